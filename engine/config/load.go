@@ -1,0 +1,179 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/pelletier/go-toml/v2"
+
+	"sextant/index/files"
+)
+
+// Load returns the settings for the workspace at rootDir, which may be "".
+// The editor's settings may be empty, and may be wrapped in a "sextant" key.
+// An error names the source and the key, and comes with the defaults.
+func Load(rootDir string, settings json.RawMessage) (Config, error) {
+	cfg := Default()
+	if rootDir != "" {
+		if err := cfg.applyFile(files.Root{Dir: rootDir}); err != nil {
+			return Default(), fmt.Errorf("%s: %w", filepath.Join(rootDir, FileName), err)
+		}
+	}
+	if err := cfg.applySettings(settings); err != nil {
+		return Default(), fmt.Errorf("editor settings: %w", err)
+	}
+	scaleToOne(cfg.Resolve.Weights.parts())
+	scaleToOne(cfg.Context.Shares.parts())
+	return cfg, nil
+}
+
+func (c *Config) applyFile(root files.Root) error {
+	const maxSize = 1 << 20
+	raw, reason := files.Read(root, FileName, maxSize)
+	if reason == files.Vanished {
+		return nil
+	} else if reason != "" {
+		return fmt.Errorf("cannot read the file: %s", reason)
+	}
+	text, err := files.Decode(raw)
+	if err != nil {
+		return err
+	}
+	var table map[string]any
+	if err := toml.Unmarshal(text, &table); err != nil {
+		return syntaxError(text, err)
+	}
+	if err := c.apply(table); err != nil {
+		return err
+	}
+	if c.Model.Path != "" {
+		return errors.New("model.path: a workspace file cannot name a folder; use the editor's settings")
+	}
+	return nil
+}
+
+// syntaxError quotes the line at fault, which shows the key.
+func syntaxError(text []byte, err error) error {
+	problem := strings.TrimPrefix(err.Error(), "toml: ")
+	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+		number, _ := at.Position()
+		if lines := bytes.Split(text, []byte("\n")); 1 <= number && number <= len(lines) {
+			return fmt.Errorf("line %d, %.60q: %s", number, bytes.TrimSpace(lines[number-1]), problem)
+		}
+	}
+	return errors.New(problem)
+}
+
+func (c *Config) applySettings(settings json.RawMessage) error {
+	if len(bytes.TrimSpace(settings)) == 0 {
+		return nil
+	}
+	var value any
+	if err := json.Unmarshal(settings, &value); err != nil {
+		return err
+	}
+	if table, ok := value.(map[string]any); ok {
+		if inner, wrapped := table["sextant"]; wrapped {
+			value = inner
+		}
+	}
+	return c.apply(value)
+}
+
+// apply lays one source over c, and checks what the tags cannot express.
+func (c *Config) apply(source any) error {
+	if err := assign(reflect.ValueOf(c).Elem(), source, "", ""); err != nil {
+		return err
+	}
+	problems := []error{
+		checkChoice("nodes.strategy", c.Nodes.Strategy, Strategies),
+		checkChoice("editor.definition", c.Editor.Definition, definitionModes),
+		checkSum("resolve.weights", c.Resolve.Weights.parts()),
+		checkSum("context.shares", c.Context.Shares.parts()),
+		checkGlobs("files.exclude", c.Files.Exclude),
+		checkGlobs("files.tests", c.Files.Tests),
+		checkGlobs("files.not_tests", c.Files.NotTests),
+		checkModelName(c.Model.Name),
+	}
+	for _, language := range slices.Sorted(maps.Keys(c.Editor.Languages)) {
+		key := "editor.languages." + language + ".definition"
+		problems = append(problems, checkChoice(key, c.Editor.For(language).Definition, definitionModes))
+	}
+	for _, err := range problems {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var definitionModes = []string{"always", "text", "off"}
+
+func checkChoice(key, value string, choices []string) error {
+	if !slices.Contains(choices, value) {
+		return fmt.Errorf("%s: %q is not one of %s", key, value, strings.Join(choices, ", "))
+	}
+	return nil
+}
+
+func checkGlobs(key string, globs []string) error {
+	for _, glob := range globs {
+		if strings.HasPrefix(glob, "!") {
+			return fmt.Errorf("%s: %q: a glob cannot be negated", key, glob)
+		}
+		if glob == "" || !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%s: %q is not a valid glob", key, glob)
+		}
+	}
+	return nil
+}
+
+// checkModelName keeps a URL or a path from passing for a name.
+func checkModelName(name string) error {
+	if name == Default().Model.Name || regexp.MustCompile(`^(\w[\w-]*/)?\w[\w.-]*$`).MatchString(name) {
+		return nil
+	}
+	return fmt.Errorf("model.name: %q is not of the form owner/name", name)
+}
+
+func (w *Weights) parts() []*float64 {
+	return []*float64{&w.Semantic, &w.Structural, &w.Recency, &w.TypeRelevance}
+}
+
+func (s *Shares) parts() []*float64 {
+	return []*float64{&s.Mentioned, &s.Keyword, &s.Neighbors, &s.Semantic}
+}
+
+func sum(parts []*float64) (total float64) {
+	for _, part := range parts {
+		total += *part
+	}
+	return total
+}
+
+func checkSum(key string, parts []*float64) error {
+	if sum(parts) == 0 {
+		return fmt.Errorf("%s: at least one must be above 0", key)
+	}
+	return nil
+}
+
+func scaleToOne(parts []*float64) {
+	total := sum(parts)
+	if math.Abs(total-1) < 1e-9 {
+		return // dividing would only turn 0.4 into 0.4000000000000001
+	}
+	for _, part := range parts {
+		*part /= total
+	}
+}

@@ -1,0 +1,103 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// ErrBinary is the error of [Decode].
+var ErrBinary = errors.New("binary data, not text")
+
+// sniffSize is how much of a file decides whether it is binary, as in git.
+const sniffSize = 8000
+
+// Decode turns a file's bytes into UTF-8 with no byte order mark and no lone
+// carriage return. It reads UTF-16 by its mark, and bytes that are not UTF-8
+// as Latin-1. It does not change raw, but may return it.
+func Decode(raw []byte) (text []byte, err error) {
+	text = raw
+	if bytes.HasPrefix(raw, []byte("\xff\xfe")) || bytes.HasPrefix(raw, []byte("\xfe\xff")) {
+		if text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(raw); err != nil {
+			return nil, ErrBinary
+		}
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	head := text[:min(len(text), sniffSize)]
+	if bytes.IndexByte(head, 0) >= 0 {
+		return nil, ErrBinary
+	}
+	if !utf8.Valid(text) {
+		if countControls(head) > len(head)/32+1 {
+			return nil, ErrBinary
+		}
+		text = repairLatin1(text)
+	}
+	return replaceLoneCR(text), nil
+}
+
+// countControls counts the control characters that text has no use for.
+func countControls(data []byte) (n int) {
+	for _, b := range data {
+		if b < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1b", rune(b)) {
+			n++
+		}
+	}
+	return n
+}
+
+// repairLatin1 keeps valid UTF-8, so that one stray byte does not garble the
+// rest of a file. Like browsers, it takes Latin-1 to mean Windows-1252.
+func repairLatin1(data []byte) []byte {
+	text := make([]byte, 0, len(data)+len(data)/8)
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if r == utf8.RuneError && size == 1 {
+			r = charmap.Windows1252.DecodeByte(data[0])
+		}
+		text, data = utf8.AppendRune(text, r), data[size:]
+	}
+	return text
+}
+
+func replaceLoneCR(text []byte) []byte {
+	copied := false
+	for i := 0; ; {
+		next := bytes.IndexByte(text[i:], '\r')
+		if next < 0 {
+			return text
+		}
+		if i += next + 1; i < len(text) && text[i] == '\n' {
+			continue
+		}
+		if !copied {
+			text, copied = bytes.Clone(text), true
+		}
+		text[i-1] = '\n'
+	}
+}
+
+// Minified reports whether a program has packed the text into lines that are
+// too long to read.
+func Minified(file string, text []byte) bool {
+	file = strings.ToLower(file)
+	longestAverage := 4000
+	switch ext := path.Ext(file); ext {
+	case ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".tex":
+		return false // a paragraph is often one line
+	case ".js", ".mjs", ".cjs", ".css":
+		if stem := strings.TrimSuffix(file, ext); strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, "-min") {
+			return true
+		}
+		fallthrough
+	case ".json", ".map", ".svg", ".html":
+		longestAverage = 400
+	}
+	const smallest = 2000
+	return len(text) > smallest && len(text)/(bytes.Count(text, []byte("\n"))+1) > longestAverage
+}
