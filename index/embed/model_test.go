@@ -49,20 +49,21 @@ func TestTokens(t *testing.T) {
 	m := mustLoad(t, embedtest.Folder(t, embedtest.Tokenizer(t, words, added...), table))
 
 	for text, want := range map[string]string{
-		"":                        "",
-		"Logins":                  "login ##s",
-		"logging":                 "log ##g ##in ##g",
-		"logout log":              "log", // a word is unknown as a whole
-		"CAFÉ cafe\u0301":         "cafe cafe",
-		"log($user)":              "log ( $ user )",
-		"«log":                    "« log",
-		"登录log":                   "登 录 log",
-		"lo\u200bg\x00\u00a0user": "log user",
-		"log\xffin 😀":             "login",
-		"GET_USER(get_user_id)":   "get_user ( get_user_id )",
-		"get_user_i get_log":      "get_user _ get _ log",
-		"log[PAD]log [pad]":       "log [PAD] log",
-		strings.Repeat("a", 101):  "",
+		"":                                "",
+		"Logins":                          "login ##s",
+		"logging":                         "log ##g ##in ##g",
+		"logout log":                      "log", // a word is unknown as a whole
+		"CAFÉ cafe\u0301":                 "cafe cafe",
+		"log($user)":                      "log ( $ user )",
+		"«log":                            "« log",
+		"登录log":                           "登 录 log",
+		"lo\u200bg\x00\u00a0user":         "log user",
+		"log\xffin 😀":                     "login",
+		"GET_USER(get_user_id)":           "get_user ( get_user_id )",
+		"get_user_i get_log":              "get_user _ get _ log",
+		"log[PAD]log [pad]":               "log [PAD] log",
+		strings.Repeat("? ", 512) + "log": "", // unknown words use up the limit
+		strings.Repeat("a", 101):          "",
 	} {
 		var got []string
 		for _, id := range m.Tokens(text) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -167,15 +168,16 @@ func (t *tokenizer) encode(text string) []int32 {
 	ids := make([]int32, 0, len(text)/3)
 	for raw, id := range t.rawAdded.split(text) {
 		for normal, id := range t.normalAdded.split(t.normalizer.apply(raw)) {
-			ids = t.appendKnown(t.appendWords(ids, normal), id)
+			ids = appendAdded(t.appendWords(ids, normal), id)
 		}
-		ids = t.appendKnown(ids, id)
+		ids = appendAdded(ids, id)
 	}
-	return ids[:min(len(ids), t.maxTokens)]
+	// Unknown tokens count towards the limit.
+	return slices.DeleteFunc(ids[:min(len(ids), t.maxTokens)], func(id int32) bool { return id == t.unknown })
 }
 
-func (t *tokenizer) appendKnown(ids []int32, id int32) []int32 {
-	if id < 0 || id == t.unknown {
+func appendAdded(ids []int32, id int32) []int32 {
+	if id < 0 {
 		return ids
 	}
 	return append(ids, id)
@@ -212,7 +214,7 @@ func endsWord(r rune) bool {
 // A word that cannot be covered is unknown as a whole.
 func (t *tokenizer) appendPieces(ids []int32, word string) []int32 {
 	if len(firstRunes(word, t.maxWordRunes)) < len(word) {
-		return ids
+		return append(ids, t.unknown)
 	}
 	var buffer [128]byte
 	before, prefix := len(ids), ""
@@ -222,11 +224,11 @@ func (t *tokenizer) appendPieces(ids []int32, word string) []int32 {
 		for !ok {
 			_, last := utf8.DecodeLastRune(piece)
 			if piece = piece[:len(piece)-last]; len(piece) <= len(prefix) {
-				return ids[:before]
+				return append(ids[:before], t.unknown)
 			}
 			id, ok = t.vocabulary[string(piece)]
 		}
-		ids = t.appendKnown(ids, id)
+		ids = append(ids, id)
 		word, prefix = word[len(piece)-len(prefix):], t.continuation
 	}
 	return ids
