@@ -1,0 +1,304 @@
+// Package watch reports what changes on disk in a workspace.
+//
+// It watches only the folders that hold indexed files or could come to. Where
+// the system cannot watch them all, it asks for a rescan from time to time.
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"sextant/index/files"
+)
+
+const (
+	// A burst of events is taken as one change once it has been quiet for
+	// quietTime, or has lasted for maxBurst.
+	quietTime = 20 * time.Millisecond
+	maxBurst  = time.Second
+	// Beyond maxPaths changed files a rescan is cheaper, and is kept on disk.
+	maxPaths = 64
+	// Polling waits pollFactor times as long as a listing takes, and at least
+	// minPollInterval, so that it uses a small share of a core at any size.
+	pollFactor      = 50
+	minPollInterval = 2 * time.Second
+)
+
+// A Change is what happened since the last one was taken.
+type Change struct {
+	// Paths are the files that were written or removed, sorted.
+	Paths []string
+	// Rescan says that anything may have changed: the set of files, the
+	// history or the settings. Call [Watcher.Sync], then refresh the index.
+	Rescan bool
+}
+
+// A Watcher watches one workspace. Sync, Take and Close are for one goroutine.
+type Watcher struct {
+	root    files.Root
+	warn    func(string)
+	pending chan struct{}
+
+	notify  *fsnotify.Watcher
+	add     func(*fsnotify.Watcher, string) error // replaced in tests
+	polling bool
+	poll    *time.Timer
+
+	mu         sync.Mutex
+	scope      *Scope
+	folders    map[string]bool // absolute names of those watched
+	touched    map[string]bool
+	rescan     bool
+	rewatch    bool // some watches may follow folders that have moved
+	overflowed bool
+}
+
+// New returns a watcher that starts with the first Sync. It calls warn at most
+// once for each kind of trouble.
+func New(root files.Root, warn func(string)) *Watcher {
+	return &Watcher{
+		root:    root,
+		warn:    warn,
+		pending: make(chan struct{}, 1),
+		add:     (*fsnotify.Watcher).Add,
+		folders: map[string]bool{},
+		touched: map[string]bool{},
+	}
+}
+
+// Pending receives when there may be a change to take.
+func (w *Watcher) Pending() <-chan struct{} { return w.pending }
+
+// Take waits for the current burst of events to end, and returns its change.
+func (w *Watcher) Take(ctx context.Context) Change {
+	limit := time.After(maxBurst)
+	for busy := true; busy; {
+		select {
+		case <-w.pending:
+		case <-time.After(quietTime):
+			busy = false
+		case <-limit:
+			busy = false
+		case <-ctx.Done():
+			busy = false
+		}
+	}
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change := Change{Paths: slices.Sorted(maps.Keys(w.touched)), Rescan: w.rescan}
+	clear(w.touched)
+	w.rescan = false
+	for _, file := range change.Paths {
+		// Only a listing can admit a new file, but a save's temporary file has
+		// gone by now and needs none.
+		if !w.scope.listed(file) {
+			_, err := os.Lstat(w.root.Abs(file))
+			change.Rescan = change.Rescan || err == nil
+		}
+	}
+	return change
+}
+
+// Sync lists the workspace and watches what it finds. A change made before it
+// returns may go unreported, so refresh the index after it, not before.
+// Besides git's files, a change to one of the paths in settings asks for a rescan.
+func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string) (*Scope, error) {
+	start := time.Now()
+	scope, err := newScope(ctx, w.root, exclude, settings)
+	if err == nil {
+		w.mu.Lock()
+		w.scope = scope
+		rewatch := w.rewatch
+		w.rewatch = false
+		w.mu.Unlock()
+		if rewatch {
+			w.stopWatching()
+		}
+		w.watchOrPoll(scope)
+	}
+	if w.poll != nil {
+		w.poll.Stop()
+	}
+	// A workspace that cannot be listed may come back.
+	if w.polling || err != nil {
+		w.poll = time.AfterFunc(max(minPollInterval, pollFactor*time.Since(start)), func() {
+			w.record(func() { w.rescan = true })
+		})
+	}
+	return scope, err
+}
+
+// Close stops the watcher.
+func (w *Watcher) Close() {
+	if w.poll != nil {
+		w.poll.Stop()
+	}
+	w.stopWatching()
+}
+
+func (w *Watcher) stopWatching() {
+	if w.notify != nil {
+		_ = w.notify.Close() // nothing was written, so nothing can be lost
+		w.notify = nil
+	}
+}
+
+func (w *Watcher) watchOrPoll(scope *Scope) {
+	if w.polling {
+		return
+	}
+	if err := w.watch(scope); err != nil {
+		// Give the watches back: the user's other programs share the limit.
+		w.stopWatching()
+		w.polling = true
+		w.warn(fmt.Sprintf("cannot watch every folder of %s, probably because of a system limit (%v): checking for changes every few seconds instead", w.root.Dir, err))
+	}
+}
+
+// watch makes the watched folders those of the scope.
+func (w *Watcher) watch(scope *Scope) error {
+	if w.notify == nil {
+		notify, err := fsnotify.NewWatcher()
+		if err != nil {
+			return err
+		}
+		w.notify = notify
+		go w.collect(notify)
+	}
+
+	wanted := map[string]bool{}
+	for _, dir := range w.notify.WatchList() {
+		wanted[dir] = false
+	}
+	add := func(dir string) error {
+		_, watched := wanted[dir]
+		wanted[dir] = true
+		if watched {
+			return nil
+		}
+		w.mu.Lock()
+		w.folders[dir] = true
+		w.mu.Unlock()
+		if err := w.add(w.notify, dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && isDir(dir) {
+			return err
+		}
+		return nil
+	}
+
+	// A folder is watched before it is read, so no new subfolder slips between.
+	var visit func(dir string) error
+	visit = func(dir string) error {
+		if err := add(w.root.Abs(dir)); err != nil {
+			return err
+		}
+		entries, _ := os.ReadDir(w.root.Abs(dir)) // the listing reports an unreadable folder
+		for _, entry := range entries {
+			if !entry.IsDir() {
+				continue
+			}
+			if sub := path.Join(dir, entry.Name()); scope.hasFolder(sub) {
+				if err := visit(sub); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	if err := visit(""); err != nil {
+		return err
+	}
+	for _, name := range scope.gitState {
+		if err := add(filepath.Dir(name)); err != nil {
+			return err
+		}
+	}
+	for dir, keep := range wanted {
+		if !keep {
+			_ = w.notify.Remove(dir) // it fails if the folder has gone, which is as good
+		}
+	}
+	w.mu.Lock()
+	w.folders = wanted
+	w.mu.Unlock()
+	return nil
+}
+
+// collect drains events, so that the system's queue does not fill during a rescan.
+func (w *Watcher) collect(notify *fsnotify.Watcher) {
+	for {
+		select {
+		case event, ok := <-notify.Events:
+			if !ok {
+				return
+			}
+			w.note(event)
+		case err, ok := <-notify.Errors:
+			if !ok {
+				return
+			}
+			w.lostEvents(err)
+		}
+	}
+}
+
+func (w *Watcher) note(event fsnotify.Event) {
+	w.mu.Lock()
+	scope, watched := w.scope, w.folders[event.Name]
+	w.mu.Unlock()
+
+	if watched && event.Has(fsnotify.Remove|fsnotify.Rename) {
+		w.record(func() { w.rescan, w.rewatch = true, true })
+		return
+	}
+	switch file, effect := scope.effectOf(event); effect {
+	case changesFile:
+		w.record(func() {
+			if len(w.touched) < maxPaths {
+				w.touched[file] = true
+			} else if !w.touched[file] {
+				w.rescan = true
+			}
+		})
+	case changesListing:
+		w.record(func() { w.rescan = true })
+	}
+}
+
+func (w *Watcher) lostEvents(err error) {
+	first := false
+	w.record(func() {
+		first, w.overflowed = !w.overflowed, true
+		w.rescan, w.rewatch = true, true
+	})
+	if first {
+		w.warn(fmt.Sprintf("missed some changes in %s (%v): scanning it again", w.root.Dir, err))
+	}
+}
+
+// record updates the pending change and announces it.
+func (w *Watcher) record(update func()) {
+	w.mu.Lock()
+	update()
+	w.mu.Unlock()
+	select {
+	case w.pending <- struct{}{}:
+	default:
+	}
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,191 @@
+package watch
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/google/go-cmp/cmp"
+
+	"sextant/index/files"
+)
+
+type fixture struct {
+	*Watcher
+	t        *testing.T
+	warnings []string
+}
+
+// newFixture returns an unstarted watcher on a repository that holds the files.
+func newFixture(t *testing.T, paths ...string) *fixture {
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	f := &fixture{t: t}
+	f.Watcher = New(files.Root{Dir: t.TempDir(), Git: true}, func(s string) { f.warnings = append(f.warnings, s) })
+	t.Cleanup(f.Close)
+	f.git("init", "-q")
+	f.write(".gitignore", "*.log\nout/\n")
+	for _, path := range paths {
+		f.write(path, "x")
+	}
+	return f
+}
+
+func (f *fixture) check(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *fixture) git(args ...string) {
+	f.t.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...)
+	cmd.Dir = f.root.Dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		f.t.Fatalf("git %v: %v: %s", args, err, out)
+	}
+}
+
+func (f *fixture) write(path, text string) {
+	f.t.Helper()
+	f.check(os.MkdirAll(filepath.Dir(f.root.Abs(path)), 0o755))
+	f.check(os.WriteFile(f.root.Abs(path), []byte(text), 0o644))
+}
+
+func (f *fixture) sync() *Scope {
+	f.t.Helper()
+	scope, err := f.Sync(f.t.Context(), []string{"excluded/"}, "settings.log")
+	f.check(err)
+	return scope
+}
+
+// until acts as the watcher's owner would, until a change satisfies done. It
+// returns the sum of the changes.
+func (f *fixture) until(done func(Change) bool) Change {
+	f.t.Helper()
+	var sum Change
+	for !done(sum) {
+		select {
+		case <-f.Pending():
+		case <-time.After(30 * time.Second):
+			f.t.Fatalf("no further change after %+v", sum)
+		}
+		change := f.Take(f.t.Context())
+		sum = Change{append(sum.Paths, change.Paths...), sum.Rescan || change.Rescan}
+		if change.Rescan {
+			f.sync()
+		}
+	}
+	return sum
+}
+
+func rescans(c Change) bool { return c.Rescan }
+
+func touches(path string) func(Change) bool {
+	return func(c Change) bool { return slices.Contains(c.Paths, path) }
+}
+
+func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
+	f := newFixture(t, "src/a.go", "logs/a.log", "out/a.go", "out/kept/a.go", "out/other/a.go", "node_modules/p/a.js", "excluded/a.go", "nested/a.go")
+	f.git("add", "-f", "out/kept/a.go")
+	f.git("init", "-q", "nested")
+	f.check(os.MkdirAll(f.root.Abs("empty/deeper"), 0o755))
+	scope := f.sync()
+
+	var got []string
+	for _, dir := range f.notify.WatchList() {
+		if rel, _ := filepath.Rel(f.root.Dir, dir); !strings.HasPrefix(rel, ".git") {
+			got = append(got, filepath.ToSlash(rel))
+		}
+	}
+	slices.Sort(got)
+	if diff := cmp.Diff([]string{".", "empty", "empty/deeper", "logs", "out", "out/kept", "src"}, got); diff != "" {
+		t.Errorf("watched (-want +got):\n%s", diff)
+	}
+	for path, want := range map[string]bool{
+		"src/a.go": true, "out/kept/a.go": true, "not/saved/yet.go": true,
+		"out/kept/b.go": false, "a.log": false, "node_modules/p/a.js": false, "excluded/a.go": false, "nested/a.go": false, ".git/HEAD": false,
+	} {
+		if scope.Contains(path) != want {
+			t.Errorf("Contains(%s) = %v", path, !want)
+		}
+	}
+}
+
+func TestAnEditNamesItsFileAndIgnoredFilesAreSilent(t *testing.T) {
+	f := newFixture(t, "src/a.go")
+	f.sync()
+	f.write("src/debug.log", "x")
+	f.write("node_modules/p/a.js", "x")
+	f.write("src/a.tmp.log", "y")
+	f.check(os.Rename(f.root.Abs("src/a.tmp.log"), f.root.Abs("src/a.go")))
+	if got := f.until(touches("src/a.go")); got.Rescan || len(got.Paths) != 1 {
+		t.Errorf("got %+v", got)
+	}
+	f.check(os.Remove(f.root.Abs("src/a.go")))
+	f.until(touches("src/a.go"))
+}
+
+func TestRescans(t *testing.T) {
+	for name, act := range map[string]func(*fixture){
+		"new file":      func(f *fixture) { f.write("src/b.go", "x") },
+		"new folder":    func(f *fixture) { f.write("a/b/c.go", "x") },
+		"ignore file":   func(f *fixture) { f.write("src/.gitignore", "*") },
+		"local exclude": func(f *fixture) { f.write(".git/info/exclude", "src") },
+		"settings":      func(f *fixture) { f.write("settings.log", "x") },
+		"commit":        func(f *fixture) { f.git("commit", "-q", "--allow-empty", "-m", "m") },
+		"branch":        func(f *fixture) { f.git("checkout", "-q", "-b", "other") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "src/a.go")
+			f.sync()
+			act(f)
+			f.until(rescans)
+		})
+	}
+}
+
+func TestFollowsSwappedFolders(t *testing.T) {
+	f := newFixture(t, "a/sub/x.go", "b/sub/x.go")
+	f.sync()
+	for _, move := range [][2]string{{"a", "c"}, {"b", "a"}} {
+		f.check(os.Rename(f.root.Abs(move[0]), f.root.Abs(move[1])))
+	}
+	f.until(rescans)
+	f.write("a/sub/x.go", "y")
+	// A rescan that is still due covers the write as well.
+	f.until(func(c Change) bool { return c.Rescan || touches("a/sub/x.go")(c) })
+	f.write("c/sub/x.go", "y")
+	f.until(touches("c/sub/x.go"))
+}
+
+func TestOverflowWarnsOnceAndRescans(t *testing.T) {
+	f := newFixture(t, "a.go")
+	f.sync()
+	for range 2 {
+		f.lostEvents(fsnotify.ErrEventOverflow)
+		f.until(rescans)
+	}
+	f.write("a.go", "y")
+	f.until(touches("a.go"))
+	if len(f.warnings) != 1 {
+		t.Errorf("warnings: %q", f.warnings)
+	}
+}
+
+func TestWatchLimitWarnsOnceAndPolls(t *testing.T) {
+	f := newFixture(t, "src/a.go")
+	f.add = func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }
+	f.sync()
+	f.until(rescans)
+	if len(f.warnings) != 1 || f.notify != nil {
+		t.Errorf("warnings: %q; still watching: %v", f.warnings, f.notify != nil)
+	}
+}

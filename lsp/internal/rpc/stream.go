@@ -1,0 +1,209 @@
+package rpc
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+)
+
+// MaxMessageSize is the size in bytes of the largest message that is read.
+const MaxMessageSize = 32 << 20
+
+// drainTimeout is how long replies may still take once the input has ended.
+const drainTimeout = 3 * time.Second
+
+// stream frames messages. Unlike jsonrpc2's own, it refuses a malformed or
+// oversized message and reads on, and it holds back the end of the input until
+// the replies in flight are written.
+type stream struct {
+	in      *bufio.Reader
+	log     *log.Logger
+	stopped bool          // touched by the reader alone
+	ended   chan struct{} // closed when nothing more will be read or answered
+	err     error         // why, if the input was at fault
+
+	mu         sync.Mutex
+	out        io.Writer
+	unanswered int
+	answered   chan struct{} // signalled when unanswered falls to zero
+}
+
+func newStream(in io.Reader, out io.Writer, log *log.Logger) *stream {
+	return &stream{
+		in:       bufio.NewReader(in),
+		out:      out,
+		log:      log,
+		ended:    make(chan struct{}),
+		answered: make(chan struct{}, 1),
+	}
+}
+
+func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
+	msg, err := s.next()
+	if err != nil {
+		if err != io.EOF {
+			s.err = fmt.Errorf("cannot read the client's messages: %w", err)
+		}
+		s.drain()
+		close(s.ended)
+		return nil, 0, err
+	}
+	if _, ok := msg.(*jsonrpc2.Call); ok {
+		s.mu.Lock()
+		s.unanswered++
+		s.mu.Unlock()
+	}
+	return msg, 0, nil
+}
+
+// next returns the next message that can be decoded.
+func (s *stream) next() (jsonrpc2.Message, error) {
+	for !s.stopped {
+		size, err := s.header()
+		if err != nil {
+			return nil, err
+		}
+		body := make([]byte, min(size, MaxMessageSize))
+		if _, err = io.ReadFull(s.in, body); err == nil {
+			_, err = s.in.Discard(size - len(body))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the input ends inside a message of %d bytes", size)
+		}
+		if size > MaxMessageSize {
+			s.refuse(body, jsonrpc2.InvalidRequest, fmt.Sprintf("a message of %d bytes is over the limit of %d MiB", size, MaxMessageSize>>20))
+			continue
+		}
+		msg, err := jsonrpc2.DecodeMessage(body)
+		switch {
+		case err == nil:
+			return msg, nil
+		case json.Valid(body):
+			s.refuse(body, jsonrpc2.InvalidRequest, "the message is not a JSON-RPC 2.0 request, notification or response")
+		default:
+			s.refuse(body, jsonrpc2.ParseError, "the message is not valid JSON")
+		}
+	}
+	return nil, io.EOF
+}
+
+// header reads a message's header and returns its Content-Length.
+func (s *stream) header() (int, error) {
+	size := -1
+	for first := true; ; first = false {
+		raw, err := s.in.ReadSlice('\n')
+		line := strings.TrimSpace(string(raw))
+		switch {
+		case err == io.EOF && first && line == "":
+			return 0, io.EOF
+		case err == io.EOF || errors.Is(err, bufio.ErrBufferFull):
+			return 0, fmt.Errorf("expected a Content-Length header, found %.60q", line)
+		case err != nil:
+			return 0, err
+		case line == "" && size < 0:
+			return 0, errors.New("a message has no Content-Length header")
+		case line == "":
+			return size, nil
+		}
+		name, value, ok := strings.Cut(line, ":")
+		if !ok || strings.ContainsAny(name, `{"`) {
+			return 0, fmt.Errorf("expected a Content-Length header, found %.60q", line)
+		}
+		if strings.EqualFold(name, "Content-Length") {
+			if size, err = strconv.Atoi(strings.TrimSpace(value)); err != nil || size < 0 {
+				return 0, fmt.Errorf("%.60q does not give a length", line)
+			}
+		}
+	}
+}
+
+// refuse answers a message that cannot be passed on. A failed write is left
+// for the next reply to find.
+func (s *stream) refuse(body []byte, code jsonrpc2.Code, why string) {
+	s.log.Print(why)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.frame(jsonrpc2.AppendResponse(nil, idOf(body), nil, jsonrpc2.NewError(code, why)))
+}
+
+// idOf returns the id of a request that may be cut short, or the null id.
+func idOf(body []byte) jsonrpc2.ID {
+	dec := json.NewDecoder(bytes.NewReader(body))
+	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+		return jsonrpc2.ID{}
+	}
+	for {
+		var value any
+		key, err := dec.Token()
+		if err != nil || dec.Decode(&value) != nil {
+			return jsonrpc2.ID{}
+		}
+		if key != "id" {
+			continue
+		}
+		switch id := value.(type) {
+		case float64:
+			return jsonrpc2.NewNumberID(int64(id))
+		case string:
+			return jsonrpc2.NewStringID(id)
+		}
+	}
+}
+
+func (s *stream) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
+	body := jsonrpc2.AppendMessage(nil, msg)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if isResponse(body) {
+		if s.unanswered--; s.unanswered == 0 {
+			select {
+			case s.answered <- struct{}{}:
+			default:
+			}
+		}
+	}
+	return int64(len(body)), s.frame(body)
+}
+
+// isResponse looks at the encoding, since jsonrpc2 writes private types.
+func isResponse(body []byte) bool {
+	view, err := jsonrpc2.ScanMessageView(body)
+	return err == nil && (view.Kind == jsonrpc2.MessageViewResponseResult || view.Kind == jsonrpc2.MessageViewResponseError)
+}
+
+func (s *stream) frame(body []byte) error {
+	_, err := fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	return err
+}
+
+// drain waits for the replies in flight.
+func (s *stream) drain() {
+	timeout := time.After(drainTimeout)
+	for {
+		s.mu.Lock()
+		n := s.unanswered
+		s.mu.Unlock()
+		if n <= 0 {
+			return
+		}
+		select {
+		case <-s.answered:
+		case <-timeout:
+			return
+		}
+	}
+}
+
+// Close does nothing: the reader and the writer belong to the caller.
+func (s *stream) Close() error { return nil }
