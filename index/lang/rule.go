@@ -1,0 +1,128 @@
+package lang
+
+import (
+	"path"
+	"strings"
+)
+
+// A File is a file of a Workspace.
+type File int32
+
+// NoFile stands for no file.
+const NoFile File = -1
+
+// A Workspace is what a Rule may ask about other files. Lists are by path.
+type Workspace interface {
+	Lookup(path string) (File, bool)
+	Path(File) string
+	IsTest(File) bool
+	Header(File) *Header
+	// InDir lists the files directly in a folder; "" is the root.
+	InDir(dir string) []File
+	// Named lists the files with a last path segment, with or without extension.
+	Named(base string) []File
+	WithKey(key string) []File
+	HasKey(key string) bool
+	// Defining lists the files that define a name.
+	Defining(name string) []File
+	// Offers reports whether a file defines name at the top level of a
+	// namespace, for other files to use.
+	Offers(f File, space, name string) bool
+	// Memo returns the value kept under key, building it the first time.
+	Memo(key any, build func() any) any
+}
+
+// A Module is something that holds names: a file, a folder or a namespace.
+type Module struct {
+	File  File
+	Dir   string
+	Space string
+	// Name is what the module calls itself, where an import does not say.
+	Name string
+}
+
+func fileModule(f File) Module       { return Module{File: f} }
+func spaceModule(name string) Module { return Module{File: NoFile, Space: name} }
+
+// A Rule is one language's way from names to files.
+type Rule interface {
+	// Locate finds the module that imp.Module names.
+	Locate(w Workspace, from File, imp Import) (Module, bool)
+	// Child finds a module inside another.
+	Child(w Workspace, m Module, name string) (Module, bool)
+	// Holders lists the files that may define a member of m, as seen from a
+	// file. With no name, it lists those that importing m depends on.
+	Holders(w Workspace, from File, m Module, name string) []File
+	// Around lists the modules whose members need no import, innermost first.
+	Around(w Workspace, from File, space string) []Module
+	// Root finds a module that any code can name, such as a crate.
+	Root(w Workspace, from File, space, name string) (Module, bool)
+	// Preludes lists the files whose Global imports hold in a file.
+	Preludes(w Workspace, from File) []File
+	// Importers lists files that may import f as a module. Those that import
+	// the names it defines are found by ImportKey.
+	Importers(w Workspace, f File) [][]File
+	// Find locates a module by a full name written outside any file.
+	Find(w Workspace, names []string) (Module, bool)
+}
+
+// Scoping is how a language looks up names.
+type Scoping struct {
+	// Family is shared by the languages that can refer to each other.
+	Family string
+	// ImplicitThis is set if a method sees its type's members unqualified.
+	ImplicitThis bool
+	// Overloads is set if functions are told apart by their parameters.
+	Overloads bool
+	// ClosedSpaces is set if a Space does not see the names around it.
+	ClosedSpaces bool
+	// ChainedImports is set if an import may start with an imported name.
+	ChainedImports bool
+	// FolderPackages is set if a type's methods may be in any file of its
+	// folder and nowhere else, and calling a type converts to it.
+	FolderPackages bool
+	// Builtins are the names that the language itself provides.
+	Builtins map[string]bool
+}
+
+// baseRule is the Rule of a language whose modules are single files.
+type baseRule struct{}
+
+func (baseRule) Locate(Workspace, File, Import) (Module, bool)       { return Module{}, false }
+func (baseRule) Child(Workspace, Module, string) (Module, bool)      { return Module{}, false }
+func (baseRule) Around(Workspace, File, string) []Module             { return nil }
+func (baseRule) Root(Workspace, File, string, string) (Module, bool) { return Module{}, false }
+func (baseRule) Preludes(Workspace, File) []File                     { return nil }
+func (baseRule) Importers(Workspace, File) [][]File                  { return nil }
+func (baseRule) Find(Workspace, []string) (Module, bool)             { return Module{}, false }
+
+func (baseRule) Holders(_ Workspace, _ File, m Module, _ string) []File {
+	if m.File == NoFile {
+		return nil
+	}
+	return []File{m.File}
+}
+
+// memo is Workspace.Memo with types.
+func memo[T any](w Workspace, key any, build func() T) T {
+	return w.Memo(key, func() any { return build() }).(T)
+}
+
+// Dir returns the folder of a path, which is "" at the root.
+func Dir(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
+
+// join is path.Join with "" for the root.
+func join(elements ...string) string {
+	if joined := path.Join(elements...); joined != "." {
+		return joined
+	}
+	return ""
+}
+
+// moduleStem returns the last name in a module's path.
+func moduleStem(module string) string {
+	if i := strings.LastIndexByte(module, '/'); i >= 0 {
+		return Stem(module[i+1:])
+	}
+	return lastName(module)
+}
