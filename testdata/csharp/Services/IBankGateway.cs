@@ -1,0 +1,6 @@
+namespace Billing.Services;
+
+public interface IBankGateway
+{
+    Task Transfer(decimal euros);
+}

@@ -1,0 +1,3 @@
+package library.catalog;
+
+public record Book(Isbn isbn, String title, String author) {}

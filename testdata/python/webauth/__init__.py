@@ -1,0 +1,1 @@
+"""Sign-in for a small JSON API."""

@@ -1,0 +1,3 @@
+from .oauth import validate_token
+
+__all__ = ["validate_token"]

@@ -1,0 +1,6 @@
+mod cache;
+pub mod store;
+pub mod varint;
+mod wal;
+
+pub use store::Store;

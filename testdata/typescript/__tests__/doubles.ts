@@ -1,0 +1,5 @@
+export class ApiClient {
+  async request(): Promise<string[]> {
+    return ["teapot"];
+  }
+}

@@ -1,0 +1,2 @@
+export { Cart } from "./cart.js";
+export type { Line } from "./cart.js";
