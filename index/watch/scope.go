@@ -12,9 +12,9 @@ import (
 	"sextant/index/files"
 )
 
-// A Scope is the set of paths that belong in a workspace's index, as of one
+// A scope is the set of paths that belong in a workspace's index, as of one
 // listing. It is safe for concurrent use.
-type Scope struct {
+type scope struct {
 	root     files.Root
 	paths    []string // sorted
 	filter   *files.Filter
@@ -22,12 +22,12 @@ type Scope struct {
 	settings []string
 }
 
-func newScope(ctx context.Context, root files.Root, exclude, settings []string) (*Scope, error) {
+func newScope(ctx context.Context, root files.Root, exclude, settings []string) (*scope, error) {
 	listing, err := files.List(ctx, root, exclude)
 	if err != nil {
 		return nil, err
 	}
-	return &Scope{
+	return &scope{
 		root:     root,
 		paths:    listing.Paths,
 		filter:   files.NewFilter(ctx, root, exclude),
@@ -36,23 +36,23 @@ func newScope(ctx context.Context, root files.Root, exclude, settings []string) 
 	}, nil
 }
 
-// Contains reports whether the file is listed, or would be once it is saved.
-func (s *Scope) Contains(file string) bool {
+// contains reports whether the file is listed, or would be once it is saved.
+func (s *scope) contains(file string) bool {
 	return s.listed(file) || s.filter.AdmitsFile(file)
 }
 
-func (s *Scope) listed(file string) bool {
+func (s *scope) listed(file string) bool {
 	_, ok := slices.BinarySearch(s.paths, file)
 	return ok
 }
 
 // holdsFiles reports whether a listed file lies under dir.
-func (s *Scope) holdsFiles(dir string) bool {
+func (s *scope) holdsFiles(dir string) bool {
 	i, _ := slices.BinarySearch(s.paths, dir+"/")
 	return i < len(s.paths) && s.paths[i] < dir+"0" // '0' follows '/'
 }
 
-func (s *Scope) hasFolder(dir string) bool {
+func (s *scope) hasFolder(dir string) bool {
 	return s.holdsFiles(dir) || s.filter.AdmitsFolder(dir)
 }
 
@@ -66,7 +66,7 @@ const (
 )
 
 // effectOf judges an event, and returns the path of its file if it changes one.
-func (s *Scope) effectOf(event fsnotify.Event) (string, effect) {
+func (s *scope) effectOf(event fsnotify.Event) (string, effect) {
 	if slices.ContainsFunc(s.gitState, func(name string) bool {
 		return name == event.Name || event.Has(fsnotify.Create) && filepath.Dir(name) == event.Name
 	}) {
@@ -90,7 +90,7 @@ func (s *Scope) effectOf(event fsnotify.Event) (string, effect) {
 			return "", changesNothing
 		}
 	}
-	if s.Contains(file) {
+	if s.contains(file) {
 		return file, changesFile
 	}
 	return "", changesNothing

@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -35,20 +33,20 @@ const (
 	minPollInterval = 2 * time.Second
 )
 
-// A Change is what happened since the last one was taken.
-type Change struct {
-	// Paths are the files that were written or removed, sorted.
-	Paths []string
-	// Rescan says that anything may have changed: the set of files, the
-	// history or the settings. Call [Watcher.Sync], then refresh the index.
-	Rescan bool
+// A Listener hears from a watcher, on any goroutine. It must not block.
+type Listener struct {
+	// Touched is called at once for a file that was written or removed. The
+	// files of a large burst are left to a rescan.
+	Touched func(file string)
+	// Warn is called at most once for each kind of trouble.
+	Warn func(message string)
 }
 
-// A Watcher watches one workspace. Sync, Take and Close are for one goroutine.
+// A Watcher watches one workspace. Its methods are for one goroutine.
 type Watcher struct {
-	root    files.Root
-	warn    func(string)
-	pending chan struct{}
+	root     files.Root
+	listener Listener
+	pending  chan struct{}
 
 	notify  *fsnotify.Watcher
 	add     func(*fsnotify.Watcher, string) error // replaced in tests
@@ -56,7 +54,7 @@ type Watcher struct {
 	poll    *time.Timer
 
 	mu         sync.Mutex
-	scope      *Scope
+	scope      *scope
 	folders    map[string]bool // absolute names of those watched
 	touched    map[string]bool
 	rescan     bool
@@ -64,24 +62,27 @@ type Watcher struct {
 	overflowed bool
 }
 
-// New returns a watcher that starts with the first Sync. It calls warn at most
-// once for each kind of trouble.
-func New(root files.Root, warn func(string)) *Watcher {
+// New returns a watcher that starts with the first Sync.
+func New(root files.Root, listener Listener) *Watcher {
 	return &Watcher{
-		root:    root,
-		warn:    warn,
-		pending: make(chan struct{}, 1),
-		add:     (*fsnotify.Watcher).Add,
-		folders: map[string]bool{},
-		touched: map[string]bool{},
+		root:     root,
+		listener: listener,
+		pending:  make(chan struct{}, 1),
+		add:      (*fsnotify.Watcher).Add,
+		folders:  map[string]bool{},
+		touched:  map[string]bool{},
 	}
 }
 
-// Pending receives when there may be a change to take.
-func (w *Watcher) Pending() <-chan struct{} { return w.pending }
-
-// Take waits for the current burst of events to end, and returns its change.
-func (w *Watcher) Take(ctx context.Context) Change {
+// Next waits for a burst of changes to end, or for ctx. It reports whether
+// more has changed than the files that were touched: the set of files, the
+// history or the settings. If so, call Sync and then refresh the index.
+func (w *Watcher) Next(ctx context.Context) (rescan bool) {
+	select {
+	case <-w.pending:
+	case <-ctx.Done():
+		return false
+	}
 	limit := time.After(maxBurst)
 	for busy := true; busy; {
 		select {
@@ -90,43 +91,40 @@ func (w *Watcher) Take(ctx context.Context) Change {
 			busy = false
 		case <-limit:
 			busy = false
-		case <-ctx.Done():
-			busy = false
 		}
 	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	change := Change{Paths: slices.Sorted(maps.Keys(w.touched)), Rescan: w.rescan}
-	clear(w.touched)
-	w.rescan = false
-	for _, file := range change.Paths {
-		// Only a listing can admit a new file, but a save's temporary file has
-		// gone by now and needs none.
+	rescan, w.rescan = w.rescan, false
+	for file := range w.touched {
+		// The listing has the last word on a new file, but a save's temporary
+		// file has gone by now and needs none.
 		if !w.scope.listed(file) {
 			_, err := os.Lstat(w.root.Abs(file))
-			change.Rescan = change.Rescan || err == nil
+			rescan = rescan || err == nil
 		}
 	}
-	return change
+	clear(w.touched)
+	return rescan
 }
 
 // Sync lists the workspace and watches what it finds. A change made before it
 // returns may go unreported, so refresh the index after it, not before.
 // Besides git's files, a change to one of the paths in settings asks for a rescan.
-func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string) (*Scope, error) {
+func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string) error {
 	start := time.Now()
-	scope, err := newScope(ctx, w.root, exclude, settings)
+	next, err := newScope(ctx, w.root, exclude, settings)
 	if err == nil {
 		w.mu.Lock()
-		w.scope = scope
+		w.scope = next
 		rewatch := w.rewatch
 		w.rewatch = false
 		w.mu.Unlock()
 		if rewatch {
 			w.stopWatching()
 		}
-		w.watchOrPoll(scope)
+		w.watchOrPoll(next)
 	}
 	if w.poll != nil {
 		w.poll.Stop()
@@ -137,7 +135,7 @@ func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string
 			w.record(func() { w.rescan = true })
 		})
 	}
-	return scope, err
+	return err
 }
 
 // Close stops the watcher.
@@ -155,7 +153,7 @@ func (w *Watcher) stopWatching() {
 	}
 }
 
-func (w *Watcher) watchOrPoll(scope *Scope) {
+func (w *Watcher) watchOrPoll(scope *scope) {
 	if w.polling {
 		return
 	}
@@ -163,12 +161,12 @@ func (w *Watcher) watchOrPoll(scope *Scope) {
 		// Give the watches back: the user's other programs share the limit.
 		w.stopWatching()
 		w.polling = true
-		w.warn(fmt.Sprintf("cannot watch every folder of %s, probably because of a system limit (%v): checking for changes every few seconds instead", w.root.Dir, err))
+		w.listener.Warn(fmt.Sprintf("cannot watch every folder of %s, probably because of a system limit (%v): checking for changes every few seconds instead", w.root.Dir, err))
 	}
 }
 
 // watch makes the watched folders those of the scope.
-func (w *Watcher) watch(scope *Scope) error {
+func (w *Watcher) watch(scope *scope) error {
 	if w.notify == nil {
 		notify, err := fsnotify.NewWatcher()
 		if err != nil {
@@ -265,9 +263,10 @@ func (w *Watcher) note(event fsnotify.Event) {
 	switch file, effect := scope.effectOf(event); effect {
 	case changesFile:
 		w.record(func() {
-			if len(w.touched) < maxPaths {
+			if len(w.touched) < maxPaths || w.touched[file] {
 				w.touched[file] = true
-			} else if !w.touched[file] {
+				w.listener.Touched(file)
+			} else {
 				w.rescan = true
 			}
 		})
@@ -283,7 +282,7 @@ func (w *Watcher) lostEvents(err error) {
 		w.rescan, w.rewatch = true, true
 	})
 	if first {
-		w.warn(fmt.Sprintf("missed some changes in %s (%v): scanning it again", w.root.Dir, err))
+		w.listener.Warn(fmt.Sprintf("missed some changes in %s (%v): scanning it again", w.root.Dir, err))
 	}
 }
 

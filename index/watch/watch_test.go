@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,6 +22,14 @@ type fixture struct {
 	*Watcher
 	t        *testing.T
 	warnings []string
+
+	seenMu sync.Mutex
+	seen   []string
+}
+
+type changes struct {
+	Paths  []string
+	Rescan bool
 }
 
 // newFixture returns an unstarted watcher on a repository that holds the files.
@@ -27,7 +37,14 @@ func newFixture(t *testing.T, paths ...string) *fixture {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	f := &fixture{t: t}
-	f.Watcher = New(files.Root{Dir: t.TempDir(), Git: true}, func(s string) { f.warnings = append(f.warnings, s) })
+	f.Watcher = New(files.Root{Dir: t.TempDir(), Git: true}, Listener{
+		Touched: func(file string) {
+			f.seenMu.Lock()
+			defer f.seenMu.Unlock()
+			f.seen = append(f.seen, file)
+		},
+		Warn: func(s string) { f.warnings = append(f.warnings, s) },
+	})
 	t.Cleanup(f.Close)
 	f.git("init", "-q")
 	f.write(".gitignore", "*.log\nout/\n")
@@ -59,37 +76,36 @@ func (f *fixture) write(path, text string) {
 	f.check(os.WriteFile(f.root.Abs(path), []byte(text), 0o644))
 }
 
-func (f *fixture) sync() *Scope {
+func (f *fixture) sync() {
 	f.t.Helper()
-	scope, err := f.Sync(f.t.Context(), []string{"excluded/"}, "settings.log")
-	f.check(err)
-	return scope
+	f.check(f.Sync(f.t.Context(), []string{"excluded/"}, "settings.log"))
 }
 
-// until acts as the watcher's owner would, until a change satisfies done. It
-// returns the sum of the changes.
-func (f *fixture) until(done func(Change) bool) Change {
+// until acts as the watcher's owner would, until the changes satisfy done.
+func (f *fixture) until(done func(changes) bool) changes {
 	f.t.Helper()
-	var sum Change
+	ctx, cancel := context.WithTimeout(f.t.Context(), 30*time.Second)
+	defer cancel()
+	var sum changes
 	for !done(sum) {
-		select {
-		case <-f.Pending():
-		case <-time.After(30 * time.Second):
-			f.t.Fatalf("no further change after %+v", sum)
-		}
-		change := f.Take(f.t.Context())
-		sum = Change{append(sum.Paths, change.Paths...), sum.Rescan || change.Rescan}
-		if change.Rescan {
+		if f.Next(ctx) {
+			sum.Rescan = true
 			f.sync()
 		}
+		if ctx.Err() != nil {
+			f.t.Fatalf("no further change after %+v", sum)
+		}
+		f.seenMu.Lock()
+		sum.Paths, f.seen = slices.Compact(append(sum.Paths, f.seen...)), nil
+		f.seenMu.Unlock()
 	}
 	return sum
 }
 
-func rescans(c Change) bool { return c.Rescan }
+func rescans(c changes) bool { return c.Rescan }
 
-func touches(path string) func(Change) bool {
-	return func(c Change) bool { return slices.Contains(c.Paths, path) }
+func touches(path string) func(changes) bool {
+	return func(c changes) bool { return slices.Contains(c.Paths, path) }
 }
 
 func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
@@ -97,7 +113,7 @@ func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
 	f.git("add", "-f", "out/kept/a.go")
 	f.git("init", "-q", "nested")
 	f.check(os.MkdirAll(f.root.Abs("empty/deeper"), 0o755))
-	scope := f.sync()
+	f.sync()
 
 	var got []string
 	for _, dir := range f.notify.WatchList() {
@@ -113,8 +129,8 @@ func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
 		"src/a.go": true, "out/kept/a.go": true, "not/saved/yet.go": true,
 		"out/kept/b.go": false, "a.log": false, "node_modules/p/a.js": false, "excluded/a.go": false, "nested/a.go": false, ".git/HEAD": false,
 	} {
-		if scope.Contains(path) != want {
-			t.Errorf("Contains(%s) = %v", path, !want)
+		if f.scope.contains(path) != want {
+			t.Errorf("contains(%s) = %v", path, !want)
 		}
 	}
 }
@@ -161,7 +177,7 @@ func TestFollowsSwappedFolders(t *testing.T) {
 	f.until(rescans)
 	f.write("a/sub/x.go", "y")
 	// A rescan that is still due covers the write as well.
-	f.until(func(c Change) bool { return c.Rescan || touches("a/sub/x.go")(c) })
+	f.until(func(c changes) bool { return c.Rescan || touches("a/sub/x.go")(c) })
 	f.write("c/sub/x.go", "y")
 	f.until(touches("c/sub/x.go"))
 }
