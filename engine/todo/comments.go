@@ -1,0 +1,138 @@
+package todo
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sextant/index/lang"
+)
+
+const (
+	// maxLines bounds a goal that runs on into commented-out code.
+	maxLines = 8
+	// maxLineLength keeps minified files from costing more than one pass.
+	maxLineLength = 1000
+	// leaders are the characters that open or decorate a comment's line.
+	leaders = " \t/*#!;%<-@"
+)
+
+var (
+	words = [][]byte{[]byte("TODO"), []byte("FIXME"), []byte("GOAL:")}
+	// marker takes in an owner or ticket, as in "TODO(ana):".
+	marker = regexp.MustCompile(`\b(?:(?:TODO|FIXME)(?:\([^)]*\):?|:|\s+-|\s|$)|GOAL:)`)
+	// opener finds comments where there is no grammar to ask.
+	opener = regexp.MustCompile(`(?:^|\s)(?:#|//|/\*|--|;|%|<!--)|^\s*\*\s`)
+	closer = regexp.MustCompile(`\s*(?:\*+/|-->).*`)
+)
+
+// A commentLine is the part of one line that lies in a comment.
+type commentLine struct {
+	text   []byte
+	start  int  // offset of text
+	column int  // of text
+	alone  bool // no code comes before it
+}
+
+// inComments finds marked goals. Every line of prose counts as a comment.
+func inComments(l *lang.Language, text []byte) []Goal {
+	if !hasMarkerWord(text) {
+		return nil // the usual case needs no parse
+	}
+	var comments [][2]int
+	if l.IsCode() {
+		comments = l.Comments(text)
+	}
+
+	var goals []Goal
+	var first commentLine // of the goal that the next line may continue
+	lines, offset := 0, 0 // lines is that goal's length so far, or 0 if there is none
+	for line := range bytes.Lines(text) {
+		c := commentOn(l, comments, bytes.TrimRight(line, "\r\n"), offset)
+		offset += len(line)
+		if start, from, ok := findMarker(c.text); ok {
+			body, end := c.words(from)
+			goals = append(goals, Goal{Text: body, Start: c.start + start, End: end})
+			first, lines = c, 1
+		} else if body, end := c.words(0); 0 < lines && lines < maxLines && body != "" && c.continues(first, l) {
+			g := &goals[len(goals)-1]
+			g.Text, g.End = strings.TrimSpace(g.Text+" "+body), end
+			lines++
+		} else {
+			lines = 0
+		}
+		if lines > 0 && closer.Match(c.text) {
+			lines = 0
+		}
+	}
+	return slices.DeleteFunc(goals, func(g Goal) bool { return !strings.ContainsFunc(g.Text, unicode.IsLetter) })
+}
+
+func hasMarkerWord(text []byte) bool {
+	return slices.ContainsFunc(words, func(w []byte) bool { return bytes.Contains(text, w) })
+}
+
+// commentOn returns the comment that ends the line at offset, if there is one.
+func commentOn(l *lang.Language, comments [][2]int, line []byte, offset int) commentLine {
+	line = bytes.TrimRight(line, " \t")
+	from, to := len(line), len(line)
+	switch {
+	case len(line) > maxLineLength:
+	case l.IsProse():
+		from = 0
+	case l.IsCode():
+		at := len(line) - 1
+		if hasMarkerWord(line) {
+			if m := marker.FindAllIndex(line, -1); m != nil {
+				at = m[len(m)-1][0]
+			}
+		}
+		if r, ok := rangeAt(comments, offset+at); ok && at >= 0 {
+			from, to = max(r[0]-offset, 0), min(r[1]-offset, len(line))
+		}
+	default:
+		if m := opener.FindIndex(line); m != nil {
+			from = m[0]
+		}
+	}
+	return commentLine{text: line[from:to], start: offset + from, column: from, alone: len(bytes.TrimSpace(line[:from])) == 0}
+}
+
+// findMarker returns the range of the marker in a comment. In the middle of a
+// sentence only a marker with a colon counts: "a TODO list" is no goal.
+func findMarker(comment []byte) (start, end int, ok bool) {
+	if !hasMarkerWord(comment) {
+		return 0, 0, false
+	}
+	for _, m := range marker.FindAllIndex(comment, -1) {
+		before := comment[:m[0]]
+		if len(bytes.TrimLeft(before, leaders)) == 0 || comment[m[1]-1] == ':' && bytes.HasSuffix(before, []byte(" ")) {
+			return m[0], m[1], true
+		}
+	}
+	return 0, 0, false
+}
+
+// words returns the comment's text from an index on, and the offset of its end.
+func (c commentLine) words(from int) (string, int) {
+	text := c.text[from:]
+	if m := closer.FindIndex(text); m != nil {
+		text = text[:m[0]]
+	}
+	end := c.start + from + len(text)
+	if from == 0 {
+		text = bytes.TrimLeft(text, leaders)
+	}
+	return strings.TrimSpace(string(text)), end
+}
+
+// continues reports whether c carries on the goal that began in first.
+func (c commentLine) continues(first commentLine, l *lang.Language) bool {
+	if l.IsProse() {
+		// A list item or a heading starts something new.
+		return !strings.ContainsRune("-*#+`<", rune(bytes.TrimSpace(c.text)[0]))
+	}
+	return c.alone && (first.alone || c.column == first.column)
+}
