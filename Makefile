@@ -1,0 +1,43 @@
+# Building and testing need Go, a C compiler and git. Other tools are fetched on first use.
+
+.PHONY: build install test race lint help
+
+# A release sets VERSION. Without it, the binary reports what Go knows of the commit.
+VERSION ?=
+ldflags := $(if $(VERSION),-ldflags '-X main.version=$(VERSION)')
+
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sextant-tools
+linter_version := v2.12.2
+linter := $(TOOLS)/golangci-lint-$(linter_version)/golangci-lint
+
+## build: build bin/sextant
+build:
+	go build $(ldflags) -o bin/ ./cmd/sextant
+
+## install: put sextant in Go's folder of programs
+install:
+	go install $(ldflags) ./cmd/sextant
+
+## test: run the Go tests
+test:
+	go test ./...
+
+## race: run the Go tests under the race detector
+race:
+	GORACE=atexit_sleep_ms=0 go test -race ./...
+
+## lint: run gofmt, go vet and golangci-lint
+lint: $(linter)
+	@unformatted=$$(gofmt -l cmd engine index lsp testdata) && [ -z "$$unformatted" ] || \
+		{ echo "Run gofmt on:" $$unformatted >&2; exit 1; }
+	go vet ./...
+	"$(linter)" run
+
+$(linter):
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(linter_version)
+
+## help: list these targets
+help:
+	@sed -n 's/^## //p' $(MAKEFILE_LIST)
+
+include editors/editors.mk
