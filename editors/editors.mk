@@ -1,0 +1,74 @@
+# The editor clients. The root Makefile includes this file and provides `build`.
+
+.PHONY: archive dist editor-test editor-lint nvim-test vscode-test vsix
+
+# Downloaded editors are kept outside the checkout, for every clone to reuse.
+EDITOR_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sextant-editor-tools
+
+nvim_dir        := $(EDITOR_TOOLS)/nvim-0.12
+gopls_dir       := $(EDITOR_TOOLS)/gopls-0.20
+code_server_dir := $(EDITOR_TOOLS)/code-server-4.114
+node_modules    := editors/vscode/node_modules/.package-lock.json
+
+# Platforms are spelt as VS Code does. The server uses cgo, so each is built on its own kind of machine.
+dist_version  = $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' editors/vscode/package.json)
+dist_platform = $(subst windows,win32,$(shell go env GOOS))-$(subst amd64,x64,$(shell go env GOARCH))
+dist_name     = sextant-$(dist_version)-$(dist_platform)
+dist_binary   = bin/sextant$(shell go env GOEXE)
+
+# Installs the Debian package $(1) unless a program of that name is on PATH.
+define require_program
+@command -v $(1) >/dev/null || { \
+	command -v apt-get >/dev/null || { echo "Install $(1) and put it on PATH." >&2; exit 1; }; \
+	sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	$$sudo apt-get update -qq && \
+	$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $(2) >/dev/null; }
+endef
+
+# NAME-VERSION from conda-forge. The stamp comes last, so a broken download is started afresh.
+$(EDITOR_TOOLS)/%/.installed:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $*." >&2; exit 1; }
+	rm -rf "$(@D)"
+	micromamba create --yes --quiet --prefix "$(@D)" --channel conda-forge "$$(echo $* | sed 's/-\([0-9.]*\)$$/=\1/')"
+	@touch "$@"
+
+$(node_modules): editors/vscode/package-lock.json
+	cd editors/vscode && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+
+## editor-test: lint both clients and test them in Neovim and VS Code, installing what that needs
+editor-test: editor-lint nvim-test vscode-test
+
+editor-lint: $(node_modules)
+	$(call require_program,luacheck,lua-check)
+	cd editors/nvim && luacheck --quiet .
+	cd editors/vscode && npm run --silent lint
+
+# Both suites test what is shipped, unpacked or installed away from the checkout.
+nvim-test: archive $(nvim_dir)/.installed $(gopls_dir)/.installed
+	PATH="$(gopls_dir)/bin:$$PATH" "$(nvim_dir)/bin/nvim" --clean --headless -n \
+		-l editors/nvim/test/run.lua dist/$(dist_name).tar.gz
+
+vscode-test: vsix $(code_server_dir)/.installed
+	$(call require_program,chromium,chromium)
+	cd editors/vscode && CODE_SERVER="$(code_server_dir)/bin/code-server" VSIX="$(CURDIR)/dist/$(dist_name).vsix" \
+		npm test --silent
+
+## dist: build an archive with the binary and the Neovim plugin, and the VS Code extension
+dist: archive vsix
+
+# The layout is the checkout's, so the plugin finds the binary in the same way in both.
+archive: build
+	rm -rf dist/$(dist_name)
+	mkdir -p dist/$(dist_name)/bin dist/$(dist_name)/editors/nvim
+	cp $(dist_binary) dist/$(dist_name)/bin/
+	cp LICENSE dist/$(dist_name)/
+	cd editors/nvim && cp -R README.md doc lsp lua plugin ../../dist/$(dist_name)/editors/nvim/
+	tar -C dist -czf dist/$(dist_name).tar.gz $(dist_name)
+	rm -rf dist/$(dist_name)
+
+vsix: build $(node_modules)
+	mkdir -p dist editors/vscode/bin
+	cp $(dist_binary) editors/vscode/bin/
+	cp LICENSE editors/vscode/
+	cd editors/vscode && npm run --silent build && npx --no vsce package --target $(dist_platform) \
+		--no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ../../dist/$(dist_name).vsix

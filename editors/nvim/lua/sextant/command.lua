@@ -1,0 +1,238 @@
+---Parses and completes `:Sextant`.
+local actions = require('sextant.actions')
+local server = require('sextant.server')
+local ui = require('sextant.ui')
+
+local M = {}
+
+local completion_timeout_ms = 1000
+
+---@class sextant.Flag
+---@field key string the server's name for it
+---@field takes? 'number'|'text'|string[] nil for a switch
+
+---@type table<string, sextant.Flag>
+local flags = {
+  budget = { key = 'budget', takes = 'number' },
+  depth = { key = 'depth', takes = 'number' },
+  limit = { key = 'limit', takes = 'number' },
+  ['min-confidence'] = { key = 'minConfidence', takes = 'number' },
+  reverse = { key = 'reverse' },
+  scope = { key = 'scope', takes = 'text' },
+  strategy = { key = 'strategy', takes = { 'first-match', 'interactive', 'prefer-source', 'strict' } },
+  type = { key = 'type', takes = { 'add_feature', 'bug_fix', 'documentation', 'refactor', 'test', 'unknown' } },
+}
+
+---@class sextant.Call
+---@field bufnr integer
+---@field args table the flags, under the server's names
+---@field text string what follows the flags
+---@field bang boolean
+---@field range? [integer, integer] first and last line
+
+---The text of some lines, and their place, so that a goal does not find itself.
+---@param call sextant.Call
+---@param range [integer, integer]
+---@return string text
+---@return table? origin
+local function read_lines(call, range)
+  local lines = vim.api.nvim_buf_get_lines(call.bufnr, range[1] - 1, range[2], false)
+  local origin = server.file(call.bufnr)
+    and {
+      uri = vim.uri_from_bufnr(call.bufnr),
+      range = { start = { line = range[1] - 1, character = 0 }, ['end'] = { line = range[2], character = 0 } },
+    }
+  return table.concat(lines, '\n'), origin
+end
+
+---Runs an action on the goal that is typed or in the range, and asks for one otherwise.
+---@param action fun(bufnr: integer, args: table, bang: boolean)
+---@return fun(call: sextant.Call)
+local function with_goal(action)
+  return function(call)
+    local function run(goal, origin)
+      action(call.bufnr, vim.tbl_extend('force', call.args, { goal = goal, origin = origin }), call.bang)
+    end
+    if call.text ~= '' then
+      return run(call.text)
+    elseif call.range then
+      return run(read_lines(call, call.range))
+    end
+    vim.ui.input({ prompt = 'Goal: ' }, function(goal)
+      if goal and goal ~= '' then
+        run(goal)
+      end
+    end)
+  end
+end
+
+---The name that is typed, or else selected within one line.
+---@param call sextant.Call
+---@return string?
+local function given_reference(call)
+  if call.text ~= '' then
+    return call.text
+  elseif not call.range then
+    return nil
+  end
+  local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
+  if vim.fn.visualmode() == 'v' and first[2] == call.range[1] and last[2] == call.range[2] then
+    return vim.trim(table.concat(vim.fn.getregion(first, last)))
+  end
+  return vim.trim((read_lines(call, call.range)))
+end
+
+---@class sextant.Subcommand
+---@field run fun(call: sextant.Call)
+---@field flags string[]
+---@field takes_name? boolean
+
+---@type table<string, sextant.Subcommand>
+local subcommands = {
+  goal = { flags = { 'limit', 'min-confidence', 'scope', 'type' }, run = with_goal(actions.goal) },
+  context = { flags = { 'budget', 'scope' }, run = with_goal(actions.context) },
+  plan = {
+    flags = { 'limit', 'min-confidence', 'scope', 'type' },
+    run = function(call)
+      if call.text ~= '' then
+        call.args.text = call.text
+      else
+        call.args.text, call.args.origin = read_lines(call, call.range or { 1, vim.fn.line('$') })
+      end
+      actions.plan(call.bufnr, call.args)
+    end,
+  },
+  node = {
+    flags = { 'scope', 'strategy' },
+    takes_name = true,
+    run = function(call)
+      call.args.reference = given_reference(call) or vim.fn.expand('<cword>')
+      call.args.strategy = call.bang and 'interactive' or call.args.strategy
+      actions.node(call.bufnr, call.args)
+    end,
+  },
+  deps = {
+    flags = { 'depth', 'reverse', 'strategy' },
+    takes_name = true,
+    run = function(call)
+      call.args.reference = given_reference(call) or server.node_of_file(call.bufnr)
+      if not call.args.reference then
+        return ui.notify('this buffer is not a file of the workspace; give a name.', vim.log.levels.ERROR)
+      end
+      actions.deps(call.bufnr, call.args)
+    end,
+  },
+  status = {
+    flags = {},
+    run = function(call)
+      actions.status(call.bufnr)
+    end,
+  },
+  reindex = {
+    flags = {},
+    run = function(call)
+      actions.reindex(call.bufnr)
+    end,
+  },
+}
+
+local names = vim.tbl_keys(subcommands)
+table.sort(names)
+
+---Splits off the leading flags. Any other word ends them, so a goal may start with a dash.
+---@param subcommand sextant.Subcommand
+---@param text string
+---@return table? args
+---@return string rest or the problem, if there are no args
+local function parse_flags(subcommand, text)
+  local args = {}
+  while true do
+    local name, value, rest = text:match('^%-%-([%a-]+)=?(%S*)%s*(.*)$')
+    if not vim.list_contains(subcommand.flags, name) then
+      return args, text
+    end
+    local flag = flags[name]
+    if not flag.takes and value ~= '' then
+      return nil, ('--%s takes no value.'):format(name)
+    elseif flag.takes and value == '' then
+      return nil, ('--%s needs a value, as in --%s=VALUE.'):format(name, name)
+    elseif flag.takes == 'number' and not tonumber(value) then
+      return nil, ('--%s needs a number, not "%s".'):format(name, value)
+    end
+    args[flag.key] = not flag.takes or flag.takes == 'number' and tonumber(value) or value
+    text = rest
+  end
+end
+
+---@param invocation vim.api.keyset.create_user_command.command_args
+function M.run(invocation)
+  local name, rest = vim.trim(invocation.args):match('^(%S*)%s*(.*)$')
+  local subcommand = subcommands[name]
+  if not subcommand then
+    local message = ('unknown command "%s"; use one of %s.'):format(name, table.concat(names, ', '))
+    return ui.notify(message, vim.log.levels.ERROR)
+  end
+  local args, text = parse_flags(subcommand, rest)
+  if not args then
+    return ui.notify(text, vim.log.levels.ERROR)
+  end
+  subcommand.run({
+    bufnr = vim.api.nvim_get_current_buf(),
+    args = args,
+    text = text,
+    bang = invocation.bang,
+    range = invocation.range > 0 and { invocation.line1, invocation.line2 } or nil,
+  })
+end
+
+---@param subcommand sextant.Subcommand
+---@param lead string
+---@return string[]
+local function flag_spellings(subcommand, lead)
+  local spellings = {}
+  for _, name in ipairs(subcommand.flags) do
+    local takes = flags[name].takes
+    local spelling = '--' .. name .. (takes and '=' or '')
+    if type(takes) == 'table' and vim.startswith(lead, spelling) then
+      for _, value in ipairs(takes) do
+        table.insert(spellings, spelling .. value)
+      end
+    else
+      table.insert(spellings, spelling)
+    end
+  end
+  return spellings
+end
+
+---@param prefix string
+---@return string[]
+local function node_names(prefix)
+  local client = server.client(vim.api.nvim_get_current_buf())
+  local result = client and server.execute_sync(client, 'completeNode', { prefix = prefix }, completion_timeout_ms)
+  return vim.list.unique(vim.tbl_map(function(node)
+    return vim.startswith(node.id, 'mod:') and node.path or node.name
+  end, result and result.nodes or {}))
+end
+
+---@param lead string the word being completed
+---@param line string the command line up to the cursor
+---@return string[]
+function M.complete(lead, line)
+  local function matching(words)
+    return vim.tbl_filter(function(word)
+      return vim.startswith(word, lead)
+    end, words)
+  end
+  local name = line:match('%f[%a]S%a*!?%s+(%S+)%s')
+  local subcommand = subcommands[name]
+  if not name then
+    return matching(names)
+  elseif not subcommand then
+    return {}
+  elseif subcommand.takes_name and lead ~= '' and not vim.startswith(lead, '-') then
+    return node_names(lead)
+  end
+  return matching(flag_spellings(subcommand, lead))
+end
+
+return M

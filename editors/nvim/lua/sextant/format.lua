@@ -1,0 +1,115 @@
+---Turns the server's results into lines of text.
+local M = {}
+
+local max_title_width = 72
+
+---@param goal string
+---@param best_effort? boolean
+---@return string
+function M.goal_title(goal, best_effort)
+  local title = vim.trim(goal):match('[^\r\n]*')
+  if vim.fn.strchars(title) > max_title_width then
+    title = vim.fn.strcharpart(title, 0, max_title_width - 1) .. '…'
+  end
+  return best_effort and title .. ' (best effort)' or title
+end
+
+---@param file table
+---@return string
+local function reason(file)
+  local symbol = file.symbols and file.symbols[1]
+  return (symbol and symbol.name .. ': ' or '') .. file.explanation
+end
+
+---@param file table
+---@return string
+function M.file_choice(file)
+  return ('%.2f  %s  %s'):format(file.confidence, file.path, reason(file))
+end
+
+---@param files table[]
+---@param best_effort boolean
+---@return sextant.Place[]
+local function file_entries(files, best_effort)
+  return vim.tbl_map(function(file)
+    local reasons = table.concat(vim.list_extend({ reason(file) }, file.evidence or {}), '; ')
+    local text = ('%.2f%s %s'):format(file.confidence, best_effort and ' (best effort)' or '', reasons)
+    return { uri = file.uri, line = file.line, text = text }
+  end, files)
+end
+
+---@param result table of sextant.resolveGoal
+---@return sextant.Place[]
+function M.goal_entries(result)
+  local entries = file_entries(result.files, result.best_effort)
+  for _, related in ipairs(result.related or {}) do
+    table.insert(entries, { uri = related.uri, text = 'related: ' .. related.reason })
+  end
+  return entries
+end
+
+---@param plan table of sextant.resolvePlan
+---@return (sextant.Place|string)[]
+function M.plan_entries(plan)
+  local entries = {}
+  for number, subgoal in ipairs(plan.subgoals) do
+    local heading = ('%d. %s'):format(number, M.goal_title(subgoal.title))
+    table.insert(entries, #subgoal.files > 0 and heading or heading .. ' (no files match)')
+    vim.list_extend(entries, file_entries(subgoal.files, subgoal.best_effort))
+  end
+  return entries
+end
+
+---@param node table
+---@return string
+function M.node_choice(node)
+  return ('%s %s  %s:%d%s'):format(node.kind, node.name, node.path, node.line, node.is_test and '  (test)' or '')
+end
+
+---@param result table of sextant.gotoNode
+---@return string
+function M.no_match(result)
+  local message = ('nothing is named "%s".'):format(result.reference)
+  if result.suggestions and #result.suggestions > 0 then
+    return ('%s Did you mean %s?'):format(message, table.concat(result.suggestions, ', '))
+  end
+  return message
+end
+
+---One entry for the far end of each edge.
+---@param result table of sextant.dependencies
+---@param reverse? boolean
+---@return sextant.Place[]
+function M.edge_entries(result, reverse)
+  local nodes = {}
+  for _, node in ipairs(result.nodes) do
+    nodes[node.id] = node
+  end
+  return vim.tbl_map(function(edge)
+    local from, to = nodes[edge.from], nodes[edge.to]
+    local far = reverse and from or to
+    return { uri = far.uri, line = far.line, text = ('%s %s %s'):format(from.name, edge.kind, to.name) }
+  end, result.edges)
+end
+
+---@param status table of sextant.status
+---@return string[]
+function M.status_lines(status)
+  local languages = vim.tbl_keys(status.languages)
+  table.sort(languages)
+  local lines = { ('Workspace  %s'):format(status.root), ('Index      %d files'):format(status.files) }
+  for _, language in ipairs(languages) do
+    table.insert(lines, ('           %6d %s'):format(status.languages[language], language))
+  end
+  vim.list_extend(lines, {
+    ('Cache      %s (%.1f MB)'):format(status.cache.dir, status.cache.bytes / 1e6),
+    ('Model      %s'):format(status.model ~= '' and status.model or 'none; `sextant model pull` installs one'),
+    ('Skipped    %d'):format(#status.skipped),
+  })
+  for _, skipped in ipairs(status.skipped) do
+    table.insert(lines, ('           %s: %s'):format(skipped.path, skipped.reason))
+  end
+  return lines
+end
+
+return M

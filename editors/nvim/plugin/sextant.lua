@@ -1,0 +1,31 @@
+if vim.g.loaded_sextant then
+  return
+end
+vim.g.loaded_sextant = true
+
+vim.api.nvim_create_user_command('Sextant', function(invocation)
+  require('sextant.command').run(invocation)
+end, {
+  desc = 'Find the files for a goal, or the definition of a name',
+  nargs = '+',
+  range = true,
+  bang = true,
+  complete = function(lead, line, column)
+    return require('sextant.command').complete(lead, line:sub(1, column))
+  end,
+})
+
+-- An autocommand, not on_attach, which the user's own config would replace.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('sextant', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if not client or client.name ~= 'sextant' then
+      return
+    end
+    require('sextant.definition').make_fallback(client)
+    if vim.g.sextant_lenses ~= false then
+      vim.lsp.codelens.enable(true, { bufnr = event.buf })
+    end
+  end,
+})

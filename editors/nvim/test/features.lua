@@ -1,0 +1,130 @@
+-- Lenses, hovers, definitions and settings.
+local t = require('harness')
+
+---Runs the lens of the cursor's line, once it is shown.
+local function run_lens()
+  t.await('lens', function()
+    return vim.iter(vim.lsp.codelens.get({ bufnr = 0 })):find(function(shown)
+      return shown.lens.range.start.line == vim.fn.line('.') - 1
+    end)
+  end)
+  vim.lsp.codelens.run()
+end
+
+---@return string[] places from all the servers, as path:line
+local function definitions()
+  local items
+  vim.lsp.buf.definition({
+    on_list = function(list)
+      items = list.items
+    end,
+  })
+  return vim.tbl_map(
+    function(item)
+      return ('%s:%d'):format(vim.fn.fnamemodify(item.filename, ':.'), item.lnum)
+    end,
+    t.await('definition', function()
+      return items
+    end)
+  )
+end
+
+t.test("a TODO's lens uses the plugin's picker", function()
+  t.edit('api/routes.py', 'TODO')
+  run_lens()
+  local prompt = t.await_prompt()
+  t.contains(prompt.prompt, 'round the ledger balance')
+  t.contains(t.list()[1], 'billing/ledger.py:8 ')
+  prompt.choose(1)
+  t.equal(t.cursor(), 'billing/ledger.py:8')
+end)
+
+t.test("a heading's lens resolves the plan", function()
+  t.edit('PLAN.md', 'Harden')
+  run_lens()
+  local prompt = t.await_prompt()
+  prompt.choose(vim.fn.index(prompt.labels, 'Resolve this plan [sextant]') + 1)
+  t.equal(t.await_list()[1], '1. Reject an expired OAuth token sooner')
+end)
+
+t.test("a test's lens goes to the source", function()
+  t.edit('tests/test_payouts.py', 'TestPayoutService')
+  run_lens()
+  t.await_cursor('billing/payouts.py:4')
+end)
+
+t.test("a source type's lens lists its tests", function()
+  vim.lsp.config('sextant', { settings = { sextant = { editor = { source_lenses = true } } } })
+  t.edit('billing/payouts.py', 'PayoutService')
+  run_lens()
+  t.await_prompt().choose(1)
+  local list = table.concat(t.await_list(), '\n')
+  t.contains(list, 'tests/test_payouts.py:')
+  assert(not list:find('api/routes.py'), list)
+end)
+
+t.test('hovering over a TODO shows the files and the factors', function()
+  t.edit('api/routes.py', 'ledger balance')
+  vim.lsp.buf.hover()
+  local window = t.await('hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  local hover = t.text(vim.api.nvim_win_get_buf(window))
+  t.contains(hover, 'billing/ledger.py')
+  t.contains(hover:lower(), 'semantic')
+end)
+
+t.test('definition goes to the source rather than the test', function()
+  t.edit('PLAN.md', 'PayoutService')
+  vim.lsp.buf.definition()
+  t.await_cursor('billing/payouts.py:4')
+end)
+
+t.test('definition answers in code when no other server does, CTRL-] too', function()
+  t.edit('api/routes.py', 'validate_token(request')
+  vim.api.nvim_feedkeys(vim.keycode('<C-]>'), 'x', false)
+  t.equal(t.cursor(), 'auth/oauth.py:12')
+end)
+
+t.test('definition follows an unsaved edit', function()
+  t.edit('auth/oauth.py')
+  vim.fn.append(0, { '# one', '# two' })
+  t.edit('api/routes.py', 'validate_token(request')
+  t.equal(definitions(), { 'auth/oauth.py:14' })
+end)
+
+t.test('beside gopls there is one definition, and Sextant fills the gaps', function()
+  t.edit('gateway/proxy.go', 'Throttle(seen)')
+  t.equal(definitions(), { 'gateway/limiter.go:4' }) -- so both servers know it
+
+  -- gopls counts in UTF-16 and Sextant in bytes, and the line has emoji.
+  vim.lsp.start({ name = 'gopls', cmd = { 'gopls' }, root_dir = vim.fs.abspath('gateway') })
+  t.await('gopls', function()
+    return vim.lsp.get_clients({ name = 'gopls', bufnr = 0 })[1]
+  end)
+  t.equal(definitions(), { 'gateway/limiter.go:4' })
+  t.edit('gateway/proxy.go', 'Throttle]')
+  t.equal(definitions(), { 'gateway/limiter.go:4' })
+  t.edit('gateway/proxy.go', 'PayoutService')
+  t.equal(definitions(), { 'billing/payouts.py:4' })
+end)
+
+t.test('.sextant.toml applies unless the user has set the key', function()
+  vim.fn.writefile({ '[nodes]', 'strategy = "interactive"', '[files]', 'exclude = ["auth/**"]' }, '.sextant.toml')
+  vim.lsp.config('sextant', { settings = { sextant = { files = { exclude = { 'web/**' } } } } })
+  vim.cmd('Sextant node PayoutService')
+  t.equal(t.await_prompt().prompt, 'Which PayoutService?')
+  vim.cmd('Sextant node basketTotal')
+  t.await_message('nothing is named')
+  vim.cmd('Sextant node validate_token')
+  t.await_cursor('auth/oauth.py:12')
+end)
+
+t.test('a folder outside git is a workspace, and odd file names open', function()
+  vim.fn.delete('.git', 'rf')
+  vim.fn.writefile({ 'def weigh_parcel():', '    pass' }, '100% #1 包裹+.py')
+  t.edit('PLAN.md')
+  vim.cmd('Sextant goal weigh the parcel')
+  t.await_prompt().choose(1)
+  t.equal(t.cursor(), '100% #1 包裹+.py:1')
+end)

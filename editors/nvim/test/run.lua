@@ -1,0 +1,13 @@
+-- Tests the plugin and the server of a release archive, in this Neovim:
+--
+--   nvim --clean --headless -n -l test/run.lua ARCHIVE [PATTERN]
+local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
+package.path = here .. '/?.lua;' .. package.path
+
+local t = require('harness')
+t.install(assert(arg[1], 'usage: run.lua ARCHIVE [PATTERN]'), vim.fs.joinpath(here, '../../testdata/shop'))
+vim.lsp.enable('sextant')
+
+dofile(here .. '/commands.lua')
+dofile(here .. '/features.lua')
+os.exit(t.run(arg[2]) and 0 or 1)

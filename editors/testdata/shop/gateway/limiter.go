@@ -1,0 +1,4 @@
+package gateway
+
+// Throttle admits a fixed number of requests.
+func Throttle(seen int) bool { return seen < 100 }

@@ -1,0 +1,4 @@
+package gateway
+
+// Forward passes requests on to PayoutService, if [Throttle] agrees.
+func Forward(seen int) (string, bool) { return "🧭🧭🧭🧭🧭🧭", Throttle(seen) }

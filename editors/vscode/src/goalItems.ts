@@ -1,0 +1,121 @@
+// How a goal's files look, in the quick pick and in the side view.
+
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import { doubtIcon, fileIcon, symbolIcon } from "./icons";
+import { type Choice, note, separator } from "./pick";
+import type { Factors, GoalResult, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
+import { count, dotted, escapeIcons, escapeMarkdown, folderOf, titleOf } from "./text";
+import { openCommand, parentOf, type Row } from "./tree";
+
+const factorNames: [keyof Factors, string][] = [
+  ["semantic", "Semantic"],
+  ["structural", "Structural"],
+  ["recency", "Recency"],
+  ["type_relevance", "Type relevance"],
+];
+
+/** A score is not a probability, so never a percentage. */
+function score(value: number): string {
+  return value.toFixed(2);
+}
+
+function summary({ change_type, best_effort }: Ranking): string {
+  return dotted(best_effort && "best effort", change_type !== "unknown" && change_type.replaceAll("_", " "));
+}
+
+export function goalChoices(result: GoalResult): Choice<Place>[] {
+  const files = result.files.map((file) => ({
+    value: file,
+    label: escapeIcons(posix.basename(file.path)),
+    description: escapeIcons(dotted(score(file.confidence), folderOf(file.path), file.symbols[0]?.name)),
+    detail: escapeIcons(file.explanation),
+    ...(result.best_effort ? doubtIcon : fileIcon(file)),
+  }));
+  const related = result.related.map((file) => ({
+    value: file,
+    label: escapeIcons(posix.basename(file.path)),
+    description: escapeIcons(dotted(folderOf(file.path), file.reason)),
+    ...fileIcon(file),
+  }));
+  const warnings = result.warnings.map((warning) => note("warning", warning));
+  return [...section(summary(result), files), ...section("", warnings), ...section("related", related)];
+}
+
+function section(label: string, items: Choice<Place>[]): Choice<Place>[] {
+  return items.length > 0 ? [separator(label), ...items] : [];
+}
+
+export function goalRows(result: GoalResult): Row[] {
+  const rows = [stepRow(result.goal, result, "target", true)];
+  if (result.related.length > 0) {
+    rows.push({
+      label: "Related",
+      description: count(result.related.length, "file"),
+      iconPath: new vscode.ThemeIcon("references"),
+      ...parentOf(result.related.map(relatedRow), true),
+    });
+  }
+  return rows;
+}
+
+export function planRows(plan: PlanResult): Row[] {
+  return plan.subgoals.map((subgoal) => stepRow(subgoal.title, subgoal, "circle-large", false));
+}
+
+function stepRow(goal: string, ranking: Ranking, icon: string, withSymbols: boolean): Row {
+  const files = ranking.files.map((file) => fileRow(file, ranking, withSymbols));
+  return {
+    label: titleOf(goal),
+    description: files.length > 0 ? summary(ranking) : "no files match",
+    tooltip: dotted(titleOf(goal), summary(ranking)),
+    iconPath: new vscode.ThemeIcon(icon),
+    ...parentOf(files, true),
+  };
+}
+
+function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
+  const symbols = file.symbols.map((symbol) => ({
+    label: symbol.name,
+    description: score(symbol.score),
+    tooltip: `${symbol.name}, lines ${symbol.line}–${symbol.end_line}`,
+    command: openCommand({ uri: file.uri, line: symbol.line }),
+    ...symbolIcon(symbol),
+  }));
+  return {
+    label: posix.basename(file.path),
+    description: dotted(score(file.confidence), ranking.best_effort && "best effort", folderOf(file.path)),
+    tooltip: breakdown(file, ranking),
+    command: openCommand(file),
+    ...(ranking.best_effort ? doubtIcon : fileIcon(file)),
+    ...parentOf(symbols, expanded),
+  };
+}
+
+function relatedRow(file: RelatedFile): Row {
+  return {
+    label: posix.basename(file.path),
+    description: file.reason,
+    tooltip: `${file.path}\n${file.reason}`,
+    command: openCommand(file),
+    ...fileIcon(file),
+  };
+}
+
+function breakdown(file: RankedFile, { best_effort, weights }: Ranking): vscode.MarkdownString {
+  const lines = [
+    `**${escapeMarkdown(file.path)}**`,
+    "",
+    escapeMarkdown(file.explanation),
+    "",
+    "| Factor | Score | |",
+    "|:--|--:|--:|",
+    ...factorNames.map(
+      ([key, name]) => `| ${name} | ${score(file.factors[key])} | ${weights ? `× ${score(weights[key])}` : ""} |`,
+    ),
+    `| **Confidence**${best_effort ? " (best effort)" : ""} | **${score(file.confidence)}** | |`,
+    "",
+    ...file.evidence.map((fact) => `- ${escapeMarkdown(fact)}`),
+  ];
+  return new vscode.MarkdownString(lines.join("\n"));
+}

@@ -1,0 +1,164 @@
+import * as vscode from "vscode";
+import { activeTarget, nameAtCursor, open } from "./editor";
+import { fileIcon, symbolIcon } from "./icons";
+import { type Choice, note, pickAndOpen } from "./pick";
+import type { CodeNode, DependencyArgs, Edge, NodeArgs, NodeResult } from "./protocol";
+import type { Server } from "./server";
+import { dotted, escapeIcons, folderOf, inform } from "./text";
+import { openCommand, parentOf, type Row, Tree } from "./tree";
+
+const namePlaceholder = "A name, a qualified name or a path";
+
+/** The commands about names, and the side view of dependencies. */
+export class Nodes implements vscode.Disposable {
+  private readonly view = new Tree("sextant.dependencies");
+
+  constructor(private readonly server: Server) {}
+
+  /** Jumps to the best match for a name, which starts as the one at the cursor. */
+  async goToTyped(): Promise<void> {
+    const reference = await vscode.window.showInputBox({
+      title: "Go to Node (prefer source)",
+      placeHolder: namePlaceholder,
+      value: nameAtCursor(),
+    });
+    if (reference) {
+      await this.goTo({ ...activeTarget(), reference, strategy: "prefer-source" });
+    }
+  }
+
+  async goToCursor(): Promise<void> {
+    const reference = nameAtCursor();
+    await (reference ? this.goTo({ ...activeTarget(), reference, strategy: "prefer-source" }) : this.goToTyped());
+  }
+
+  async goTo(args: NodeArgs): Promise<void> {
+    const result = await this.server.execute("gotoNode", args);
+    if (result.ambiguous && (!result.node || result.strategy === "interactive")) {
+      await this.choose(result.reference);
+    } else if (result.node) {
+      await open(result.node);
+      if (result.ambiguous) {
+        const hint = `The best of ${result.total} matches. Go to Node (choose) lists them.`;
+        vscode.window.setStatusBarMessage(hint, 5000);
+      }
+    } else {
+      inform(noMatch(result));
+    }
+  }
+
+  /** Lists the matches for a name as it is typed, and opens the chosen one. */
+  choose(text = nameAtCursor(), title = "Go to Node (choose)"): Promise<CodeNode | undefined> {
+    const target = activeTarget();
+    return pickAndOpen<CodeNode>({
+      title,
+      placeholder: namePlaceholder,
+      text,
+      items: async (reference, token) => {
+        const result = await this.server.execute("gotoNode", { ...target, reference, strategy: "prefer-source" }, token);
+        return result.node ? [result.node, ...result.alternatives].map(nodeChoice) : [note("info", noMatch(result))];
+      },
+    });
+  }
+
+  /** Shows the graph around a chosen name. */
+  async showChosenDependencies(): Promise<void> {
+    const file = vscode.window.activeTextEditor?.document.uri;
+    const text = nameAtCursor() ?? (file && vscode.workspace.asRelativePath(file, false));
+    const node = await this.choose(text, "Show Dependencies and Dependents");
+    if (node) {
+      await this.showBothWays(node);
+    }
+  }
+
+  /** Shows the graph around a file of the explorer. */
+  async showFileDependencies(file: vscode.Uri): Promise<void> {
+    const path = vscode.workspace.asRelativePath(file, false);
+    const { node } = await this.server.execute("gotoNode", { uri: file.toString(), reference: `mod:${path}` });
+    if (node) {
+      await this.showBothWays(node);
+    } else {
+      inform(`${path} is not indexed. Sextant: Show Status lists the skipped files.`);
+    }
+  }
+
+  /** Shows one direction of the graph, as a lens asks. */
+  async showDependencies(args: DependencyArgs): Promise<void> {
+    const result = await this.server.execute("gotoNode", { uri: args.uri, reference: args.reference });
+    if (result.node) {
+      await this.show(result.node, [args]);
+    } else {
+      inform(noMatch(result));
+    }
+  }
+
+  dispose(): void {
+    this.view.dispose();
+  }
+
+  private showBothWays(node: CodeNode): Promise<void> {
+    return this.show(node, [{ reverse: false }, { reverse: true }]);
+  }
+
+  private async show(node: CodeNode, directions: Direction[]): Promise<void> {
+    const groups = directions.map(async (direction): Promise<Row> => {
+      const rows = await this.neighbours(node, direction);
+      return {
+        label: direction.testsOnly ? "Tests" : direction.reverse ? "Dependents" : "Dependencies",
+        description: rows.length > 0 ? String(rows.length) : "none",
+        iconPath: new vscode.ThemeIcon(direction.reverse ? "call-incoming" : "call-outgoing"),
+        ...parentOf(rows, true),
+      };
+    });
+    this.view.set(await Promise.all(groups), { description: node.name });
+    await this.view.reveal();
+  }
+
+  /** The nodes one edge away. Each unfolds to its own, in the same direction. */
+  private async neighbours(node: CodeNode, { reverse, testsOnly }: Direction): Promise<Row[]> {
+    const graph = await this.server.execute("dependencies", { uri: node.uri, reference: node.id, reverse, testsOnly });
+    const kinds = new Map<string, Set<Edge["kind"]>>();
+    for (const edge of graph.edges) {
+      const far = reverse ? edge.from : edge.to;
+      kinds.set(far, (kinds.get(far) ?? new Set()).add(edge.kind));
+    }
+    return graph.nodes
+      .filter((far) => kinds.has(far.id))
+      .map((far) => ({
+        label: far.name,
+        description: dotted(...(kinds.get(far.id) ?? []), whereabouts(far)),
+        tooltip: far.id,
+        command: openCommand(far),
+        ...nodeIcon(far),
+        ...parentOf(() => this.neighbours(far, { reverse }), false),
+      }));
+  }
+}
+
+type Direction = Pick<DependencyArgs, "reverse" | "testsOnly">;
+
+function isFile(node: CodeNode): boolean {
+  return node.id.startsWith("mod:");
+}
+
+function nodeIcon(node: CodeNode) {
+  return isFile(node) ? fileIcon(node) : symbolIcon(node);
+}
+
+function whereabouts(node: CodeNode): string {
+  return isFile(node) ? folderOf(node.path) : `${node.path}:${node.line}`;
+}
+
+function nodeChoice(node: CodeNode): Choice<CodeNode> {
+  return {
+    value: node,
+    label: escapeIcons(node.name),
+    description: escapeIcons(dotted(whereabouts(node), node.is_test && "test")),
+    ...nodeIcon(node),
+  };
+}
+
+function noMatch({ reference, suggestions }: NodeResult): string {
+  const hint = suggestions?.length ? ` Did you mean ${suggestions.join(", ")}?` : "";
+  return `Nothing is named "${reference}".${hint}`;
+}

@@ -1,0 +1,149 @@
+// The server's commands, as docs/protocol.md describes them. Lines count from 1.
+
+import type { Range } from "vscode-languageclient";
+
+/** Where something is. Without a line, it is the whole file. */
+export interface Place {
+  uri: string;
+  line?: number;
+  range?: Range;
+}
+
+export interface Factors {
+  semantic: number;
+  structural: number;
+  recency: number;
+  type_relevance: number;
+}
+
+export interface RankedSymbol {
+  name: string;
+  id: string;
+  line: number;
+  end_line: number;
+  score: number;
+}
+
+export interface RankedFile extends Place {
+  path: string;
+  confidence: number;
+  explanation: string;
+  factors: Factors;
+  evidence: string[];
+  symbols: RankedSymbol[];
+}
+
+export interface RelatedFile extends Place {
+  path: string;
+  reason: string;
+}
+
+/** The files for a goal or for one step of a plan. */
+export interface Ranking {
+  change_type: string;
+  best_effort: boolean;
+  files: RankedFile[];
+  weights?: Factors;
+}
+
+export interface GoalResult extends Ranking {
+  goal: string;
+  warnings: string[];
+  related: RelatedFile[];
+}
+
+export interface PlanResult {
+  goal: string;
+  subgoals: (Ranking & { title: string })[];
+}
+
+export interface CodeNode extends Place {
+  id: string;
+  name: string;
+  kind: string;
+  path: string;
+  line: number;
+  is_test: boolean;
+}
+
+export interface NodeResult {
+  reference: string;
+  strategy: string;
+  ambiguous: boolean;
+  node: CodeNode | null;
+  alternatives: CodeNode[];
+  total: number;
+  suggestions?: string[];
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+  kind: "imports" | "calls" | "inherits";
+}
+
+export interface Dependencies {
+  nodes: CodeNode[];
+  edges: Edge[];
+}
+
+export interface ContextPack {
+  budget: number;
+  used: number;
+  tiers: { items: { path: string }[] }[];
+  markdown: string;
+}
+
+export interface Status {
+  root: string;
+  files: number;
+  languages: Record<string, number>;
+  cache: { dir: string; bytes: number };
+  /** Empty if there is none. */
+  model: string;
+  skipped: (Place & { path: string; reason: string })[];
+}
+
+/** Any file or folder; it picks the workspace folder. */
+export interface Target {
+  uri?: string;
+}
+
+/** Where a goal is written, so that it does not find itself. */
+export interface Origin {
+  uri: string;
+  range: Range;
+}
+
+export interface GoalArgs extends Target {
+  goal: string;
+  origin?: Origin;
+}
+
+export interface PlanArgs extends Target {
+  text: string;
+  origin?: Origin;
+}
+
+export interface NodeArgs extends Target {
+  reference: string;
+  strategy?: string;
+}
+
+export interface DependencyArgs extends NodeArgs {
+  reverse?: boolean;
+  testsOnly?: boolean;
+}
+
+/** Each command's argument and result, by its name without the `sextant.` prefix. */
+export interface Commands {
+  resolveGoal: [GoalArgs, GoalResult];
+  resolvePlan: [PlanArgs, PlanResult];
+  gotoNode: [NodeArgs, NodeResult];
+  completeNode: [Target & { prefix: string }, { nodes: CodeNode[] }];
+  dependencies: [DependencyArgs, Dependencies];
+  buildContext: [GoalArgs, ContextPack];
+  status: [Target, Status];
+  reindex: [Target, Status];
+  pullModel: [Target, Status];
+}

@@ -1,0 +1,120 @@
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import { findBinary } from "./binary";
+import { definitionFallback } from "./definition";
+import type { Commands } from "./protocol";
+import { explicitSettings, serverPath } from "./settings";
+import type { StatusBar } from "./statusBar";
+import { messageOf } from "./text";
+
+/** The server is not running. The message says why, and what to do. */
+export class Unavailable extends Error {}
+
+/** Presents a lens or a code action. Returns undefined to leave it to the server. */
+export type Presenter = (command: string, args: object) => Promise<void> | undefined;
+
+/** The language server's process, and its commands. */
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Sextant", { log: true });
+  private client: Promise<LanguageClient> | undefined;
+  private present: Presenter | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly statusBar: StatusBar,
+  ) {}
+
+  /** Has lenses and code actions presented here rather than by the server's plain prompts. */
+  intercept(present: Presenter): void {
+    this.present = present;
+  }
+
+  /** Starts the server, after stopping any earlier one. */
+  async restart(): Promise<void> {
+    this.client = this.stop().then(() => this.launch());
+    await this.client;
+  }
+
+  async stop(): Promise<void> {
+    try {
+      await (await this.client)?.dispose();
+    } catch (error) {
+      this.log.debug(`The last server did not stop cleanly: ${messageOf(error)}`);
+    }
+  }
+
+  async execute<Name extends keyof Commands>(
+    name: Name,
+    args: Commands[Name][0],
+    token?: vscode.CancellationToken,
+  ): Promise<Commands[Name][1]> {
+    const client = await this.client;
+    if (!client || client.state === State.Stopped) {
+      throw new Unavailable("The server has stopped. Run Sextant: Restart Server.");
+    }
+    const params = { command: `sextant.${name}`, arguments: [args] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Commands[Name][1];
+  }
+
+  /** Makes the server read its settings again. */
+  async settingsChanged(): Promise<void> {
+    const client = await this.client?.catch(() => undefined);
+    if (client?.isRunning()) {
+      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+    }
+  }
+
+  private async launch(): Promise<LanguageClient> {
+    try {
+      const command = findBinary(serverPath(), this.context.extensionPath);
+      this.log.info(`Starting ${command}`);
+      const client = new LanguageClient("sextant", "Sextant", { command, args: ["lsp"] }, this.clientOptions());
+      client.onDidChangeState(({ newState }) => {
+        if (newState === State.Stopped) {
+          this.statusBar.failed("The server has stopped.");
+        } else {
+          this.statusBar.ready();
+        }
+      });
+      await client.start();
+      return client;
+    } catch (error) {
+      this.statusBar.failed(messageOf(error));
+      throw new Unavailable(messageOf(error), { cause: error });
+    }
+  }
+
+  private clientOptions(): LanguageClientOptions {
+    const { extension } = this.context;
+    return {
+      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: () => ({ sextant: explicitSettings(extension) }),
+      middleware: {
+        provideDefinition: definitionFallback(),
+        executeCommand: (command, args: unknown[], next): unknown => {
+          const { show, ...rest } = (args[0] ?? {}) as { show?: boolean };
+          return (show ? this.present?.(command, rest) : undefined) ?? next(command, args);
+        },
+        handleWorkDoneProgress: (token, progress, next) => {
+          this.statusBar.progress(token, progress);
+          if (progress.kind === "end") {
+            next(token, progress); // lets the client forget the token
+          }
+        },
+        workspace: {
+          configuration: ({ items }) =>
+            items.map(({ scopeUri }) => explicitSettings(extension, scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
+        },
+      },
+    };
+  }
+}

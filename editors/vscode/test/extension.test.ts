@@ -1,0 +1,252 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import type { Server } from "node:http";
+import { join } from "node:path";
+import { after, afterEach, before, describe, it } from "node:test";
+import { startHub } from "./hub";
+import { eventually, expectText, Workbench } from "./workbench";
+
+const oauthGoal = "Reject an expired OAuth token";
+
+describe("the packaged extension", () => {
+  const code = new Workbench();
+  const shop = join(code.dir, "my shop");
+  const trace = join(code.dir, "workspace program ran");
+  const open = (path: string, line?: number, column?: number) => code.open(join(shop, path), line, column);
+  const press = (key: string) => code.page.keyboard.press(key);
+  const clipboard = () => code.page.evaluate<string>("navigator.clipboard.readText()");
+  const copy = (text: string) => code.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+  let hub: Server | undefined;
+
+  async function typeGoal(goal: string): Promise<void> {
+    await code.run("Sextant: Resolve Files for Goal");
+    await code.type("Resolve Files for Goal", goal);
+  }
+
+  /** Asks again until settings that were written to disk have reached the server. */
+  async function expectFiles(goal: string, rows: RegExp): Promise<void> {
+    await typeGoal(goal);
+    let attempt = 0;
+    await eventually(async () => {
+      const shown = (await code.pickerRows.allInnerTexts()).map((text) => text.replace(/\s+/g, " ")).join("\n");
+      if (!rows.test(shown) && ++attempt % 10 === 0) {
+        await code.type("Resolve Files for Goal", goal + " ".repeat(attempt / 10));
+      }
+      assert.match(shown, rows);
+    });
+    await press("Escape");
+  }
+
+  before(async () => {
+    cpSync("../testdata/shop", shop, { recursive: true });
+    execFileSync("git", ["init", "--quiet", shop]);
+    writeFileSync(join(shop, "firmware.py"), Buffer.from([0, 1, 2, 0]));
+    writeFileSync(join(shop, "$(zap) *parcel* #1.py"), "def weigh_parcel():\n    pass\n");
+    const program = join(code.dir, "program.sh");
+    writeFileSync(program, `#!/bin/sh\ntouch "${trace}"\n`, { mode: 0o755 });
+    mkdirSync(join(shop, ".vscode"));
+    writeFileSync(join(shop, ".vscode/settings.json"), JSON.stringify({ "sextant.server.path": program }));
+
+    const { server, address } = await startHub(["reimbursement", "refund"]);
+    hub = server;
+    await code.start(shop, { HF_ENDPOINT: address, NO_PROXY: "127.0.0.1" });
+  });
+
+  afterEach(() => code.reset());
+
+  after(async () => {
+    hub?.close();
+    await code.stop();
+  });
+
+  it("works in an untrusted workspace, which cannot name the program", async () => {
+    await expectText(code.page.locator(".statusbar"), /Restricted Mode/);
+    await code.statusItem.click();
+    await expectText(code.pickerRows, /\d+ files indexed.*python[^]*firmware\.py.*binary/);
+    assert.equal(existsSync(trace), false);
+  });
+
+  it("ranks as the goal is typed, previews the file and opens the best function", async () => {
+    await typeGoal("ledger balance");
+    await expectText(code.pickerRows.first(), /^ledger\.py/);
+    await code.type("Resolve Files for Goal", oauthGoal);
+    await expectText(code.pickerRows.first(), /^oauth\.py ?\d\.\d\d · auth · validate_token.*keyword match/);
+    await code.expectCursor("auth/oauth.py", 12);
+    await press("Enter");
+    await code.picker.waitFor({ state: "hidden" });
+    await code.expectCursor("auth/oauth.py", 12);
+    await expectText(code.tabs, /^oauth\.py$/);
+  });
+
+  it("keeps the goal in the side view, with the scores in a tooltip", async () => {
+    await typeGoal(oauthGoal);
+    await press("Enter"); // before the answer has come
+    await code.expectCursor("auth/oauth.py", 12);
+    await code.reset();
+    await code.page.locator('.activitybar [aria-label^="Sextant"]').first().click();
+    const rows = code.viewRows("Goal");
+    await expectText(rows, /^Reject an expired OAuth token.*\noauth\.py.*\nvalidate_token/);
+    await rows.nth(1).hover();
+    await expectText(code.hover, /Semantic \d\.\d\d.*Structural.*Recency.*Type relevance.*Confidence/);
+    await rows.nth(2).click();
+    await code.expectCursor("auth/oauth.py", 12);
+  });
+
+  it("puts the editor back when the picker is cancelled", async () => {
+    await open("billing/payouts.py", 7);
+    await typeGoal(oauthGoal);
+    await code.expectCursor("auth/oauth.py", 12);
+    await press("Escape");
+    await code.expectCursor("billing/payouts.py", 7);
+    await expectText(code.tabs, /^payouts\.py$/);
+  });
+
+  it("resolves a selection", async () => {
+    await open("api/routes.py", 10, 9);
+    await press("Shift+End");
+    await code.run("Sextant: Resolve Files for Goal from Selection");
+    await expectText(code.pickerRows.first(), /^ledger\.py/);
+  });
+
+  it("resolves the clipboard", async () => {
+    await copy('Login fails\n\nTraceback:\n  File "/srv/auth/oauth.py", line 15, in validate_token\nPermissionError');
+    await code.run("Sextant: Resolve Files for Goal from Clipboard");
+    await expectText(code.picker, /^Login fails/);
+    await expectText(code.pickerRows.first(), /^oauth\.py/);
+  });
+
+  it("shows markup in a file name as text, and says when nothing matches", async () => {
+    await typeGoal("zyzzyva quux");
+    await expectText(code.pickerRows, /^No.*match/i);
+    await code.type("Resolve Files for Goal", "weigh the parcel");
+    await expectText(code.pickerRows.first(), /^\$\(zap\) \*parcel\* #1\.py/);
+    await press("Enter");
+    await expectText(code.page.locator(".view-lines"), /weigh_parcel/);
+  });
+
+  it("runs the lens on a TODO", async () => {
+    await open("api/routes.py");
+    await code.lens("Resolve files for this goal").click();
+    await expectText(code.pickerRows.first(), /^ledger\.py/);
+    await press("Enter");
+    await code.expectCursor("billing/ledger.py", 8);
+  });
+
+  it("shows the files when hovering over a TODO", async () => {
+    await open("api/routes.py", 10, 22);
+    await code.run("Show or Focus Hover");
+    await expectText(code.hover, /billing\/ledger\.py.*semantic|semantic.*billing\/ledger\.py/i);
+    await code.hover.locator("a", { hasText: "ledger.py" }).first().click();
+    await code.expectCursor("billing/ledger.py", 8);
+  });
+
+  it("resolves a plan from its lens and from the palette", async () => {
+    await open("PLAN.md");
+    await code.lens("Resolve this plan").click();
+    await expectText(code.viewRows("Goal"), /^Reject an expired.*\noauth\.py[^]*\nRound the ledger[^]*\nledger\.py/);
+    await code.reset();
+    await code.run("Sextant: Resolve Plan");
+    await code.type("Resolve Plan", "Sum the basket prices, then record a ledger entry");
+    await press("Enter");
+    await expectText(code.viewRows("Goal"), /^Sum the basket.*\nbasket\.ts[^]*\n[Rr]ecord a ledger.*\nledger\.py/);
+  });
+
+  it("copies the context for a goal", async () => {
+    await code.run("Sextant: Copy Context for Goal");
+    await code.type("Copy Context for Goal", oauthGoal);
+    await press("Enter");
+    await expectText(code.notifications, /Copied [\d,]+ tokens/);
+    assert.match(await clipboard(), /auth\/oauth\.py[^]*def validate_token\(token\):/);
+  });
+
+  it("goes to the source rather than the test: by name, by lens and by definition", async () => {
+    await code.run("Sextant: Go to Node (prefer source)");
+    await code.type("Go to Node (prefer source)", "PayoutService");
+    await press("Enter");
+    await code.expectCursor("billing/payouts.py", 4);
+
+    await open("tests/test_payouts.py");
+    await code.lens("Go to node (prefer source): PayoutService").click();
+    await code.expectCursor("billing/payouts.py", 4);
+
+    await open("PLAN.md", 6, 24);
+    await press("F12");
+    await code.expectCursor("billing/payouts.py", 4);
+  });
+
+  it("lets the user choose a node, source first", async () => {
+    await open("PLAN.md", 6, 24);
+    await code.run("Sextant: Go to Node (choose)");
+    await expectText(code.pickerRows, /^PayoutService ?billing\/payouts\.py:4\nPayoutService ?api\/tests.* · test/);
+    await press("ArrowDown");
+    await press("Enter");
+    await code.expectCursor("api/tests/fakes.py", 1);
+  });
+
+  it("shows dependencies and dependents, and unfolds them", async () => {
+    await code.run("Sextant: Show Dependencies and Dependents");
+    await code.type("Show Dependencies and Dependents", "billing/ledger.py");
+    await press("Enter");
+    const rows = code.viewRows("Dependencies");
+    await expectText(rows, /^Dependencies ?none\nDependents ?1\npayouts\.py/);
+    await rows.nth(2).locator(".monaco-tl-twistie").click();
+    await expectText(rows, /payouts\.py.*\nroutes\.py/);
+  });
+
+  it("sees an unsaved edit", async () => {
+    await open("billing/ledger.py", 11);
+    await code.page.keyboard.insertText("def shred_invoices(): pass");
+    await open("PLAN.md");
+    await typeGoal("shred the invoices");
+    await expectText(code.pickerRows.first(), /^ledger\.py.*shred_invoices/);
+  });
+
+  it("adds no second definition to TypeScript's, and fills its gaps", async () => {
+    await open("web/checkout.ts", 4, 22);
+    await eventually(async () => {
+      await code.run("Show or Focus Hover");
+      await code.hover.getByText("prices").waitFor({ timeout: 2000 }); // so TypeScript has the answer too
+    });
+    await press("Escape");
+    await press("F12");
+    await code.expectCursor("web/basket.ts", 1);
+    await open("web/checkout.ts", 3, 28);
+    await press("F12");
+    await code.expectCursor("billing/payouts.py", 4);
+  });
+
+  it("applies .sextant.toml unless the user has set the key, and marks a best effort", async () => {
+    writeFileSync(join(shop, ".sextant.toml"), "[resolve]\nmin_confidence = 1\n");
+    try {
+      await expectFiles("ledger cents", /^ledger\.py.*best effort/);
+      await expectText(code.viewRows("Goal"), /\nledger\.py.*best effort/);
+      code.writeSettings("User", { "sextant.resolve.min_confidence": 0 });
+      await expectFiles("ledger cents", /^ledger\.py(?!.*best effort)/);
+    } finally {
+      rmSync(join(shop, ".sextant.toml"));
+      code.writeSettings("User", {});
+    }
+  });
+
+  it("reindexes", async () => {
+    await code.run("Sextant: Reindex");
+    await expectText(code.notifications, /indexed \d+ files/);
+  });
+
+  it("downloads a model, and then matches by meaning", async () => {
+    await expectFiles("reimbursement", /^No.*match/i);
+    await code.run("Sextant: Download Model");
+    await expectText(code.notifications, /now uses/);
+    await expectFiles("reimbursement", /^(payouts|routes)\.py/);
+  });
+
+  it("says what to do about a missing binary, and recovers", async () => {
+    code.writeSettings("Machine", { "sextant.server.path": join(code.dir, "absent") });
+    await expectText(code.notifications, /Cannot run.*absent.*sextant\.server\.path.*Open Settings/);
+    await code.statusItem.locator(".codicon-error").waitFor();
+    code.writeSettings("Machine", {});
+    await code.statusItem.locator(".codicon-compass").waitFor();
+    await expectFiles(oauthGoal, /^oauth\.py/);
+  });
+});

@@ -1,0 +1,209 @@
+// Runs the packaged extension in code-server, and drives it through a browser.
+
+import assert from "node:assert/strict";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+
+const timeoutMs = Number(process.env.TIMEOUT_MS ?? 60_000);
+
+/** Keeps the workbench's own features from taking the focus or the network. */
+const quietSettings = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.banner": "never",
+  "security.workspace.trust.startupPrompt": "never",
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+function required(name: string): string {
+  const value = process.env[name];
+  assert.ok(value, `${name} is not set; run the tests with "make vscode-test"`);
+  return value;
+}
+
+/** Retries a check until it passes, and fails with its last error. */
+export async function eventually(check: () => Promise<void>): Promise<void> {
+  const deadline = Date.now() + timeoutMs;
+  for (;;) {
+    try {
+      await check();
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await sleep(100);
+    }
+  }
+}
+
+/** Waits until the texts of some elements, one a line, match. */
+export async function expectText(locator: Locator, pattern: RegExp): Promise<void> {
+  await eventually(async () => {
+    const texts = await locator.allInnerTexts();
+    assert.match(texts.map((text) => text.replace(/\s+/g, " ").trim()).join("\n"), pattern);
+  });
+}
+
+export class Workbench {
+  readonly dir = mkdtempSync(join(tmpdir(), "sextant-vscode-"));
+  page!: Page;
+  private server: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  /** Opens a folder, which is not trusted, with the extension installed. */
+  async start(folder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
+    this.writeSettings("User", {});
+    this.writeSettings("Machine", {});
+    const address = await this.startServer(env);
+    this.browser = await chromium.launch({
+      executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    const context = await this.browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    context.setDefaultTimeout(timeoutMs);
+    await context.route(
+      (url) => url.origin !== address,
+      (route) => route.abort(),
+    );
+    this.page = await context.newPage();
+    await this.page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
+    await this.statusItem.waitFor();
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid && this.server.exitCode === null) {
+      const exited = once(this.server, "exit");
+      process.kill(-this.server.pid, "SIGKILL"); // the group, which has the extension host and the servers
+      await exited;
+    }
+    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Replaces the user's settings. Those of the machine are a separate file. */
+  writeSettings(level: "User" | "Machine", settings: object): void {
+    mkdirSync(join(this.dir, "data", level), { recursive: true });
+    const all = level === "User" ? { ...quietSettings, ...settings } : settings;
+    writeFileSync(join(this.dir, "data", level, "settings.json"), JSON.stringify(all));
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('[id="sextant.sextant.status"]');
+  }
+
+  get picker(): Locator {
+    return this.page.locator(".quick-input-widget:visible");
+  }
+
+  get pickerRows(): Locator {
+    return this.picker.locator(".monaco-list-row:visible");
+  }
+
+  get notifications(): Locator {
+    return this.page.locator(".notification-toast");
+  }
+
+  get hover(): Locator {
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  get tabs(): Locator {
+    return this.page.locator(".tabs-container .tab");
+  }
+
+  viewRows(title: string): Locator {
+    return this.page.locator(`.sidebar .monaco-list[aria-label*="${title}"] .monaco-list-row`);
+  }
+
+  lens(title: string): Locator {
+    return this.page.locator(".codelens-decoration a:visible", { hasText: title }).first();
+  }
+
+  /** Runs a command from the palette. */
+  async run(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.picker.locator("input").fill(`>${title}`);
+    const label = this.page.locator(".label-name").getByText(title, { exact: true });
+    await this.pickerRows.filter({ has: label }).first().click();
+  }
+
+  /** Types into the picker or input box that has a title. */
+  async type(title: string, text: string): Promise<void> {
+    await this.picker.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.picker.locator("input[type=text]").fill(text);
+  }
+
+  /** Opens a file by its absolute path, and puts the cursor there. */
+  async open(path: string, line = 1, column = 1): Promise<void> {
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    await this.page.keyboard.press("Control+P");
+    await this.picker.locator("input").fill(`${path}:${line}:${column}`);
+    await this.pickerRows.filter({ hasText: name }).first().click();
+    await this.expectCursor(path, line);
+  }
+
+  /** Waits until a file, given by the end of its path, is active with the cursor on a line. */
+  async expectCursor(path: string, line: number): Promise<void> {
+    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="${encodeURI(path)}"]`).waitFor();
+    await expectText(this.page.locator('[id="status.editor.selection"]'), new RegExp(`^Ln ${line},`));
+  }
+
+  /** Leaves no picker, notification or editor open, and no edit unsaved. */
+  async reset(): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await this.page.mouse.move(0, 0);
+    while ((await this.tabs.count()) > 0) {
+      const left = (await this.tabs.count()) - 1;
+      await this.run("View: Revert and Close Editor");
+      await this.tabs.nth(left).waitFor({ state: "detached" });
+    }
+    if ((await this.notifications.count()) > 0) {
+      await this.run("Notifications: Clear All Notifications");
+    }
+  }
+
+  private async startServer(extraEnv: NodeJS.ProcessEnv): Promise<string> {
+    const env = {
+      ...process.env,
+      ...extraEnv,
+      EXTENSIONS_GALLERY: "{}",
+      SEXTANT_CACHE_DIR: join(this.dir, "cache"),
+      XDG_CONFIG_HOME: join(this.dir, "config"),
+      XDG_DATA_HOME: join(this.dir, "share"),
+    };
+    const folders = ["--user-data-dir", join(this.dir, "data"), "--extensions-dir", join(this.dir, "extensions")];
+    const program = required("CODE_SERVER");
+    execFileSync(program, [...folders, "--install-extension", required("VSIX")], { env, stdio: "pipe" });
+
+    const flags = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy";
+    const server = spawn(program, [...folders, ...flags.split(" ")], { env, detached: true });
+    this.server = server;
+    let log = "";
+    return new Promise((resolve, reject) => {
+      const read = (chunk: Buffer) => {
+        log += chunk.toString();
+        const address = /http:\/\/127\.0\.0\.1:\d+(?=\/)/.exec(log);
+        if (address) {
+          resolve(address[0]);
+        }
+      };
+      server.stdout.on("data", read);
+      server.stderr.on("data", read);
+      server.on("exit", () => reject(new Error(`code-server exited:\n${log}`)));
+    });
+  }
+}
