@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -11,23 +12,53 @@ import (
 
 // The grammar of C++ extends that of C, so the two share their handlers.
 var (
-	_ = register(cFamily("c", c.GetLanguage, ".c", ".h"))
-	_ = register(cFamily("cpp", cpp.GetLanguage, ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl"))
+	cSyntax   = cFamilySyntax(c.GetLanguage, true)
+	cppSyntax = cFamilySyntax(cpp.GetLanguage, false)
+
+	_ = register(cFamily("c", cSyntax, cDialect, ".c", ".h"))
+	_ = register(cFamily("cpp", cppSyntax, nil, ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl"))
 )
+
+func cFamily(name string, s *syntax, dialect func([]byte) *syntax, extensions ...string) *Language {
+	return &Language{
+		Name:       name,
+		extensions: extensions,
+		testDirs:   []string{"test", "tests"},
+		testFiles:  []string{"test_*.?", "*_test.?", "*_unittest.?"},
+		Rule:       cRule{},
+		Scoping:    Scoping{Family: "c", ImplicitThis: true, Overloads: true, Includes: true, Builtins: cBuiltins},
+		syntax:     s,
+		dialect:    dialect,
+	}
+}
+
+var cppOnlyLine = regexp.MustCompile(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<)`)
+
+// cDialect tells the .h files of C++ from those of C.
+func cDialect(text []byte) *syntax {
+	rest := text
+	for line := range bytes.Lines(text) {
+		if start := string(line[:min(len(line), 5)]); (start == "class" || start == "names" || start == "templ") && cppOnlyLine.Match(rest) {
+			return cppSyntax
+		}
+		rest = rest[len(line):]
+	}
+	return cSyntax
+}
 
 var cBuiltins = words(`FILE abort assert atoi calloc close errno exit fclose fflush fopen fprintf fputs fread free
 	fwrite getenv malloc memcmp memcpy memmove memset open printf puts qsort read realloc snprintf sprintf std
 	stderr stdout strcat strchr strcmp strcpy strdup strlen strncmp strncpy strstr strtol time write`)
 
-func cFamily(name string, load func() *sitter.Language, extensions ...string) *Language {
-	isC := name == "c"
-	s := &syntax{
+func cFamilySyntax(load func() *sitter.Language, untyped bool) *syntax {
+	return &syntax{
+		keys:       cKeys,
 		load:       load,
 		wrappers:   "template_declaration",
 		opaque:     "string_literal raw_string_literal preproc_params",
 		containers: words("vector list deque set array span"),
 		pointers:   words("unique_ptr shared_ptr"),
-		untyped:    isC,
+		untyped:    untyped,
 		handlers: map[string]handler{
 			"identifier type_identifier namespace_identifier": identifier,
 			"field_expression": selection,
@@ -66,14 +97,6 @@ func cFamily(name string, load func() *sitter.Language, extensions ...string) *L
 			"lambda_expression catch_clause":  scope,
 			"friend_declaration":              ignore,
 		},
-	}
-	return &Language{
-		Name:       name,
-		extensions: extensions,
-		testDirs:   []string{"test", "tests"},
-		testFiles:  []string{"test_*.?", "*_test.?", "*_unittest.?"},
-		Scoping:    Scoping{Family: "c", ImplicitThis: true, Overloads: !isC, Builtins: cBuiltins},
-		syntax:     s,
 	}
 }
 

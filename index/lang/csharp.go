@@ -11,9 +11,11 @@ var _ = register(&Language{
 	extensions: []string{".cs"},
 	testDirs:   []string{"*.Tests", "UnitTests", "*.UnitTests", "*.IntegrationTests"},
 	testFiles:  []string{"*Tests.cs"},
+	Rule:       csharpRule{},
 	Scoping: Scoping{Family: "csharp", ImplicitThis: true, Overloads: true, Builtins: words(`Action Array
 		Console Convert DateTime Dictionary Exception File Func Guid IEnumerable List Math Microsoft Object
-		Path Stream String System Task TimeSpan Type nameof value`)},
+		Path Stream String System Task TimeSpan Type nameof value bool byte char decimal double float int long object
+		sbyte short string uint ulong ushort void`)},
 	syntax: &syntax{
 		load:   csharp.GetLanguage,
 		opaque: "string_literal raw_string_literal",
@@ -26,6 +28,7 @@ var _ = register(&Language{
 			}
 			return path
 		},
+		keys: namespaceKeys,
 		handlers: map[string]handler{
 			"identifier": csharpIdentifier,
 			"member_access_expression qualified_name": selection,
@@ -63,7 +66,8 @@ var _ = register(&Language{
 			"cast_expression":                               valueOf("type"),
 			"as_expression":                                 lastChild,
 			"alias_qualified_name":                          func(x *extractor, n node) ExprID { return x.visit(n.last()) },
-			"predefined_type string_literal":                builtin,
+			"predefined_type":                               identifier,
+			"string_literal":                                builtin,
 			"parenthesized_expression nullable_type":        firstChild,
 			"postfix_unary_expression ref_type":             firstChild,
 			"primary_constructor_base_type":                 firstChild,

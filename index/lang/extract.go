@@ -96,7 +96,7 @@ type use struct {
 
 func (l *Language) extract(text []byte, cursor int) (x *extractor) {
 	x = &extractor{
-		language: l, grammar: l.syntax.compiled(), text: withoutConflictMarkers(text),
+		language: l, grammar: l.grammar(text), text: withoutConflictMarkers(text),
 		body: Body{Exprs: []Expr{{}}},
 		def:  -1, space: FileScope, cursor: cursor,
 		nameIDs:  make(map[string]int32, min(len(text)/128, 1024)),

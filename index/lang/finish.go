@@ -74,7 +74,7 @@ func (x *extractor) keys() []string {
 	add := func(key string) { keys = append(keys, key) }
 	for _, c := range x.body.Calls {
 		if name := x.body.LastName(c.Callee); name != "" {
-			add(CallKey(name))
+			add(CallKey(strings.TrimSuffix(name, MacroMark)))
 		}
 	}
 	for _, b := range x.body.Bases {
@@ -95,7 +95,7 @@ func (x *extractor) keys() []string {
 			add(globalKey)
 		}
 		if name := imp.Original(); imp.Alias != "" && imp.Alias != name && !imp.Has(Quiet|NamedByTarget) {
-			add(RenameKey(name))
+			add(renameKey(name))
 		}
 	}
 	if x.grammar.keys != nil {

@@ -19,6 +19,7 @@ var _ = register(&Language{
 	extensions: []string{".go"},
 	testDirs:   []string{"testdata"},
 	testFiles:  []string{"*_test.go"},
+	Rule:       goRule{},
 	Scoping:    Scoping{Family: "go", FolderPackages: true, Builtins: goBuiltins},
 	syntax: &syntax{
 		load:     golang.GetLanguage,
@@ -31,6 +32,7 @@ var _ = register(&Language{
 			}
 			return path[:min(len(path), 2)]
 		},
+		keys: goKeys,
 		handlers: map[string]handler{
 			"identifier type_identifier package_identifier": usedIdentifier,
 			"selector_expression qualified_type":            selection,

@@ -11,6 +11,7 @@ var _ = register(&Language{
 	extensions: []string{".java"},
 	testDirs:   []string{"src/test"},
 	testFiles:  []string{"*Test.java", "*Tests.java"},
+	Rule:       javaRule{},
 	Scoping: Scoping{Family: "java", ImplicitThis: true, Overloads: true, Builtins: words(`Boolean Byte
 		Character Class Comparable Deprecated Double Enum Error Exception Float IllegalArgumentException
 		IllegalStateException Integer Iterable Long Math Number Object Override Runnable Runtime
@@ -21,7 +22,8 @@ var _ = register(&Language{
 		paths:      words("field_access scoped_type_identifier scoped_identifier"),
 		containers: words("List ArrayList LinkedList Set HashSet Collection Iterable Queue Deque"),
 		// By convention, the first name with a capital is the type.
-		use: func(path []string) []string { return path[:slices.IndexFunc(path, startsUpper)+1] },
+		use:  func(path []string) []string { return path[:slices.IndexFunc(path, startsUpper)+1] },
+		keys: namespaceKeys,
 		handlers: map[string]handler{
 			"identifier type_identifier":                            usedIdentifier,
 			"field_access scoped_type_identifier scoped_identifier": selection,
@@ -149,4 +151,16 @@ func javaNew(x *extractor, n node) ExprID {
 		x.self = self
 	}
 	return value
+}
+
+// javaRule finds a type by its package clause, wherever its file lies.
+type javaRule struct{ namespaceRule }
+
+// Around gives the file's package, and the root in which full names start.
+func (javaRule) Around(_ Workspace, _ File, space string) []Module {
+	return []Module{spaceModule(space), spaceModule("")}
+}
+
+func (javaRule) Holders(w Workspace, from File, m Module, name string) []File {
+	return nearestProject(w, from, declaring(w, from, ".java", m.Space, name), func(f File) string { return Dir(w.Path(f)) })
 }

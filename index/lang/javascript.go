@@ -29,6 +29,7 @@ func script(name string, load func() *sitter.Language, extensions ...string) *La
 		extensions: extensions,
 		testDirs:   []string{"__tests__", "test", "tests"},
 		testFiles:  []string{"*.test.?", "*.spec.?", "*.test.d.ts", "*.spec.d.ts"},
+		Rule:       scriptRule{},
 		Scoping:    Scoping{Family: "javascript", Builtins: scriptBuiltins},
 		syntax: &syntax{
 			load:       load,
@@ -37,6 +38,7 @@ func script(name string, load func() *sitter.Language, extensions ...string) *La
 			opaque:     "string regex",
 			containers: words("Array ReadonlyArray Set Iterable Promise"),
 			pointers:   words("Readonly Partial Required NonNullable"),
+			keys:       scriptKeys,
 			handlers: map[string]handler{
 				"identifier type_identifier shorthand_property_identifier":   identifier,
 				"member_expression nested_type_identifier nested_identifier": selection,

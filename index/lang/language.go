@@ -23,6 +23,7 @@ type Language struct {
 	testDirs   []string // runs of whole segments, each with at most one *
 	testFiles  []string // a * stands for the subject
 	syntax     *syntax
+	dialect    func(text []byte) *syntax // replaces syntax where the name misleads
 	sections   func(text []byte) []heading
 	manifest   func(text []byte) Header
 }
@@ -30,6 +31,7 @@ type Language struct {
 var (
 	byExtension = map[string]*Language{}
 	byFileName  []*Language
+	families    []*Language
 
 	commonTestDirs = []string{"test", "tests", "__tests__", "testdata"}
 	plainText      = &Language{Name: "text", testDirs: commonTestDirs}
@@ -42,6 +44,9 @@ func register(l *Language) *Language {
 	}
 	if l.fileNames != nil {
 		byFileName = append(byFileName, l)
+	}
+	if l.Rule != nil && !slices.ContainsFunc(families, l.SameFamily) {
+		families = append(families, l)
 	}
 	if l.testDirs == nil {
 		l.testDirs = commonTestDirs
@@ -62,6 +67,9 @@ func Detect(file string) *Language {
 	}
 	return plainText
 }
+
+// SameFamily reports whether code in the two languages can refer to each other.
+func (l *Language) SameFamily(other *Language) bool { return l.Scoping.Family == other.Scoping.Family }
 
 // IsCode reports whether the language has a grammar.
 func (l *Language) IsCode() bool { return l.syntax != nil }
@@ -162,13 +170,20 @@ func (l *Language) Extract(text []byte) Facts {
 	return Facts{}
 }
 
+func (l *Language) grammar(text []byte) *grammar {
+	if l.dialect != nil {
+		return l.dialect(text).compiled()
+	}
+	return l.syntax.compiled()
+}
+
 // ParseOnly parses text and drops the tree. It is the yardstick against which
 // the cost of indexing is measured.
 func (l *Language) ParseOnly(text []byte) {
 	if l.syntax == nil {
 		return
 	}
-	if parsed, err := l.syntax.compiled().parse(text); err == nil {
+	if parsed, err := l.grammar(text).parse(text); err == nil {
 		parsed.Close()
 	}
 }
@@ -178,7 +193,7 @@ func (l *Language) Comments(text []byte) [][2]int {
 	if l.syntax == nil {
 		return nil
 	}
-	root, err := l.syntax.compiled().tree(withoutConflictMarkers(text), 0, len(text))
+	root, err := l.grammar(text).tree(withoutConflictMarkers(text), 0, len(text))
 	if err != nil {
 		return nil
 	}

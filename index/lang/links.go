@@ -169,11 +169,11 @@ func (b *Body) LastName(id ExprID) string {
 	return ""
 }
 
-// ImportKey files those who import or use a module or a name.
-func ImportKey(name string) string { return "i" + name }
+// importKey files those who import or use a module or a name.
+func importKey(name string) string { return "i" + name }
 
-// RenameKey files those who export a name under another.
-func RenameKey(name string) string { return "r" + name }
+// renameKey files those who export a name under another.
+func renameKey(name string) string { return "r" + name }
 
 // CallKey files those who call or inherit from a name.
 func CallKey(name string) string { return "c" + name }
@@ -204,3 +204,7 @@ func (i Import) Original() string {
 	}
 	return lastName(i.Path)
 }
+
+// MacroMark ends the name in a call to a macro, where macros have names of
+// their own.
+const MacroMark = "!"

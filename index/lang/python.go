@@ -12,7 +12,8 @@ var _ = register(&Language{
 	extensions: []string{".py", ".pyi", ".pyw"},
 	testDirs:   []string{"tests"},
 	testFiles:  []string{"test_*.py", "*_test.py", "tests.py", "conftest.py"},
-	Scoping: Scoping{Family: "python", Builtins: words(`abs all any bool bytearray bytes callable chr
+	Rule:       pythonRule{},
+	Scoping: Scoping{Family: "python", ReExports: true, Builtins: words(`abs all any bool bytearray bytes callable chr
 		classmethod compile complex delattr dict dir divmod enumerate eval exec filter float format frozenset
 		getattr globals hasattr hash hex id input int isinstance issubclass iter len list locals map max min
 		next object open ord pow print property range repr reversed round set setattr slice sorted
@@ -25,6 +26,7 @@ var _ = register(&Language{
 		opaque:     "string_content",
 		containers: words("list List Sequence Iterable Iterator set Set frozenset Collection"),
 		pointers:   words("Optional Final ClassVar Annotated"),
+		keys:       pythonKeys,
 		handlers: map[string]handler{
 			"identifier":                     identifier,
 			"attribute member_type":          selection,

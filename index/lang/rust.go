@@ -19,7 +19,8 @@ var _ = register(&Language{
 	extensions: []string{".rs"},
 	testDirs:   []string{"tests"},
 	testFiles:  []string{"*_test.rs"},
-	Scoping:    Scoping{Family: "rust", ClosedSpaces: true, ChainedImports: true, Builtins: rustBuiltins},
+	Rule:       rustRule{},
+	Scoping:    Scoping{Family: "rust", ReExports: true, ClosedSpaces: true, ChainedImports: true, Builtins: rustBuiltins},
 	syntax: &syntax{
 		load:       rust.GetLanguage,
 		prefixes:   words("attribute_item"),
@@ -33,6 +34,7 @@ var _ = register(&Language{
 			}
 			return path
 		},
+		keys: rustKeys,
 		handlers: map[string]handler{
 			"identifier type_identifier crate super": identifier,
 			"self":                                   rustSelf,
@@ -323,8 +325,8 @@ func rustMacro(x *extractor, n node) ExprID {
 
 func rustMacroCall(x *extractor, n node) ExprID {
 	name, tokens := n.field("macro"), n.last()
-	if name.isLeaf() { // macros have their own names, which end in "!" here
-		callee := x.expr(OpName, Unknown, x.nameID([]byte(name.text()+"!")))
+	if name.isLeaf() {
+		callee := x.expr(OpName, Unknown, x.nameID([]byte(name.text()+MacroMark)))
 		x.found(name, callee)
 		x.call(callee, tokens)
 	} else {
