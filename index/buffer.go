@@ -1,0 +1,69 @@
+package index
+
+import (
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"sextant/index/files"
+	"sextant/index/internal/segment"
+	"sextant/index/internal/store"
+	"sextant/index/lang"
+)
+
+// A buffer is one version of an editor's text. Nothing is computed until a
+// snapshot needs it, so versions that no request sees cost nothing.
+type buffer struct {
+	decoded func() decoded
+	shard   func() *shard // of one file
+}
+
+type decoded struct {
+	text []byte
+	hash uint64
+	skip files.Reason
+}
+
+func newBuffer(path string, raw []byte, opts Options) *buffer {
+	b := new(buffer)
+	b.decoded = sync.OnceValue(func() decoded {
+		if int64(len(raw)) > opts.MaxFileSize {
+			return decoded{skip: files.TooLarge}
+		}
+		text, err := files.Decode(raw)
+		if err != nil {
+			return decoded{skip: files.Binary}
+		}
+		return decoded{text: text, hash: xxh3.Hash(text)}
+	})
+	b.shard = sync.OnceValue(func() *shard {
+		d := b.decoded()
+		doc := segment.Doc{File: describe(path, d.text)}
+		if d.skip != "" {
+			doc.Skip = d.skip
+		}
+		if doc.Skip == "" {
+			doc.Measures, doc.Content = segment.Extract(d.text, lang.Detect(path), opts.Embedder)
+			doc.Blobs = blobIDs(d.text)
+		}
+		s, err := openShard(newMapping(store.InMemory(segment.Build([]segment.Doc{doc})), ""), opts)
+		if err != nil {
+			panic(err) // an image in memory cannot be damaged
+		}
+		return s
+	})
+	return b
+}
+
+// admits reports whether a buffer belongs in the index. One whose file is on
+// disk but was not listed is ignored by git, and saving it would not add it.
+func (w *Workspace) admits(disk *state, path string) bool {
+	if files.MatchAny(w.opts.Exclude, path) {
+		return false
+	}
+	if !disk.listed || disk.knows(path) {
+		return true
+	}
+	_, reason := w.source.stat(path)
+	return reason == files.Vanished
+}

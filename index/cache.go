@@ -1,0 +1,204 @@
+package index
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"sextant/index/files"
+	"sextant/index/internal/history"
+	"sextant/index/internal/store"
+)
+
+// formatVersion changes with anything that changes what is stored for the same
+// input. Each version has a folder of its own, so none ever reads another's.
+const formatVersion = 1
+
+const (
+	segmentSuffix = ".segment"
+	historySuffix = ".history"
+	// rootName is the file that says which workspace a folder of caches is for.
+	rootName = "root"
+	// usedName is the file whose time says when a cache was last used, to a day.
+	usedName = "used"
+
+	sweepEvery = 24 * time.Hour
+	keepUnused = 7 * 24 * time.Hour // for a cache of another version or model
+	keepTemp   = 10 * time.Minute
+)
+
+// DefaultCacheDir returns $SEXTANT_CACHE_DIR, or a folder in the user's cache.
+func DefaultCacheDir() (string, error) {
+	if dir := os.Getenv("SEXTANT_CACHE_DIR"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "sextant"), err
+}
+
+// A cache is a folder of write-once files that any number of processes share.
+//
+// It has no manifest and no lock. Every file in a segment carries the stamp it
+// was read with, so any segment can be believed wherever that stamp still
+// holds, whoever wrote it; and a missing segment only costs a parse.
+type cache struct {
+	home      string // holds all workspaces' caches
+	dir       string
+	workspace string
+	err       error // why there is no folder
+	keepAll   bool  // whether facts and histories that are out of date stay
+}
+
+func newCache(root files.Root, opts Options) *cache {
+	c := &cache{workspace: root.Dir}
+	base := opts.CacheDir
+	if base == "" {
+		base, c.err = DefaultCacheDir()
+	}
+	if root.Dir == "" || c.err != nil {
+		return c
+	}
+	if resolved, err := filepath.EvalSymlinks(root.Dir); err == nil {
+		c.workspace = resolved
+	}
+	generation := fmt.Sprintf("v%d", formatVersion)
+	if opts.Embedder != nil {
+		generation += fmt.Sprintf("-%016x", xxh3.HashString(opts.Embedder.ID()))
+	}
+	c.home = filepath.Join(base, "workspaces")
+	c.dir = filepath.Join(c.home, fmt.Sprintf("%016x", xxh3.HashString(c.workspace)), generation)
+	return c
+}
+
+// names lists the files that end in suffix, last name first.
+func (c *cache) names(suffix string) []string {
+	entries, _ := os.ReadDir(c.dir) // no folder is an empty cache
+	var names []string
+	for _, entry := range slices.Backward(entries) {
+		if strings.HasSuffix(entry.Name(), suffix) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// open maps a file, and removes it if it is damaged.
+func (c *cache) open(name string) (*mapping, error) {
+	file, err := store.Open(filepath.Join(c.dir, name))
+	if err != nil {
+		if errors.Is(err, store.ErrDamaged) {
+			c.remove(name)
+		}
+		return nil, err
+	}
+	return newMapping(file, name), nil
+}
+
+// save stores image. If it cannot, it says why, and keeps the image in memory.
+func (c *cache) save(name string, image store.Image) (*mapping, error) {
+	err := c.err
+	if err == nil {
+		err = store.Write(filepath.Join(c.dir, name), image)
+	}
+	if err == nil {
+		var m *mapping
+		if m, err = c.open(name); err == nil {
+			return m, nil
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = nil // another process has already tidied it away
+		}
+	}
+	return newMapping(store.InMemory(image), ""), err
+}
+
+// remove may fail: Windows refuses while another process has the file mapped.
+// The file is then found to be useless again later.
+func (c *cache) remove(name string) {
+	if name != "" {
+		_ = os.Remove(filepath.Join(c.dir, name))
+	}
+}
+
+// newSegmentName returns a name that sorts after those of older segments.
+func newSegmentName() string {
+	return fmt.Sprintf("%016x-%s%s", time.Now().UnixNano(), rand.Text()[:8], segmentSuffix)
+}
+
+func historyName(tip history.Tip) string {
+	return fmt.Sprintf("%s-%x%s", tip.Commit, tip.Shallow, historySuffix)
+}
+
+func (c *cache) size() (bytes int64) {
+	for _, name := range c.names("") {
+		if info, err := os.Stat(filepath.Join(c.dir, name)); err == nil {
+			bytes += info.Size()
+		}
+	}
+	return bytes
+}
+
+// tidy marks the cache as in use and removes what nobody will read again. It
+// does its best: a cache that cannot be tidied still works.
+func (c *cache) tidy() {
+	for _, name := range c.names(store.TempSuffix) {
+		if olderThan(filepath.Join(c.dir, name), keepTemp) {
+			c.remove(name)
+		}
+	}
+	used := filepath.Join(c.dir, usedName)
+	if c.dir == "" || !olderThan(used, sweepEvery) || os.MkdirAll(c.dir, 0o700) != nil {
+		return
+	}
+	_ = os.WriteFile(filepath.Join(filepath.Dir(c.dir), rootName), []byte(c.workspace), 0o600)
+	if os.WriteFile(used, []byte{'\n'}, 0o600) == nil {
+		sweep(c.home)
+	}
+}
+
+// sweep removes the caches of deleted workspaces, and of each workspace those
+// that have been replaced by a cache of another version or model.
+func sweep(home string) {
+	workspaces, _ := os.ReadDir(home)
+	for _, entry := range workspaces {
+		dir := filepath.Join(home, entry.Name())
+		root, err := os.ReadFile(filepath.Join(dir, rootName))
+		if err != nil || len(root) == 0 {
+			continue // not ours, or being made
+		}
+		if _, err := os.Stat(string(root)); errors.Is(err, fs.ErrNotExist) {
+			_ = os.RemoveAll(dir)
+			continue
+		}
+		generations, _ := os.ReadDir(dir)
+		var unused []string
+		replaced := false
+		for _, generation := range generations {
+			if path := filepath.Join(dir, generation.Name()); !generation.IsDir() {
+				continue
+			} else if olderThan(path, keepUnused) && olderThan(filepath.Join(path, usedName), keepUnused) {
+				unused = append(unused, path)
+			} else {
+				replaced = true
+			}
+		}
+		for _, path := range unused {
+			if replaced {
+				_ = os.RemoveAll(path)
+			}
+		}
+	}
+}
+
+// olderThan is also true of a file that does not exist.
+func olderThan(path string, age time.Duration) bool {
+	info, err := os.Stat(path)
+	return err != nil || time.Since(info.ModTime()) > age
+}

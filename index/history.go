@@ -1,0 +1,65 @@
+package index
+
+import (
+	"slices"
+	"time"
+
+	"sextant/index/internal/history"
+)
+
+// A History is the last commits up to HEAD, numbered from the newest.
+type History = history.History
+
+// History returns nil outside git, and before the first commit.
+func (s *Snapshot) History() *History {
+	if s.disk.past == nil {
+		return nil
+	}
+	return s.disk.past.History
+}
+
+// Changes is a file's past.
+type Changes struct {
+	// Commits are those of the History that touched the file, newest first.
+	Commits []int
+	// Age is the time from the file's last change to the date of HEAD, or to now
+	// outside git. It is 0 for an uncommitted file.
+	Age time.Duration
+	// Known says whether Age is.
+	Known bool
+	// Uncommitted says that the file, or its buffer, differs from HEAD.
+	Uncommitted bool
+}
+
+// longAgo is how far back a history must reach for a file that is not in it to
+// count as old rather than as unknown.
+const longAgo = 180 * 24 * time.Hour
+
+// Changes returns the past of a file.
+func (s *Snapshot) Changes(f FileID) Changes {
+	layer, _ := s.locate(f)
+	file, unsaved := s.file(f), layer >= len(s.disk.layers)
+	h := s.History()
+	if h == nil {
+		if unsaved {
+			return Changes{Known: true}
+		}
+		return Changes{Age: max(time.Since(time.Unix(file.ModTime, 0)), 0), Known: true}
+	}
+	past := h.File(file.Path)
+	c := Changes{Commits: past.Commits}
+	age := func(commit int) time.Duration { return time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second }
+	differs := unsaved
+	if past.Blob != 0 && past.Entry == history.Blob {
+		differs = !slices.Contains(file.Blobs[:], past.Blob)
+	}
+	switch {
+	case differs || past.Entry == history.Absent:
+		c.Known, c.Uncommitted = true, true
+	case len(c.Commits) > 0:
+		c.Age, c.Known = age(c.Commits[0]), true
+	case past.Entry == history.Blob && h.Len() > 0 && age(h.Len()-1) > longAgo:
+		c.Age, c.Known = age(h.Len()-1), true
+	}
+	return c
+}

@@ -1,0 +1,141 @@
+package history
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"sextant/index/internal/store"
+)
+
+type commit struct {
+	id, subject string
+	time        int64
+	// root says that git knows no parent. That may change, if a shallow clone
+	// is deepened, so such a commit is read anew each time.
+	root    bool
+	changes []change
+}
+
+type change struct {
+	status byte // git's letter: A, D, M...
+	path   string
+}
+
+func (c commit) encode(e *store.Encoder, pathIDs map[string]int) {
+	e.String(c.id)
+	e.String(c.subject)
+	e.Int(boolToInt(c.root))
+	for _, ch := range c.changes {
+		e.Int(int(ch.status))
+		e.Int(pathIDs[ch.path])
+	}
+}
+
+// reusable returns the commits of h by id. A nil history has none.
+func (h *History) reusable() map[string]commit {
+	known := map[string]commit{}
+	if h == nil {
+		return known
+	}
+	paths := make([]string, h.paths.Len())
+	for i := range paths {
+		paths[i] = string(h.paths.At(i))
+	}
+	for i := range h.Len() {
+		d := store.Decoder(h.commits.At(i))
+		c := commit{id: d.String(), subject: d.String(), root: d.Int() != 0, time: h.Date(i)}
+		for len(d) > 0 {
+			c.changes = append(c.changes, change{byte(d.Int()), paths[d.Int()]})
+		}
+		if !c.root {
+			known[c.id] = c
+		}
+	}
+	return known
+}
+
+// followRenames returns the present paths of the files that c left in place,
+// and records c's own moves in renamed for the commits before it.
+//
+// A move is a deletion and an addition of one file name. Git's own detection
+// compares contents, which is slow and makes a partial clone fetch them.
+func (c commit) followRenames(renamed map[string]string) []string {
+	var present []string
+	added := map[string][]string{}
+	for _, ch := range c.changes {
+		if ch.status == 'D' {
+			continue
+		}
+		name, ok := renamed[ch.path]
+		if !ok {
+			name = ch.path
+		}
+		present = append(present, name)
+		if ch.status == 'A' {
+			added[path.Base(ch.path)] = append(added[path.Base(ch.path)], name)
+		}
+	}
+	for _, ch := range c.changes {
+		if to := added[path.Base(ch.path)]; ch.status == 'D' && len(to) == 1 {
+			renamed[ch.path] = to[0]
+		}
+	}
+	return present
+}
+
+// A pathTable numbers every path that a history names, and gathers its File.
+type pathTable struct {
+	sorted []string
+	ids    map[string]int
+	files  []File
+}
+
+func newPathTable(commits []commit, tree []TreeEntry) *pathTable {
+	t := &pathTable{ids: make(map[string]int, len(tree))}
+	for _, entry := range tree {
+		t.ids[entry.Path] = 0
+	}
+	for _, c := range commits {
+		for _, ch := range c.changes {
+			t.ids[ch.path] = 0
+		}
+	}
+	t.sorted = slices.Sorted(maps.Keys(t.ids))
+	for id, name := range t.sorted {
+		t.ids[name] = id
+	}
+	t.files = make([]File, len(t.sorted))
+	for _, entry := range tree {
+		t.files[t.ids[entry.Path]] = File{Entry: entry.Entry, Blob: entry.Blob}
+	}
+	return t
+}
+
+// touch records that a commit changed a path, and reports whether that is news
+// about a file of Head.
+func (t *pathTable) touch(id, commit int) bool {
+	f := &t.files[id]
+	if n := len(f.Commits); f.Entry != Blob || n > 0 && f.Commits[n-1] == commit {
+		return false
+	}
+	f.Commits = append(f.Commits, commit)
+	return true
+}
+
+func (t *pathTable) save(image store.Image) {
+	var paths, states store.ListBuilder
+	for id, f := range t.files {
+		paths.Add([]byte(t.sorted[id]))
+		states.Int(int(f.Entry))
+		states.Uint64(f.Blob)
+		prev := 0
+		for _, commit := range f.Commits {
+			states.Int(commit - prev)
+			prev = commit
+		}
+		states.End()
+	}
+	paths.Save(image, "paths")
+	states.Save(image, "states")
+}

@@ -1,0 +1,145 @@
+// Package postings is an inverted index from terms to numbered documents. The
+// documents are files in a segment, and commits in the history.
+package postings
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"sextant/index/internal/store"
+	"sextant/index/terms"
+)
+
+// A Builder collects postings. The zero value is ready.
+type Builder struct{ entries []entry }
+
+type entry struct {
+	term       terms.Term
+	doc, count int32
+}
+
+// Grow makes room for n more postings.
+func (b *Builder) Grow(n int) { b.entries = slices.Grow(b.entries, n) }
+
+// Add records that t occurs count times in doc. Documents come in ascending
+// order, and each gives a term once.
+func (b *Builder) Add(doc int, t terms.Term, count int) {
+	b.entries = append(b.entries, entry{t, int32(doc), int32(count)})
+}
+
+// Save writes the table into image. If visit is not nil, it is told the place
+// in the dictionary of every posting's term, in ascending order.
+func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.Term)) {
+	var dictionary store.Encoder
+	var lists store.ListBuilder
+	entries := sortByTerm(b.entries)
+	b.entries = nil
+	for ordinal := 0; len(entries) > 0; ordinal++ {
+		t, prev := entries[0].term, int32(0)
+		dictionary.Uint64(uint64(t))
+		for ; len(entries) > 0 && entries[0].term == t; entries = entries[1:] {
+			e := entries[0]
+			// Most counts are 1, which the low bit says for free.
+			if step := int(e.doc-prev) << 1; e.count == 1 {
+				lists.Int(step)
+			} else {
+				lists.Int(step | 1)
+				lists.Int(int(e.count))
+			}
+			prev = e.doc
+			if visit != nil {
+				visit(int(e.doc), ordinal, t)
+			}
+		}
+		lists.End()
+	}
+	image["dictionary"] = dictionary
+	lists.Save(image, "postings")
+}
+
+// sortByTerm orders entries by term, then document. Terms are hashes, so one
+// counting pass on their top bits leaves buckets that are small or of one term.
+func sortByTerm(entries []entry) []entry {
+	width := min(bits.Len(uint(len(entries)/8)), 18)
+	shift := 64 - width
+	ends := make([]int32, 1<<width+1)
+	for _, e := range entries {
+		ends[e.term>>shift+1]++
+	}
+	for i := 1; i < len(ends); i++ {
+		ends[i] += ends[i-1]
+	}
+	sorted := make([]entry, len(entries))
+	for _, e := range entries {
+		sorted[ends[e.term>>shift]] = e
+		ends[e.term>>shift]++
+	}
+	start := int32(0)
+	for _, end := range ends[:len(ends)-1] {
+		slices.SortFunc(sorted[start:end], compareEntries)
+		start = end
+	}
+	return sorted
+}
+
+func compareEntries(a, b entry) int {
+	switch {
+	case a.term < b.term:
+		return -1
+	case a.term > b.term:
+		return 1
+	}
+	return int(a.doc - b.doc)
+}
+
+// A Table reads what a Builder saved. Use it under store.Guard.
+type Table struct {
+	dictionary *store.Section
+	lists      store.List
+}
+
+// Open returns the table that is in f.
+func Open(f *store.File) Table { return Table{f.Section("dictionary"), f.List("postings")} }
+
+// Ordinal returns the place of t in the dictionary.
+func (p Table) Ordinal(t terms.Term) (int, bool) {
+	// Hashes are spread evenly, so t lies close to its share of the way along.
+	// Starting there touches one block of the mapping rather than a dozen.
+	n := p.lists.Len()
+	guess, _ := bits.Mul64(uint64(t), uint64(n))
+	lo, hi := int(guess), int(guess)
+	for step := 32; lo > 0 && p.Term(lo) > t; step *= 2 {
+		lo, hi = max(lo-step, 0), lo
+	}
+	for step := 32; hi < n && p.Term(hi) < t; step *= 2 {
+		lo, hi = hi, min(hi+step, n)
+	}
+	i := lo + sort.Search(hi-lo, func(i int) bool { return p.Term(lo+i) >= t })
+	return i, i < n && p.Term(i) == t
+}
+
+// Term returns the term at a place in the dictionary.
+func (p Table) Term(ordinal int) terms.Term { return terms.Term(p.dictionary.Uint64(ordinal)) }
+
+// Docs yields each document that has t, with the count.
+func (p Table) Docs(t terms.Term) iter.Seq2[int, int] {
+	return func(yield func(doc, count int) bool) {
+		ordinal, ok := p.Ordinal(t)
+		if !ok {
+			return
+		}
+		doc := 0
+		for d := store.Decoder(p.lists.At(ordinal)); len(d) > 0; {
+			step, count := d.Int(), 1
+			if step&1 != 0 {
+				count = d.Int()
+			}
+			doc += step >> 1
+			if !yield(doc, count) {
+				return
+			}
+		}
+	}
+}

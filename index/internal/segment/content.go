@@ -1,0 +1,268 @@
+package segment
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"slices"
+
+	"sextant/index/internal/store"
+	"sextant/index/lang"
+	"sextant/index/terms"
+)
+
+// The parts of a file's content. A unit is a definition's own text, without its
+// members: unit i+1 belongs to definition i, and unit 0 is the rest of the file.
+const (
+	partDefs     = iota
+	partLinks    // lang.Facts.Links
+	partOrdinals // the file's terms, as steps through the segment's dictionary
+	partUsage    // for each of those terms, the units that have it
+	partUnits    // for each unit, its number of tokens and its kind
+	partPhrases  // three bytes each, sorted
+	partVectors  // a unit and its quantised embedding, repeated
+	numParts
+)
+
+// Content is a file's encoded facts, apart from any segment.
+type Content struct {
+	terms []terms.Term // ascending
+	parts [numParts][]byte
+}
+
+func (s *Segment) part(file, part int) []byte { return s.parts.At(file*numParts + part) }
+
+// Content returns a copy of a file's content, to put into another segment.
+func (s *Segment) Content(file int) Content {
+	var c Content
+	for part := range numParts {
+		if part != partOrdinals {
+			c.parts[part] = bytes.Clone(s.part(file, part))
+		}
+	}
+	for t := range s.Terms(file) {
+		c.terms = append(c.terms, t)
+	}
+	return c
+}
+
+// Terms yields a file's terms, of all fields but its path, with their counts.
+func (s *Segment) Terms(file int) iter.Seq2[terms.Term, int] {
+	return func(yield func(terms.Term, int) bool) {
+		steps, usage := store.Decoder(s.part(file, partOrdinals)), store.Decoder(s.part(file, partUsage))
+		for ordinal := 0; len(steps) > 0; {
+			ordinal += steps.Int()
+			if !yield(s.Term(ordinal), totalUses(&usage)) {
+				return
+			}
+		}
+	}
+}
+
+// encodeUses writes one number for a term that occurs once, as most do.
+// Otherwise that number is a length, so that readers can skip the term.
+func encodeUses(usage, scratch *store.Encoder, uses []terms.Use) {
+	if len(uses) == 1 && uses[0].Count == 1 {
+		usage.Int(int(uses[0].Unit) << 1)
+		return
+	}
+	// A definition's text resumes after each of its members.
+	slices.SortFunc(uses, func(a, b terms.Use) int { return cmp.Compare(a.Unit, b.Unit) })
+	*scratch = (*scratch)[:0]
+	for prev := int32(0); len(uses) > 0; {
+		unit, count := uses[0].Unit, int32(0)
+		for ; len(uses) > 0 && uses[0].Unit == unit; uses = uses[1:] {
+			count += uses[0].Count
+		}
+		if step := int(unit-prev) << 1; count == 1 {
+			scratch.Int(step)
+		} else {
+			scratch.Int(step | 1)
+			scratch.Int(int(count))
+		}
+		prev = unit
+	}
+	usage.Int(len(*scratch)<<1 | 1)
+	*usage = append(*usage, *scratch...)
+}
+
+func decodeUses(usage *store.Decoder, visit func(unit, count int)) {
+	head := usage.Int()
+	if head&1 == 0 {
+		visit(head>>1, 1)
+		return
+	}
+	unit := 0
+	for d := store.Decoder(usage.Take(head >> 1)); len(d) > 0; {
+		step, count := d.Int(), 1
+		if step&1 != 0 {
+			count = d.Int()
+		}
+		unit += step >> 1
+		visit(unit, count)
+	}
+}
+
+func totalUses(usage *store.Decoder) (total int) {
+	decodeUses(usage, func(_, count int) { total += count })
+	return total
+}
+
+// A Probe is a list of terms, looked up in one segment's dictionary.
+type Probe []probed
+
+type probed struct{ ordinal, index int }
+
+// Probe prepares list for Uses.
+func (s *Segment) Probe(list []terms.Term) Probe {
+	probe := Probe{}
+	for i, t := range list {
+		if ordinal, ok := s.Ordinal(t); ok {
+			probe = append(probe, probed{ordinal, i})
+		}
+	}
+	slices.SortFunc(probe, func(a, b probed) int { return cmp.Compare(a.ordinal, b.ordinal) })
+	return probe
+}
+
+// Uses calls visit for each unit of a file that has one of the probe's terms,
+// giving the term's index in the probed list. Terms come in ascending order.
+func (s *Segment) Uses(file int, probe Probe, visit func(term, unit, count int)) {
+	steps, usage := store.Decoder(s.part(file, partOrdinals)), store.Decoder(s.part(file, partUsage))
+	for ordinal := 0; len(steps) > 0 && len(probe) > 0; {
+		ordinal += steps.Int()
+		for len(probe) > 0 && probe[0].ordinal < ordinal {
+			probe = probe[1:]
+		}
+		if len(probe) > 0 && probe[0].ordinal == ordinal {
+			decodeUses(&usage, func(unit, count int) { visit(probe[0].index, unit, count) })
+		} else if head := usage.Int(); head&1 != 0 {
+			usage.Take(head >> 1)
+		}
+	}
+}
+
+// A Unit is what scoring needs to know of a definition.
+type Unit struct {
+	Tokens int32
+	Kind   lang.Kind // not set for unit 0
+	Test   bool
+}
+
+// Units appends a file's units to list.
+func (s *Segment) Units(file int, list []Unit) []Unit {
+	for d := store.Decoder(s.part(file, partUnits)); len(d) > 0; {
+		u := Unit{Tokens: int32(d.Int())}
+		u.Kind, u.Test = unpackKind(d.Int())
+		list = append(list, u)
+	}
+	return list
+}
+
+// Phrases is the set of a file's phrases.
+type Phrases []byte
+
+// Phrases returns the phrases of a file.
+func (s *Segment) Phrases(file int) Phrases { return s.part(file, partPhrases) }
+
+// Has reports whether the file has p, but for a rare collision of hashes.
+func (set Phrases) Has(p terms.Phrase) bool {
+	n := len(set) / 3
+	if n == 0 {
+		return false
+	}
+	at := func(i int) terms.Phrase {
+		return terms.Phrase(set[3*i])<<16 | terms.Phrase(set[3*i+1])<<8 | terms.Phrase(set[3*i+2])
+	}
+	// Hashes are spread evenly, so the gap to p says how far to jump.
+	i := int(uint64(p) * uint64(n) >> 24)
+	for range 2 {
+		i = min(max(i+int((int64(p)-int64(at(i)))*int64(n)>>24), 0), n-1)
+	}
+	for i > 0 && at(i) > p {
+		i--
+	}
+	for i < n-1 && at(i) < p {
+		i++
+	}
+	return at(i) == p
+}
+
+// Links returns a file's lang.Facts.Links, without copying them.
+func (s *Segment) Links(file int) []byte { return s.part(file, partLinks) }
+
+// Defs returns a file's definitions.
+func (s *Segment) Defs(file int) []lang.Def { return decodeDefs(s.part(file, partDefs)) }
+
+func packKind(def lang.Def) int {
+	if def.Test {
+		return int(def.Kind)<<1 | 1
+	}
+	return int(def.Kind) << 1
+}
+
+func unpackKind(n int) (kind lang.Kind, test bool) { return lang.Kind(n >> 1), n&1 != 0 }
+
+// encodeDefs puts all names first, so that decoding makes one string of them.
+func encodeDefs(defs []lang.Def) []byte {
+	if len(defs) == 0 {
+		return nil
+	}
+	var text, numbers, all store.Encoder
+	var prev lang.Def
+	for i, def := range defs {
+		text = append(text, def.Name...)
+		numbers.Int(len(def.Name))
+		if def.Owner == prev.Owner {
+			numbers.Int(0)
+		} else {
+			text = append(text, def.Owner...)
+			numbers.Int(len(def.Owner) + 1)
+		}
+		up := 0
+		if def.Parent >= 0 {
+			up = i - def.Parent
+		}
+		for _, n := range [...]int{
+			packKind(def), up,
+			def.Start - prev.Start, def.NameStart - def.Start, def.End - def.Start,
+			def.StartLine - prev.StartLine, def.Line - def.StartLine, def.EndLine - def.StartLine,
+		} {
+			numbers.Int(n)
+		}
+		prev = def
+	}
+	all.Int(len(defs))
+	all.Bytes(text)
+	return append(all, numbers...)
+}
+
+func decodeDefs(d store.Decoder) []lang.Def {
+	if len(d) == 0 {
+		return nil
+	}
+	defs := make([]lang.Def, d.Int())
+	text := d.String()
+	take := func(n int) (s string) {
+		s, text = text[:n], text[n:]
+		return s
+	}
+	var def lang.Def
+	for i := range defs {
+		def.Name = take(d.Int())
+		if n := d.Int(); n > 0 {
+			def.Owner = take(n - 1)
+		}
+		def.Kind, def.Test = unpackKind(d.Int())
+		def.Parent = -1
+		if up := d.Int(); up > 0 {
+			def.Parent = i - up
+		}
+		def.Start += d.Int()
+		def.NameStart, def.End = def.Start+d.Int(), def.Start+d.Int()
+		def.StartLine += d.Int()
+		def.Line, def.EndLine = def.StartLine+d.Int(), def.StartLine+d.Int()
+		defs[i] = def
+	}
+	return defs
+}

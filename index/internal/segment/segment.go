@@ -1,0 +1,205 @@
+// Package segment is the stored form of a set of files' facts.
+//
+// A segment is immutable and laid out for the questions asked of it. It does
+// not know which of its files are current: that is a snapshot's business.
+package segment
+
+import (
+	"slices"
+	"strings"
+
+	"sextant/index/files"
+	"sextant/index/internal/postings"
+	"sextant/index/internal/store"
+	"sextant/index/terms"
+)
+
+// A File is what is known of a file without reading its facts.
+type File struct {
+	Path    string
+	Stamp   uint64 // files.Info.Stamp when the file was read
+	ModTime int64  // in Unix seconds
+	Hash    uint64 // of the decoded text
+	// Blobs are the first bytes of the ids that git would give the file: as it
+	// is, and with its line ends normalised.
+	Blobs [2]uint64
+	Role  files.Role
+	// Generated says that the text has a generator's notice.
+	Generated bool
+	Skip      files.Reason // why the file has no facts, if it has none
+	Measures
+}
+
+// Measures are the part of a File that depends on its text and language alone.
+type Measures struct {
+	Size       int32
+	Tokens     int32
+	NameTokens int32
+	Incomplete string // lang.Facts.Incomplete
+}
+
+// A Doc is a file with its facts, on its way into a segment.
+type Doc struct {
+	File
+	Content
+}
+
+// A Segment reads the image that Build made. Use it under store.Guard.
+type Segment struct {
+	Files []File // by path
+	postings.Table
+	parts store.List // numParts items a file
+	names names
+}
+
+// Build lays docs out as a segment. It sorts them by path.
+func Build(docs []Doc) store.Image {
+	slices.SortFunc(docs, func(a, b Doc) int { return strings.Compare(a.Path, b.Path) })
+	image := store.Image{}
+	saveFiles(image, docs)
+	saveNames(image, docs)
+	ordinals := savePostings(image, docs)
+
+	var parts store.ListBuilder
+	size := 0
+	for i, doc := range docs {
+		size += len(ordinals[i])
+		for _, part := range doc.parts {
+			size += len(part)
+		}
+	}
+	parts.Encoder = make(store.Encoder, 0, size)
+	for i, doc := range docs {
+		doc.parts[partOrdinals] = ordinals[i]
+		for _, part := range doc.parts {
+			parts.Add(part)
+		}
+	}
+	parts.Save(image, "parts")
+	return image
+}
+
+func saveFiles(image store.Image, docs []Doc) {
+	var table, paths store.Encoder
+	table.Int(len(docs))
+	for _, f := range docs {
+		paths = append(paths, f.Path...)
+		table.Int(len(f.Path))
+		for _, n := range [...]uint64{f.Stamp, uint64(f.ModTime), f.Hash, f.Blobs[0], f.Blobs[1]} {
+			table.Uint64(n)
+		}
+		role := int32(f.Role) << 1
+		if f.Generated {
+			role |= 1
+		}
+		for _, n := range [...]int32{role, f.Size, f.Tokens, f.NameTokens} {
+			table.Int(int(n))
+		}
+		table.String(string(f.Skip))
+		table.String(f.Incomplete)
+	}
+	image["files"], image["paths"] = table, paths
+}
+
+// savePostings inverts the docs' terms, and returns each doc's own terms as
+// steps through the dictionary, which is far shorter than their hashes.
+func savePostings(image store.Image, docs []Doc) []store.Encoder {
+	var builder postings.Builder
+	total := 0
+	for _, doc := range docs {
+		total += len(doc.terms) + 16
+	}
+	builder.Grow(total)
+	var counter terms.Counter
+	for i, doc := range docs {
+		if doc.Skip != "" {
+			continue
+		}
+		usage := store.Decoder(doc.parts[partUsage])
+		for _, t := range doc.terms {
+			builder.Add(i, t, totalUses(&usage))
+		}
+		countPath(&counter, doc.Path)
+		counter.Flush(func(t terms.Term, uses []terms.Use) { builder.Add(i, t, int(uses[0].Count)) })
+	}
+
+	ordinals := make([]store.Encoder, len(docs))
+	type progress struct {
+		pending []terms.Term
+		last    int
+	}
+	state := make([]progress, len(docs))
+	for i, doc := range docs {
+		state[i].pending = doc.terms
+		ordinals[i] = make(store.Encoder, 0, 2*len(doc.terms))
+	}
+	builder.Save(image, func(doc, ordinal int, t terms.Term) {
+		if s := &state[doc]; len(s.pending) > 0 && s.pending[0] == t { // else it is from the path
+			ordinals[doc].Int(ordinal - s.last)
+			s.pending, s.last = s.pending[1:], ordinal
+		}
+	})
+	return ordinals
+}
+
+func countPath(counter *terms.Counter, path string) {
+	base := path[strings.LastIndexByte(path, '/')+1:]
+	counter.AddTerm(BaseTerm(base))
+	if dot := strings.LastIndexByte(base, '.'); dot > 0 {
+		counter.AddTerm(BaseTerm(base[:dot]))
+		path = path[:len(path)-len(base)+dot]
+	}
+	counter.Add(path, terms.Path, 0, false)
+}
+
+// BaseTerm returns the term of the files with a given last path segment, which
+// may lack its extension.
+func BaseTerm(base string) terms.Term { return terms.Exact(strings.ToLower(base)).In(terms.Base) }
+
+// KeyTerm returns the term of the files whose lang.Facts have key.
+func KeyTerm(key string) terms.Term { return terms.Exact(key).In(terms.Key) }
+
+// Open reads the table of files, and nothing else.
+func Open(f *store.File) (s *Segment, err error) {
+	err = store.Guard(func() error {
+		s = &Segment{Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"), names: openNames(f)}
+		return nil
+	})
+	return s, err
+}
+
+func loadFiles(f *store.File) []File {
+	paths := string(f.Section("paths").All()) // a copy, as paths outlive the mapping
+	d := store.Decoder(f.Section("files").All())
+	all := make([]File, d.Int())
+	for i := range all {
+		f, n := &all[i], d.Int()
+		f.Path, paths = paths[:n], paths[n:]
+		f.Stamp, f.ModTime, f.Hash = d.Uint64(), int64(d.Uint64()), d.Uint64()
+		f.Blobs = [2]uint64{d.Uint64(), d.Uint64()}
+		role := d.Int()
+		f.Role, f.Generated = files.Role(role>>1), role&1 != 0
+		f.Size, f.Tokens, f.NameTokens = int32(d.Int()), int32(d.Int()), int32(d.Int())
+		f.Skip, f.Incomplete = files.Reason(d.String()), d.String()
+	}
+	return all
+}
+
+// Find returns the index of the file at path, or where it would be.
+func (s *Segment) Find(path string) (int, bool) {
+	lo, hi := 0, len(s.Files)
+	switch { // a cold index gives each segment its own range of paths
+	case hi == 0 || path < s.Files[0].Path:
+		return 0, false
+	case path > s.Files[hi-1].Path:
+		return hi, false
+	}
+	for lo < hi {
+		if mid := (lo + hi) / 2; s.Files[mid].Path < path {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo, s.Files[lo].Path == path
+}

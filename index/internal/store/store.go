@@ -1,0 +1,198 @@
+// Package store keeps named byte sections in write-once bbolt files.
+//
+// A file is written under a temporary name, renamed, and from then on only
+// opened for reading, so no process ever waits for another's lock. Sections are
+// read in place from the mapping. Each block has a checksum that is verified
+// when the block is first touched, so that opening a file reads almost nothing.
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+	bolt "go.etcd.io/bbolt"
+)
+
+// TempSuffix ends the name of a file that is still being written, or whose
+// writer died.
+const TempSuffix = ".tmp"
+
+var (
+	bucketName  = []byte("sections")
+	contentsKey = []byte("\x00contents")
+)
+
+// An Image is the content of a file, by section name.
+type Image map[string][]byte
+
+// A File is an open set of sections, mapped from disk or held in memory.
+type File struct {
+	sections map[string]*Section
+	db       *bolt.DB
+	tx       *bolt.Tx
+}
+
+// InMemory returns a File that reads straight from image.
+func InMemory(image Image) *File {
+	f := &File{sections: make(map[string]*Section, len(image))}
+	for name, data := range image {
+		f.sections[name] = &Section{data: data}
+	}
+	return f
+}
+
+// Write stores image at path. The file appears whole or not at all. It is not
+// synced: a torn file fails its checksums and is rebuilt.
+func Write(path string, image Image) (err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), "*"+TempSuffix)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.Remove(temp.Name())
+		}
+	}()
+	if err := temp.Close(); err != nil {
+		return err
+	}
+	size := 1 << 16
+	for _, data := range image {
+		size += len(data) + len(data)/8
+	}
+	// Remapping in mid-transaction would copy every value.
+	db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{
+		Timeout: time.Second, NoSync: true, NoGrowSync: true, InitialMmapSize: size,
+	})
+	if err != nil {
+		return err
+	}
+	err = db.Update(func(tx *bolt.Tx) error { return put(tx, image) })
+	if err := errors.Join(err, db.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+// put writes the sections, and a table of contents that holds each one's name,
+// length and block checksums and ends in a checksum of its own.
+func put(tx *bolt.Tx, image Image) error {
+	bucket, err := tx.CreateBucket(bucketName)
+	if err != nil {
+		return err
+	}
+	var contents Encoder
+	for _, name := range slices.Sorted(maps.Keys(image)) {
+		contents.String(name)
+		contents.Int(len(image[name]))
+		contents.Bytes(blockSums(image[name]))
+		if err := bucket.Put([]byte(name), image[name]); err != nil {
+			return err
+		}
+	}
+	return bucket.Put(contentsKey, binary.LittleEndian.AppendUint64(contents, xxh3.Hash(contents)))
+}
+
+// Open maps the file at path. The error is ErrDamaged if the file is there but
+// cannot be trusted.
+func Open(path string) (*File, error) {
+	handle, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{sections: map[string]*Section{}}
+	if err := f.load(handle); err != nil {
+		_ = f.Close()
+		_ = handle.Close() // bbolt leaves it open, and locked, when it panics
+		return nil, fmt.Errorf("%w: %s: %v", ErrDamaged, path, err)
+	}
+	return f, nil
+}
+
+func (f *File) load(handle *os.File) (err error) {
+	defer panicOnFault()()
+	defer func() {
+		if r := recover(); r != nil { // bbolt trusts its pages
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	info, err := handle.Stat()
+	if err != nil {
+		return err
+	}
+	f.db, err = bolt.Open(handle.Name(), 0, &bolt.Options{
+		ReadOnly: true,
+		Timeout:  time.Second,
+		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return handle, nil },
+	})
+	if err != nil {
+		return err
+	}
+	if f.tx, err = f.db.Begin(false); err != nil {
+		return err
+	}
+	if f.tx.Size() > info.Size() {
+		return errors.New("truncated")
+	}
+	bucket := f.tx.Bucket(bucketName)
+	if bucket == nil {
+		return errors.New("no sections")
+	}
+	contents := bucket.Get(contentsKey)
+	end := len(contents) - 8
+	if end < 0 || int64(end) > info.Size() || xxh3.Hash(contents[:end]) != binary.LittleEndian.Uint64(contents[end:]) {
+		return errors.New("bad table of contents")
+	}
+	for d := Decoder(bytes.Clone(contents[:end])); len(d) > 0; {
+		name, size, sums := d.String(), d.Int(), d.Bytes()
+		data := bucket.Get([]byte(name))
+		if len(data) != size {
+			return fmt.Errorf("section %s has %d bytes, not %d", name, len(data), size)
+		}
+		f.sections[name] = newCheckedSection(data, sums)
+	}
+	return nil
+}
+
+// Section returns the named section. Call it under Guard.
+func (f *File) Section(name string) *Section {
+	s, ok := f.sections[name]
+	if !ok {
+		panic(damage("no section " + name))
+	}
+	return s
+}
+
+// Verify checks every block, those that have passed before included.
+func (f *File) Verify() error {
+	return Guard(func() error {
+		for _, s := range f.sections {
+			for block := range len(s.verified) {
+				s.verify(block)
+			}
+		}
+		return nil
+	})
+}
+
+// Close unmaps the file. No slice of its sections may be used afterwards.
+func (f *File) Close() error {
+	if f.db == nil {
+		return nil
+	}
+	if f.tx != nil {
+		_ = f.tx.Rollback() // a read-only transaction has nothing to lose
+	}
+	return f.db.Close()
+}

@@ -1,0 +1,91 @@
+package index
+
+import (
+	"iter"
+	"strings"
+
+	"sextant/index/internal/segment"
+	"sextant/index/lang"
+	"sextant/index/terms"
+)
+
+// A DefRef is a definition, or a whole file.
+type DefRef struct {
+	File FileID
+	Def  int // an index into the file's Defs, or -1 for the file itself
+}
+
+// A NameHit is a definition, with what can be known without decoding it.
+type NameHit struct {
+	DefRef
+	Kind lang.Kind
+	Test bool // lang.Def.Test, which says nothing of the file's role
+}
+
+func (s *Snapshot) nameHit(layer int, hit segment.Hit) NameHit {
+	return NameHit{DefRef{s.starts[layer] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test}
+}
+
+// Defining returns the definitions of name, ignoring case, in no particular
+// order. Sections of documents are left out.
+func (s *Snapshot) Defining(name string) []NameHit {
+	name = strings.ToLower(name)
+	var hits []NameHit
+	for i := range s.layers {
+		for hit := range s.layers[i].Defining(name) {
+			if s.layers[i].live.has(hit.File) {
+				hits = append(hits, s.nameHit(i, hit))
+			}
+		}
+	}
+	return hits
+}
+
+// NamesContaining is Defining for the names that have part in them. It yields
+// each name in lower case.
+func (s *Snapshot) NamesContaining(part string) iter.Seq2[string, NameHit] {
+	part = strings.ToLower(part)
+	return func(yield func(string, NameHit) bool) {
+		for i := range s.layers {
+			for name, hit := range s.layers[i].NamesContaining(part) {
+				if s.layers[i].live.has(hit.File) && !yield(name, s.nameHit(i, hit)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// PathsContaining returns the files whose path has part in it, ignoring case,
+// in no particular order.
+func (s *Snapshot) PathsContaining(part string) []FileID {
+	part = strings.ToLower(part)
+	var found []FileID
+	for i := range s.layers {
+		l := &s.layers[i]
+		for file, path := range l.lowerPaths() {
+			if strings.Contains(path, part) && l.indexed(file) {
+				found = append(found, s.starts[i]+FileID(file))
+			}
+		}
+	}
+	return found
+}
+
+// Named returns, by path, the files whose last path segment is base, ignoring
+// case. The extension may be left off.
+func (s *Snapshot) Named(base string) []FileID { return s.having(segment.BaseTerm(base)) }
+
+// WithKey returns, by path, the files that have key among their lang.Facts.Keys.
+func (s *Snapshot) WithKey(key string) []FileID { return s.having(segment.KeyTerm(key)) }
+
+// CountKey returns how many files WithKey would.
+func (s *Snapshot) CountKey(key string) int { return len(s.Postings(segment.KeyTerm(key))) }
+
+func (s *Snapshot) having(t terms.Term) []FileID {
+	var found []FileID
+	for _, p := range s.Postings(t) {
+		found = append(found, p.File)
+	}
+	return s.SortByPath(found)
+}

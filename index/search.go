@@ -1,0 +1,102 @@
+package index
+
+import (
+	"iter"
+
+	"sextant/index/internal/segment"
+	"sextant/index/terms"
+)
+
+// A Posting says how often a term occurs in a file.
+type Posting struct {
+	File  FileID
+	Count int32
+}
+
+// Postings returns the files that have t, in no particular order.
+func (s *Snapshot) Postings(t terms.Term) []Posting { return s.AppendPostings(nil, t) }
+
+// AppendPostings is Postings into a slice that the caller can use again.
+func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
+	for i := range s.layers {
+		l, start := &s.layers[i], s.starts[i]
+		if l.files == 0 {
+			continue
+		}
+		for file, count := range l.Docs(t) {
+			if l.live.has(file) {
+				list = append(list, Posting{start + FileID(file), int32(count)})
+			}
+		}
+	}
+	return list
+}
+
+// Terms yields a file's terms in ascending order, with their counts. Those of
+// the Name and Key fields are among them.
+func (s *Snapshot) Terms(f FileID) iter.Seq2[terms.Term, int] {
+	seg, file := s.segment(f)
+	return seg.Terms(file)
+}
+
+// Tokens returns the length of a file in terms.
+func (s *Snapshot) Tokens(f FileID) int { return int(s.file(f).Tokens) }
+
+// MeanTokens returns the average length of a file's text, and of the names
+// that it defines, in terms.
+func (s *Snapshot) MeanTokens() (body, names float64) {
+	n := float64(max(s.files, 1))
+	return float64(s.tokens) / n, float64(s.nameTokens) / n
+}
+
+// NameTokens returns the length in terms of the names that a file defines.
+func (s *Snapshot) NameTokens(f FileID) int { return int(s.file(f).NameTokens) }
+
+// A Unit is the text of a definition without its members. Unit i+1 of a file
+// belongs to Defs[i], and unit 0 is what no definition holds.
+type Unit = segment.Unit
+
+// Units appends the units of a file to list.
+func (s *Snapshot) Units(list []Unit, f FileID) []Unit {
+	seg, file := s.segment(f)
+	return seg.Units(file, list)
+}
+
+// A Probe finds a fixed list of terms in the units of one file after another.
+type Probe struct {
+	snapshot *Snapshot
+	terms    []terms.Term
+	byLayer  []segment.Probe
+}
+
+// Probe returns a probe for distinct terms.
+func (s *Snapshot) Probe(list []terms.Term) *Probe {
+	return &Probe{s, list, make([]segment.Probe, len(s.layers))}
+}
+
+// Uses calls visit for each unit of f that has one of the terms, with the
+// term's index in the list. The order is the same in equal snapshots.
+func (p *Probe) Uses(f FileID, visit func(term, unit, count int)) {
+	layer, file := p.snapshot.locate(f)
+	seg := p.snapshot.layers[layer].Segment
+	if p.byLayer[layer] == nil {
+		p.byLayer[layer] = seg.Probe(p.terms)
+	}
+	seg.Uses(file, p.byLayer[layer], visit)
+}
+
+// Phrases returns a test for the phrases of a file of code or prose.
+func (s *Snapshot) Phrases(f FileID) (has func(terms.Phrase) bool) {
+	seg, file := s.segment(f)
+	return seg.Phrases(file).Has
+}
+
+// Embedder returns the model behind Similar, or nil.
+func (s *Snapshot) Embedder() Embedder { return s.workspace.opts.Embedder }
+
+// Similar returns the cosine of a vector of unit length with each unit of a
+// file, or nil if the file has no embeddings.
+func (s *Snapshot) Similar(vector []float32, f FileID) []float32 {
+	seg, file := s.segment(f)
+	return seg.Similar(file, vector)
+}

@@ -1,0 +1,45 @@
+package index
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sextant/index/files"
+)
+
+// A source is where a workspace's files come from: the disk, or a commit.
+type source interface {
+	list(ctx context.Context) (files.Listing, error)
+	stat(path string) (files.Info, files.Reason)
+	read(path string) ([]byte, files.Reason)
+	// revision names the commit that the history ends in.
+	revision() string
+}
+
+type workTree struct {
+	root     files.Root
+	opts     Options
+	cacheDir string
+}
+
+func (t *workTree) list(ctx context.Context) (files.Listing, error) {
+	listing, err := files.List(ctx, t.root, t.opts.Exclude)
+	// A cache inside the workspace would otherwise index itself for ever.
+	if rel, err := filepath.Rel(t.root.Dir, t.cacheDir); err == nil && filepath.IsLocal(rel) {
+		prefix := filepath.ToSlash(rel) + "/"
+		listing.Paths = slices.DeleteFunc(listing.Paths, func(path string) bool { return strings.HasPrefix(path, prefix) })
+	}
+	return listing, err
+}
+
+func (t *workTree) stat(path string) (files.Info, files.Reason) {
+	return files.Stat(t.root, path, t.opts.MaxFileSize)
+}
+
+func (t *workTree) read(path string) ([]byte, files.Reason) {
+	return files.Read(t.root, path, t.opts.MaxFileSize)
+}
+
+func (t *workTree) revision() string { return "HEAD" }
