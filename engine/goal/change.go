@@ -1,0 +1,235 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A ChangeType is the kind of change that a goal asks for.
+type ChangeType string
+
+// The change types.
+const (
+	AddFeature    ChangeType = "add_feature"
+	Refactor      ChangeType = "refactor"
+	BugFix        ChangeType = "bug_fix"
+	Test          ChangeType = "test"
+	Documentation ChangeType = "documentation"
+	Unknown       ChangeType = "unknown"
+)
+
+// ranked is the order in which types with equal cues win.
+var ranked = []ChangeType{BugFix, Refactor, AddFeature, Test, Documentation, Unknown}
+
+// ParseChangeType returns the change type with the given name.
+func ParseChangeType(name string) (ChangeType, error) {
+	if t := ChangeType(name); slices.Contains(ranked, t) {
+		return t, nil
+	}
+	return "", fmt.Errorf("unknown change type %q: want add_feature, refactor, bug_fix, test, documentation or unknown", name)
+}
+
+type cue struct {
+	change   ChangeType
+	strength float64
+}
+
+var cues = func() map[string]cue {
+	all := map[string]cue{}
+	for _, row := range []struct {
+		cue
+		words string
+	}{
+		{cue{AddFeature, 1}, "add create implement new feature feat"},
+		{cue{AddFeature, 0.8}, "build develop introduce"},
+		{cue{Refactor, 1}, "refactor restructure reorganize reorganise cleanup"},
+		{cue{Refactor, 0.7}, "improve optimize optimise simplify rename perf"},
+		{cue{BugFix, 1}, "fix bug error issue crash bugfix hotfix"},
+		{cue{BugFix, 0.8}, "resolve patch correct"},
+		{cue{Test, 1}, "test coverage unittest testcase"},
+		{cue{Test, 0.6}, "verify validate check"},
+		{cue{Documentation, 1}, "document documentation doc readme comment docstring javadoc changelog"},
+	} {
+		for word := range strings.FieldsSeq(row.words) {
+			// Inflections, not stems: "correctly" and "implementation" are no cues.
+			stem := strings.TrimSuffix(word, "e")
+			for _, form := range []string{word, word + "s", stem + "es", stem + "ed", stem + "ing"} {
+				all[form] = row.cue
+			}
+			if stem, ok := strings.CutSuffix(word, "y"); ok {
+				all[stem+"ies"], all[stem+"ied"] = row.cue, row.cue
+			}
+		}
+	}
+	return all
+}()
+
+// unspacedCues are cues of Chinese and Japanese, each with its English one.
+var unspacedCues = [][2]string{
+	{"添加", "add"}, {"新增", "add"}, {"实现", "implement"}, {"追加", "add"}, {"実装", "implement"},
+	{"重构", "refactor"}, {"リファクタ", "refactor"}, {"修复", "fix"}, {"修正", "fix"}, {"崩溃", "crash"},
+	{"测试", "test"}, {"テスト", "test"}, {"文档", "docs"}, {"ドキュメント", "docs"},
+}
+
+// A heading is a title taken apart.
+type heading struct {
+	label      ChangeType // of a prefix such as "fix:", or ""
+	topics     []string
+	rest       string // what follows the prefixes
+	searchable string // the topics and the rest
+}
+
+var (
+	prefix    = pattern(`^(?:\[([^\]]{1,40})\]:?|([\w./,-]{1,40})(?:\(([^)]{1,60})\))?!?:(?:\s|$))\s*`)
+	reference = pattern(`(?i)\(?(?:(?:close|fix|resolve)e?[sd]? )?#\d+\)?`)
+	// Prefixes of commit subjects that give neither a type nor a topic.
+	idleLabels = wordSet("chore wip style misc minor revert enh mnt maint")
+)
+
+func readTitle(title string) heading {
+	h := heading{rest: title}
+	for range 3 {
+		m := prefix().FindStringSubmatch(h.rest)
+		if m == nil || len(m[0]) == len(h.rest) {
+			break
+		}
+		h.rest = h.rest[len(m[0]):]
+		for i, topic := range strings.FieldsFunc(m[1]+m[2]+","+m[3], func(r rune) bool { return r == ',' || r == ' ' }) {
+			lower := strings.ToLower(topic)
+			c, isCue := cues[lower]
+			labels := isCue && (c.strength == 1 || lower == "perf")
+			switch {
+			case labels && i == 0 && h.label == "":
+				h.label = c.change
+			case labels && (c.change == Test || c.change == Documentation):
+				h.label = c.change // "fix(tests): ..."
+			case !idleLabels[lower]:
+				h.topics = append(h.topics, topic)
+			}
+		}
+	}
+	if strings.Contains(h.rest, "#") {
+		if rest := reference().ReplaceAllString(h.rest, ""); strings.TrimSpace(rest) != "" {
+			h.rest = rest
+		}
+	}
+	h.searchable = strings.TrimSpace(strings.Join(h.topics, " ") + " " + h.rest)
+	return h
+}
+
+// cueWords returns the words of text that are English rather than parts of code.
+func cueWords(text string) []string {
+	var words []string
+	for field := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(text, "lean up", "leanup"))) {
+		for _, cue := range unspacedCues {
+			if strings.Contains(field, cue[0]) {
+				words = append(words, cue[1])
+			}
+		}
+		word := strings.TrimFunc(field, func(r rune) bool { return r != '`' && r != '_' && !unicode.IsLetter(r) })
+		if strings.HasSuffix(field, "()") {
+			word = field
+		}
+		words = append(words, strings.TrimSuffix(word, ".md"))
+	}
+	return words
+}
+
+func classify(h heading, lines []Line) ChangeType {
+	words := cueWords(h.rest)
+	if h.label == Test || h.label == Documentation {
+		return h.label
+	}
+	if subject := subjectOf(words); subject != "" && (h.label == "" || len(lines) == 1) {
+		return subject
+	}
+	if h.label != "" {
+		return h.label
+	}
+	if len(words) > 0 {
+		if c, ok := cues[words[0]]; ok && c.change != Test && c.change != Documentation {
+			return c.change
+		}
+	}
+
+	scores := map[ChangeType]float64{}
+	note := func(words []string, weight float64) {
+		for _, word := range words {
+			// Tests and documents come up in passing in goals of every type.
+			if c, ok := cues[word]; ok && c.change != Test && c.change != Documentation {
+				scores[c.change] = max(scores[c.change], weight*c.strength)
+			} else if symptoms[word] || len(word) > 5 && (strings.HasSuffix(word, "error") || strings.HasSuffix(word, "exception")) {
+				scores[BugFix] = max(scores[BugFix], weight*0.9)
+			}
+		}
+	}
+	note(words, 1)
+	for _, line := range lines[min(1, len(lines)):] {
+		switch line.Part {
+		case Prose:
+			note(cueWords(line.Text), 0.5)
+		case Trace:
+			scores[BugFix] = max(scores[BugFix], 0.75)
+		}
+	}
+	best := Unknown
+	for _, t := range ranked {
+		if scores[t] > scores[best] {
+			best = t
+		}
+	}
+	return best
+}
+
+var (
+	symptoms = wordSet("fails fail failed failure broken breaks wrong incorrect incorrectly regression panic panics hangs leak leaks segfault raises throws")
+	// Words that may come between a verb and its object without changing what it is.
+	openers = wordSet(`write update extend expand increase enhance remove delete drop skip enable disable cover move port
+		use make rewrite revise clarify mention explain describe tweak adjust supplement refine polish
+		a an the some more missing flaky failing broken unit integration regression e2e`)
+	// Words that end the object of a verb.
+	prepositions = wordSet("for of on to in when with that from about so if after before under into by as")
+	// Nouns that make "test" or "comment" the name of a feature, as in "test runner".
+	compounds = wordSet(`client runner discovery collection database framework command generator generation
+		parser parsing form model field thread type store upload search id ids flag option mode setting endpoint`)
+	blemishes = wordSet("typo typos spelling grammar wording link links example examples section note instructions")
+)
+
+// subjectOf returns Test or Documentation if that is what a title's verb acts
+// on, as in "Add tests for the parser" or "Fix a typo in the docs".
+func subjectOf(words []string) ChangeType {
+	if len(words) == 0 {
+		return ""
+	}
+	verb, isCue := cues[words[0]]
+	opens := isCue || openers[words[0]]
+	if verb.change == Test && len(words) > 1 && words[1] == "that" {
+		return Test // "Verify that it fails" is one; "Validate tokens on login" is not
+	}
+	inObject, blemish := true, false
+	for i, word := range words {
+		next := ""
+		if i+1 < len(words) {
+			next = words[i+1]
+		}
+		c := cues[word]
+		if c.strength == 1 && (c.change == Test || c.change == Documentation) && !compounds[next] {
+			endsPhrase := next == "" || prepositions[next]
+			// "document" and "comment" are everyday nouns in many programs.
+			everyday := i > 0 && (word == "document" || word == "documents" || strings.HasPrefix(word, "comment") && !endsPhrase)
+			reported := slices.ContainsFunc(words[i:], func(w string) bool { return symptoms[w] }) && !opens
+			switch {
+			case everyday || reported:
+			case i == 0 || inObject && (opens || endsPhrase && i < 3), blemish:
+				return c.change
+			case opens && next == "" && i > 1 && slices.ContainsFunc(words[i-2:i], func(w string) bool { return w == "in" || w == "to" }):
+				return c.change // "... in the tests"
+			}
+		}
+		inObject = inObject && !prepositions[word]
+		blemish = blemish || blemishes[word] && inObject
+	}
+	return ""
+}

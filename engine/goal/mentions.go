@@ -1,0 +1,186 @@
+package goal
+
+import (
+	"net/url"
+	"path"
+	"strings"
+	"unicode"
+
+	"sextant/index/terms"
+)
+
+// A Path is something that looks like the path of a file, or the end of one.
+type Path struct {
+	Text string // with slashes
+	Line int    // or 0
+}
+
+// A Name is something that may be the name of a definition or a module.
+type Name struct {
+	// Text has dots between its parts, however the goal joins them.
+	Text   string
+	Counts [NumParts]int
+	// Marked says that the name is written as code, rather than just being a word.
+	Marked bool
+}
+
+// mentions adds to a goal what its lines name.
+type mentions struct {
+	goal   *Goal
+	names  map[string]int
+	paths  map[Path]bool
+	quotes map[string]bool
+}
+
+var (
+	address = pattern(`\b(?:https?|file)://[^\s<>"'` + "`" + `)\]]+`)
+	// The ways in which code hosts put a revision before a file's path.
+	sourceAddress = pattern(`/(?:blob|blame|raw|tree|src)/[^/]+/(.+)$`)
+	lineAnchor    = pattern(`^(?:L|lines-)(\d+)`)
+	quoted        = pattern(`"([^"]{3,200})"|(?:^|[\s(\[=,])'([^']{3,200})'(?:$|[^\pL])|` + "`([^`]{3,200})`")
+	fromImport    = pattern(`^(?:>>> |In \[\d+\]: )?from ([\w.]+) import \(?([\w, ]+)`)
+)
+
+// read notes a line's mentions, and returns the line without the parts of web
+// addresses that say nothing about the workspace.
+func (m *mentions) read(line Line) string {
+	text := line.Text
+	if strings.Contains(text, "://") {
+		text = address().ReplaceAllStringFunc(text, m.readAddress)
+	}
+	if _, isFrame := parseFrame(text); isFrame {
+		return withoutFolders(text)
+	}
+	if line.Part != Trace && strings.ContainsAny(text, "\"'`") {
+		m.readQuotes(text)
+	}
+	if strings.Contains(text, " import ") {
+		if match := fromImport().FindStringSubmatch(text); match != nil {
+			for name := range strings.SplitSeq(match[2], ",") {
+				if name, _, _ = strings.Cut(strings.TrimSpace(name), " "); name != "" {
+					m.addName(match[1]+"."+name, line.Part, true)
+				}
+			}
+		}
+	}
+	inTicks := false
+	for start := 0; start < len(text); {
+		end := start + runLength(text[start:])
+		if end == start {
+			inTicks = inTicks != (text[start] == '`' && !strings.HasPrefix(text[start+1:], "`"))
+			start++
+			continue
+		}
+		marked := inTicks || line.Part >= Code || strings.HasPrefix(text[end:], "(")
+		m.readRun(text[start:end], line.Part, marked)
+		start = end
+	}
+	return text
+}
+
+// withoutFolders drops from a frame the folders of the reporter's machine.
+func withoutFolders(frame string) string {
+	fields := strings.Fields(frame)
+	for i, field := range fields {
+		fields[i] = field[strings.LastIndexAny(field, `/\`)+1:]
+	}
+	return strings.Join(fields, " ")
+}
+
+// runLength returns the length of the path or name that text starts with.
+func runLength(text string) int {
+	end := strings.IndexFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`_./\:#-+$`, r)
+	})
+	if end < 0 {
+		return len(text)
+	}
+	return end
+}
+
+func (m *mentions) readAddress(text string) string {
+	u, err := url.Parse(strings.TrimRight(text, ".,;:"))
+	if err != nil {
+		return " "
+	}
+	file := u.Path
+	if match := sourceAddress().FindStringSubmatch(file); match != nil && u.Scheme != "file" {
+		file = match[1]
+	} else if u.Scheme != "file" && !strings.HasPrefix(u.Host, "raw.") {
+		// The end of an address in a manual often names what it describes.
+		return " " + strings.TrimSuffix(path.Base("/"+file), ".html") + " " + u.Fragment + " "
+	}
+	p := Path{Text: strings.TrimPrefix(file, "/")}
+	if match := lineAnchor().FindStringSubmatch(u.Fragment); match != nil {
+		p.Line = number(match[1])
+	}
+	m.addPath(p)
+	return " " + strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", " ") + " "
+}
+
+func (m *mentions) readQuotes(text string) {
+	for _, match := range quoted().FindAllStringSubmatch(text, -1) {
+		if quote := match[1] + match[2] + match[3]; strings.Contains(strings.TrimSpace(quote), " ") && !m.quotes[quote] {
+			m.quotes[quote] = true
+			m.goal.Quotes = append(m.goal.Quotes, quote)
+		}
+	}
+}
+
+var (
+	pathWithLine = pattern(`^(.+?)(?::|#L)(\d+)`)
+	joiners      = strings.NewReplacer("::", ".", "#", ".")
+)
+
+// readRun takes a run as a path and as names, since "models.py" and "os.path"
+// look alike. The workspace will tell which it is.
+func (m *mentions) readRun(run string, part Part, marked bool) {
+	run = strings.Trim(run, ":#-+")
+	if run = strings.TrimRight(run, "."); len(run) < 2 || len(run) > 300 {
+		return
+	}
+	if strings.ContainsAny(run, `./\`) {
+		p := Path{Text: strings.ReplaceAll(run, `\`, "/")}
+		p.Text, _, _ = strings.Cut(p.Text, "::") // a pytest node id
+		if strings.ContainsAny(p.Text, ":#") {
+			if match := pathWithLine().FindStringSubmatch(p.Text); match != nil {
+				p = Path{match[1], number(match[2])}
+			}
+		}
+		m.addPath(p)
+	}
+	for name := range strings.FieldsFuncSeq(joiners.Replace(run), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
+		name = strings.Trim(name, ".")
+		m.addName(name, part, marked || isIdentifier(name))
+	}
+}
+
+func (m *mentions) addPath(p Path) {
+	if !m.paths[p] {
+		m.paths[p] = true
+		m.goal.Paths = append(m.goal.Paths, p)
+	}
+}
+
+func (m *mentions) addName(text string, part Part, marked bool) {
+	if len(text) < 2 || unicode.IsDigit(rune(text[0])) {
+		return
+	}
+	// A plain word of the body may be a name only if it is capitalised.
+	if !marked && (IsStopWord(strings.ToLower(text)) || part != Title && !unicode.IsUpper(rune(text[0]))) {
+		return
+	}
+	n, ok := m.names[text]
+	if !ok {
+		n, m.names[text] = len(m.goal.Names), len(m.goal.Names)
+		m.goal.Names = append(m.goal.Names, Name{Text: text})
+	}
+	name := &m.goal.Names[n]
+	name.Counts[part]++
+	name.Marked = name.Marked || marked
+}
+
+// isIdentifier reports whether a word cannot be plain English.
+func isIdentifier(word string) bool {
+	return strings.ContainsAny(word, "._") || len(terms.Split(word)) > 1
+}

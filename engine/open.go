@@ -1,0 +1,27 @@
+// Package engine answers questions about a snapshot of a workspace. This package
+// opens one as a configuration asks; the questions are in the packages below it.
+package engine
+
+import (
+	"sextant/engine/config"
+	"sextant/index"
+	"sextant/index/files"
+)
+
+// Open returns the workspace at root, with the configured model if it is
+// installed. A model that cannot be used gives a warning, not an error.
+func Open(root files.Root, cfg config.Config, progress func(done, total int)) (*index.Workspace, []string) {
+	opts, warnings := IndexOptions(cfg)
+	opts.Progress = progress
+	return index.Open(root, opts), warnings
+}
+
+// IndexOptions returns the options that Open uses.
+func IndexOptions(cfg config.Config) (opts index.Options, warnings []string) {
+	return index.Options{
+		MaxFileSize: cfg.Files.MaxSize,
+		Exclude:     cfg.Files.Exclude,
+		Tests:       cfg.Files.Tests,
+		NotTests:    cfg.Files.NotTests,
+	}, nil
+}
