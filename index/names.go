@@ -20,10 +20,18 @@ type NameHit struct {
 	DefRef
 	Kind lang.Kind
 	Test bool // lang.Def.Test, which says nothing of the file's role
+
+	capitals uint8
+}
+
+// MayEndIn reports whether the name, which ends in text if case is ignored, may
+// also do so if it is not. False is certain.
+func (h NameHit) MayEndIn(text string) bool {
+	return h.capitals&(1<<min(len(text), 8)-1) == segment.Capitals(text)
 }
 
 func (s *Snapshot) nameHit(layer int, hit segment.Hit) NameHit {
-	return NameHit{DefRef{s.starts[layer] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test}
+	return NameHit{DefRef{s.starts[layer] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test, hit.Capitals}
 }
 
 // Defining returns the definitions of name, ignoring case, in no particular

@@ -1,7 +1,6 @@
 package segment
 
 import (
-	"bytes"
 	"cmp"
 	"iter"
 	"slices"
@@ -39,18 +38,31 @@ type Hit struct {
 	File, Def int
 	Kind      lang.Kind
 	Test      bool
+	Capitals  uint8
+}
+
+// Capitals has bit i set if byte i from the end of name is a capital letter. It
+// covers seven bytes, and so takes one to store.
+func Capitals(name string) (mask uint8) {
+	for i := range min(len(name), 7) {
+		if c := name[len(name)-1-i]; 'A' <= c && c <= 'Z' {
+			mask |= 1 << i
+		}
+	}
+	return mask
 }
 
 func saveNames(image store.Image, docs []Doc) {
 	type entry struct {
 		name            string
 		file, def, kind int32
+		capitals        uint8
 	}
 	var entries []entry
 	for file, doc := range docs {
 		for i, def := range decodeDefs(doc.parts[partDefs]) {
 			if def.Kind != lang.Section {
-				entries = append(entries, entry{strings.ToLower(def.Name), int32(file), int32(i), int32(packKind(def))})
+				entries = append(entries, entry{strings.ToLower(def.Name), int32(file), int32(i), int32(packKind(def)), Capitals(def.Name)})
 			}
 		}
 	}
@@ -70,6 +82,7 @@ func saveNames(image store.Image, docs []Doc) {
 			hits.Int(int(entries[0].file))
 			hits.Int(int(entries[0].def))
 			hits.Int(int(entries[0].kind))
+			hits.Int(int(entries[0].capitals))
 		}
 		hits.End()
 		if n%groupSize == 0 {
@@ -96,6 +109,7 @@ func (n names) yieldHits(i int, yield func(Hit) bool) bool {
 	for d := store.Decoder(n.hits.At(i)); len(d) > 0; {
 		hit := Hit{File: d.Int(), Def: d.Int()}
 		hit.Kind, hit.Test = unpackKind(d.Int())
+		hit.Capitals = uint8(d.Int())
 		if !yield(hit) {
 			return false
 		}
@@ -123,12 +137,14 @@ func (s *Segment) NamesContaining(part string) iter.Seq2[string, Hit] {
 			if !covers(signatures.Take(8*signatureWords), &want) {
 				continue
 			}
-			for i := first; i < min(first+groupSize, count); i++ {
-				if text := s.names.text.At(i); bytes.Contains(text, needle) {
-					name := string(text)
-					if !s.names.yieldHits(i, func(hit Hit) bool { return yield(name, hit) }) {
-						return
-					}
+			end := min(first+groupSize, count)
+			for i := first; ; i++ {
+				if i = s.names.text.NextContaining(i, end, needle); i == end {
+					break
+				}
+				name := string(s.names.text.At(i))
+				if !s.names.yieldHits(i, func(hit Hit) bool { return yield(name, hit) }) {
+					return
 				}
 			}
 		}

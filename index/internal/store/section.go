@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -109,6 +110,26 @@ func (l List) Len() int { return l.offsets.Len()/4 - 1 }
 func (l List) At(i int) []byte {
 	bounds := l.offsets.Slice(i*4, i*4+8)
 	return l.data.Slice(int(binary.LittleEndian.Uint32(bounds)), int(binary.LittleEndian.Uint32(bounds[4:])))
+}
+
+// NextContaining returns the first item in [from, to) that has part in it, or
+// to. Items lie end to end, so it searches them in one pass.
+func (l List) NextContaining(from, to int, part []byte) int {
+	bounds := l.offsets.Slice(from*4, to*4+4)
+	start := func(i int) int { return int(binary.LittleEndian.Uint32(bounds[(i-from)*4:])) }
+	for i := from; i < to; i++ {
+		at := bytes.Index(l.data.Slice(start(i), start(to)), part)
+		if at < 0 {
+			break
+		}
+		for at += start(i); i+1 < to && start(i+1) <= at; {
+			i++
+		}
+		if at+len(part) <= start(i+1) {
+			return i
+		}
+	}
+	return to
 }
 
 // Find returns the index of item in a sorted list.
