@@ -12,7 +12,7 @@ var _ = register(&Language{
 	testDirs:   []string{"*.Tests", "UnitTests", "*.UnitTests", "*.IntegrationTests"},
 	testFiles:  []string{"*Tests.cs"},
 	Rule:       csharpRule{},
-	Scoping: Scoping{Family: "csharp", ImplicitThis: true, Overloads: true, Builtins: words(`Action Array
+	Scoping: Scoping{Family: "csharp", ImplicitThis: true, Overloads: true, ExtensionMethods: true, Builtins: words(`Action Array
 		Console Convert DateTime Dictionary Exception File Func Guid IEnumerable List Math Microsoft Object
 		Path Stream String System Task TimeSpan Type nameof value bool byte char decimal double float int long object
 		sbyte short string uint ulong ushort void`)},

@@ -156,9 +156,13 @@ func javaNew(x *extractor, n node) ExprID {
 // javaRule finds a type by its package clause, wherever its file lies.
 type javaRule struct{ namespaceRule }
 
-// Around gives the file's package, and the root in which full names start.
+// A package does not see into the packages around it.
 func (javaRule) Around(_ Workspace, _ File, space string) []Module {
-	return []Module{spaceModule(space), spaceModule("")}
+	return []Module{spaceModule(space)}
+}
+
+func (r javaRule) Root(w Workspace, from File, _, name string) (Module, bool) {
+	return r.namespaceRule.Root(w, from, "", name)
 }
 
 func (javaRule) Holders(w Workspace, from File, m Module, name string) []File {

@@ -20,6 +20,15 @@ func (namespaceRule) Around(_ Workspace, _ File, space string) []Module {
 	return modules
 }
 
+func (r namespaceRule) Root(w Workspace, from File, space, name string) (Module, bool) {
+	for _, around := range r.Around(w, from, space) {
+		if m, ok := r.Child(w, around, name); ok {
+			return m, true
+		}
+	}
+	return Module{}, false
+}
+
 func (r namespaceRule) Find(w Workspace, names []string) (Module, bool) {
 	return r.Child(w, spaceModule(""), strings.Join(names, "."))
 }

@@ -86,6 +86,9 @@ type Scoping struct {
 	// FolderPackages is set if a type's methods may be in any file of its
 	// folder and nowhere else, and calling a type converts to it.
 	FolderPackages bool
+	// ExtensionMethods is set if a static method can pass for a member of its
+	// first parameter, where its class is in scope.
+	ExtensionMethods bool
 	// ReExports is set if an import also depends on the file that really
 	// defines a re-exported name.
 	ReExports bool

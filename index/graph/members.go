@@ -1,0 +1,272 @@
+package graph
+
+import (
+	"slices"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// member finds what "v.name" means to code in from.
+func (b *binder) member(from *file, v value, name string, args int) value {
+	if v.isModule() {
+		m := b.moduleMember(from, v.family, v.module, name, args)
+		if !m.known() && name != lang.DefaultName {
+			if main := b.callable(v); main.defs != nil && !main.isModule() {
+				return b.member(from, main, name, args)
+			}
+		}
+		return m
+	}
+	var m value
+	if v.defs != nil && !b.def(v.defs[0]).Kind.IsType() {
+		// An object literal holds its methods, and any function may be given some.
+		if m.defs = b.ownMembers(v.defs[0], name); m.found() {
+			return m
+		}
+		v = b.typeOf(v)
+		if v.isModule() {
+			return b.moduleMember(from, v.family, v.module, name, args)
+		}
+	}
+	if v.library {
+		m = libraryValue
+	}
+	for _, t := range v.defs {
+		if m = m.merge(b.typeMember(t, name, args)); m.found() {
+			return m
+		}
+	}
+	if from != nil && from.scoping().ExtensionMethods {
+		return m.merge(value{defs: b.fitting(b.extensionMethods(from, v, name), args)})
+	}
+	return m
+}
+
+// typeMember finds a member that a type has or inherits.
+func (b *binder) typeMember(t index.DefRef, name string, args int) value {
+	var unfit []index.DefRef // overloads that take other arguments
+	line := b.lineage(t)
+	for _, ancestor := range line.types {
+		defs := b.ownMembers(ancestor, name)
+		if fit := b.taking(defs, args); len(fit) > 0 {
+			return value{defs: fit}
+		}
+		if unfit == nil {
+			unfit = defs
+		}
+		if v := b.field(ancestor, name); v.field && unfit == nil {
+			return v
+		}
+	}
+	if line.open {
+		return libraryValue
+	}
+	return value{defs: unfit}
+}
+
+// ownMembers finds the Defs that belong to a type, inside it or elsewhere.
+func (b *binder) ownMembers(t index.DefRef, name string) []index.DefRef {
+	scoping := b.file(t.File).scoping()
+	parts := b.parts(t)
+	var defs []index.DefRef
+	for _, f := range b.extenders(t) {
+		defs = append(defs, f.refs(name, func(i int, d *lang.Def) bool {
+			if d.Kind == lang.Constructor && scoping.ImplicitThis {
+				return false // its name means the type
+			}
+			if d.Parent >= 0 && slices.Contains(parts, f.ref(d.Parent)) && d.Owner != "" {
+				return b.def(t).Kind.IsType() || d.Kind == lang.Method
+			}
+			return !scoping.ExtensionMethods && d.Kind.IsFunc() && b.receives(f, i, t)
+		})...)
+	}
+	return defs
+}
+
+// receives reports whether a Def is a method of t that is written outside it.
+func (b *binder) receives(f *file, def int, t index.DefRef) bool {
+	return b.mayName(f, f.signature(def).Receiver, t) && slices.Contains(b.receiver(f, def).defs, t)
+}
+
+// mayName reports whether an expression is spelled as t is. It saves evaluating
+// most expressions.
+func (b *binder) mayName(f *file, id lang.ExprID, t index.DefRef) bool {
+	return id != lang.Unknown && (f.body().LastName(id) == b.def(t).Name || f.body().Exprs[id].Op == lang.OpDef)
+}
+
+func (b *binder) receiver(f *file, def int) value {
+	return b.eval(f, f.outside(def), f.signature(def).Receiver)
+}
+
+// extenders lists the files that may add members or bases to a type, its own first.
+func (w *workspace) extenders(t index.DefRef) []*file {
+	type key index.DefRef
+	return w.Memo(key(t), func() any {
+		home := w.file(t.File)
+		all := []*file{home}
+		for _, id := range w.WithKey(lang.ExtensionKey(home.defs()[t.Def].Name)) {
+			if home.scoping().FolderPackages && lang.Dir(w.Path(id)) != lang.Dir(home.path()) {
+				continue
+			}
+			// What a test adds to a type is not there for source.
+			if f := w.file(index.FileID(id)); f != home && f.language.SameFamily(home.language) && (home.isTest() || !f.isTest() || f.scoping().FolderPackages) {
+				all = append(all, f)
+			}
+		}
+		return all
+	}).([]*file)
+}
+
+// parts lists the Defs that make up a type: more than one if it is partial.
+func (b *binder) parts(t index.DefRef) []index.DefRef {
+	home, d := b.file(t.File), b.def(t)
+	parts := []index.DefRef{t}
+	if !d.Kind.IsType() || home.signature(t.Def).Receiver == lang.Unknown {
+		return parts
+	}
+	for _, f := range b.extenders(t) {
+		parts = append(parts, f.refs(d.Name, func(i int, other *lang.Def) bool {
+			return f.ref(i) != t && other.Kind == d.Kind && other.Owner == d.Owner &&
+				f.spaceOf(lang.Scope(i)) == home.spaceOf(lang.Scope(t.Def))
+		})...)
+	}
+	return parts
+}
+
+// field evaluates a field that a type itself declares.
+func (b *binder) field(t index.DefRef, name string) value {
+	for _, part := range b.parts(t) {
+		f := b.file(part.File)
+		for i, field := range f.body().Fields {
+			if field.Owner != part.Def || field.Name != name {
+				continue
+			}
+			// In "Color Color", the first word is not the field.
+			return b.once(valueKey{file: f, kind: fieldKey, n: i}, func() value {
+				scope := field.Scope
+				if f.body().LastName(field.Type) == name && f.scoping().ImplicitThis {
+					scope = f.outside(part.Def)
+				}
+				v := instanceOf(b.typeOf(b.eval(f, scope, field.Type)))
+				v.field = true
+				return v
+			})
+		}
+	}
+	return value{}
+}
+
+// extensionMethods finds the static methods that extend v's type, in the
+// classes that from can see.
+func (b *binder) extensionMethods(from *file, v value, name string) []index.DefRef {
+	var found []index.DefRef
+	search := func(typeName string, extends func(value) bool) {
+		for _, id := range b.WithKey(lang.ExtensionKey(typeName)) {
+			f := b.file(index.FileID(id))
+			found = append(found, f.refs(name, func(i int, d *lang.Def) bool {
+				return d.Parent >= 0 && f.body().LastName(f.signature(i).Receiver) == typeName &&
+					extends(b.receiver(f, i)) && b.canName(from, f.ref(d.Parent))
+			})...)
+		}
+	}
+	if v.typeName != "" {
+		search(v.typeName, func(receiver value) bool { return !receiver.found() })
+	}
+	for _, t := range v.defs {
+		for _, ancestor := range b.lineage(t).types {
+			search(b.def(ancestor).Name, func(receiver value) bool { return slices.Contains(receiver.defs, ancestor) })
+		}
+	}
+	return found
+}
+
+// canName reports whether the bare name of a top-level type means it in from.
+func (b *binder) canName(from *file, t index.DefRef) bool {
+	var space string
+	if spaces := from.header().Spaces; len(spaces) > 0 {
+		space = spaces[len(spaces)-1].Name
+	}
+	return slices.Contains(b.atTopLevel(from, space, b.def(t).Name, anyArgs, true).defs, t)
+}
+
+// A lineage is a type and its ancestors, in the order in which they are searched.
+type lineage struct {
+	types []index.DefRef
+	open  bool // some ancestor is a library's
+}
+
+func (b *binder) lineage(t index.DefRef) lineage {
+	line, ok := b.lineages[t]
+	if ok {
+		return line
+	}
+	line = lineage{types: []index.DefRef{t}}
+	if b.depth >= maxDepth {
+		return line
+	}
+	b.lineages[t] = line
+	b.depth++
+	bases := b.bases(t)
+	if b.file(t.File).scoping().FolderPackages { // the shallowest member wins
+		for _, base := range bases {
+			line.types = append(line.types, base.defs...)
+		}
+	}
+	for _, base := range bases {
+		line.open = line.open || base.library
+		for _, ref := range base.defs {
+			inherited := b.lineage(ref)
+			line.open = line.open || inherited.open
+			line.types = extendLineage(line.types, inherited.types, b.file(t.File).scoping().FolderPackages)
+		}
+	}
+	b.depth--
+	b.lineages[t] = line
+	return line
+}
+
+// extendLineage appends ancestors. One that is there already moves to the end,
+// after all that derive from it, unless keepFirst is set.
+func extendLineage(types, ancestors []index.DefRef, keepFirst bool) []index.DefRef {
+	for _, ancestor := range ancestors {
+		if i := slices.Index(types, ancestor); i == 0 || i > 0 && keepFirst {
+			continue
+		} else if i > 0 {
+			types = slices.Delete(types, i, i+1)
+		}
+		types = append(types, ancestor)
+	}
+	return types
+}
+
+// bases evaluates what a type directly extends, or is an alias of.
+func (b *binder) bases(t index.DefRef) []value {
+	var all []value
+	if b.def(t).Kind == lang.Type {
+		all = append(all, b.declared(t, 0))
+	}
+	parts := b.parts(t)
+	for _, f := range b.extenders(t) {
+		for _, base := range f.body().Bases {
+			if b.mayName(f, base.Type, t) && slices.ContainsFunc(b.eval(f, base.Scope, base.Type).defs, func(ref index.DefRef) bool { return slices.Contains(parts, ref) }) {
+				all = append(all, b.typeOf(b.eval(f, base.Scope, base.Base)))
+			}
+		}
+	}
+	return all
+}
+
+// super evaluates to the direct bases of a type.
+func (b *binder) super(v value) value {
+	if v.defs == nil {
+		return value{}
+	}
+	var inherited value
+	for _, base := range b.bases(v.defs[0]) {
+		inherited.defs = append(inherited.defs, base.defs...)
+		inherited.library = inherited.library || base.library
+	}
+	inherited.instance = true
+	return inherited
+}

@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// references returns the calls and bases written in f. Given names, it may
+// leave out those that are spelled otherwise.
+func (w *workspace) references(f *file, names map[string]bool) []Edge {
+	if f.language.Rule == nil {
+		return nil
+	}
+	if names == nil && f.references != nil {
+		return f.references
+	}
+	b, body := w.newBinder(), f.body()
+	wanted := func(id lang.ExprID) bool {
+		name := strings.TrimSuffix(body.LastName(id), lang.MacroMark)
+		return names == nil || name == "" || names[name]
+	}
+	var edges []Edge
+	for _, call := range body.Calls {
+		if wanted(call.Callee) {
+			for _, to := range b.callees(f, call) {
+				edges = append(edges, Edge{From: f.ref(int(call.Scope)), To: to, Kind: Calls})
+			}
+		}
+	}
+	for _, base := range body.Bases {
+		if !wanted(base.Base) {
+			continue
+		}
+		for _, from := range b.eval(f, base.Scope, base.Type).targets() {
+			for _, to := range b.callable(b.eval(f, base.Scope, base.Base)).targets() {
+				if to != from && to.Def != wholeFile && from.Def != wholeFile {
+					edges = append(edges, Edge{From: from, To: to, Kind: Inherits})
+				}
+			}
+		}
+	}
+	edges = nonNil(w.sortEdges(edges))
+	if names == nil {
+		f.references = edges
+	}
+	return edges
+}
+
+func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
+	args := anyArgs
+	if f.scoping().Overloads {
+		args = call.Args
+	}
+	targets := b.callable(b.evalCalled(f, call.Scope, call.Callee, args)).targets()
+	return slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool {
+		return to.Def == wholeFile || f.scoping().FolderPackages && b.def(to).Kind.IsType()
+	})
+}
+
+// An extent is a node with all that belongs to it.
+type extent struct {
+	defs       map[index.DefRef]bool
+	files      []*file // where those are, and where more of a type may be written
+	isFunction bool
+	// constructs is a constructor's type, which is what its callers name.
+	constructs *index.DefRef
+}
+
+func (w *workspace) extent(n index.DefRef) *extent {
+	home := w.file(n.File)
+	e := &extent{defs: map[index.DefRef]bool{n: true}, files: []*file{home}}
+	b, isType := w.newBinder(), false
+	if n.Def != wholeFile {
+		d := b.def(n)
+		isType, e.isFunction = d.Kind.IsType(), d.Kind.IsFunc()
+		if d.Kind == lang.Constructor && d.Parent >= 0 {
+			e.constructs = new(home.ref(d.Parent))
+		}
+	}
+	if isType {
+		e.files = w.extenders(n)
+		for _, part := range b.parts(n) {
+			e.defs[part] = true
+		}
+	}
+	for _, f := range e.files {
+		for i, d := range f.defs() {
+			if n.Def == wholeFile || d.Parent >= 0 && e.defs[f.ref(d.Parent)] ||
+				isType && d.Kind.IsFunc() && !f.scoping().ExtensionMethods && b.receives(f, i, n) {
+				e.defs[f.ref(i)] = true
+			}
+		}
+	}
+	return e
+}
+
+func (e *extent) has(ref index.DefRef) bool { return e.defs[ref] }
+
+// reachedBy reports whether an edge comes into the extent.
+func (e *extent) reachedBy(edge Edge) bool {
+	if e.constructs != nil && edge.Kind == Calls && edge.To == *e.constructs {
+		return true
+	}
+	return e.has(edge.To) && (e.isFunction || !e.has(edge.From))
+}
+
+// referrerCandidates returns, by path, the files that may call or inherit from
+// part of an extent, and the names by which they would.
+func (w *workspace) referrerCandidates(e *extent) ([]index.FileID, map[string]bool) {
+	var own []string
+	for ref := range e.defs {
+		if ref.Def != wholeFile {
+			own = append(own, w.file(ref.File).defs()[ref.Def].Name)
+		}
+	}
+	if e.constructs != nil {
+		own = append(own, e.files[0].defs()[e.constructs.Def].Name)
+	}
+	home := e.files[0]
+	found, names := []lang.File{home.langFile()}, map[string]bool{}
+	for _, name := range lang.Aliases(w, own...) {
+		found, names[name] = append(found, w.WithKey(lang.CallKey(name))...), true
+	}
+	if slices.ContainsFunc(home.header().Imports, func(imp lang.Import) bool { return imp.Alias == lang.DefaultName }) {
+		// An importer may give a default export any name.
+		found, names = append(found, convert[lang.File](w.importerCandidates(home))...), nil
+	}
+	return w.byPath(found), names
+}

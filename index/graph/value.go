@@ -1,0 +1,237 @@
+package graph
+
+import (
+	"slices"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// A value is what an expression is known to mean. The zero value means that
+// nothing is known.
+type value struct {
+	// defs has several entries for overloads, and for variants under
+	// conditions that the graph does not judge.
+	defs []index.DefRef
+	// module is set if family is. In Rust a name may be a module and a Def.
+	module lang.Module
+	family *lang.Language
+	// instance is set if the value has the type in defs, rather than being it.
+	instance bool
+	// field is set if the expression itself names a field.
+	field bool
+	// library is set if the value comes from outside the workspace; typeName is
+	// then the name that it was written with.
+	library  bool
+	typeName string
+	element  *value
+}
+
+var libraryValue = value{library: true}
+
+func moduleValue(l *lang.Language, m lang.Module) value { return value{module: m, family: l} }
+
+func (v value) isModule() bool { return v.family != nil }
+
+// found reports whether v is something in the workspace.
+func (v value) found() bool { return v.defs != nil || v.isModule() || v.field }
+
+func (v value) known() bool { return v.found() || v.library }
+
+// merge adds what w means to a name that already means v.
+func (v value) merge(w value) value {
+	if !v.found() {
+		if w.known() {
+			return w
+		}
+		return v
+	}
+	if v.defs == nil {
+		v.defs = w.defs
+	}
+	if !v.isModule() {
+		v.module, v.family = w.module, w.family
+	}
+	return v
+}
+
+// targets returns the nodes that the expression names.
+func (v value) targets() []index.DefRef {
+	switch {
+	case v.instance:
+	case v.defs != nil:
+		return v.defs
+	case v.isModule() && v.module.File != lang.NoFile:
+		return []index.DefRef{{File: index.FileID(v.module.File), Def: wholeFile}}
+	}
+	return nil
+}
+
+const (
+	// maxDepth bounds the steps of inference, which follow users' code.
+	maxDepth = 200
+	// anyArgs is the number of arguments of something that is not being called.
+	anyArgs = -1
+)
+
+// A binder evaluates expressions for one question. Something that it is still
+// working out counts as unknown, which is what ends cycles.
+type binder struct {
+	*workspace
+	values   map[valueKey]value
+	lineages map[index.DefRef]lineage
+	depth    int
+}
+
+// A valueKey names an expression (by n), an import (by n and the kind), or a
+// name in a module's wildcard imports.
+type valueKey struct {
+	file        *file
+	kind        byte
+	scope       lang.Scope
+	n           int
+	space, name string
+}
+
+const (
+	exprKey = iota
+	importKey
+	wildcardKey
+	fieldKey
+)
+
+func (w *workspace) newBinder() *binder {
+	return &binder{workspace: w, values: map[valueKey]value{}, lineages: map[index.DefRef]lineage{}}
+}
+
+func (b *binder) once(key valueKey, evaluate func() value) value {
+	v, ok := b.values[key]
+	if !ok && b.depth < maxDepth {
+		b.values[key] = value{}
+		b.depth++
+		v = evaluate()
+		b.depth--
+		b.values[key] = v
+	}
+	return v
+}
+
+func (b *binder) def(ref index.DefRef) *lang.Def { return &b.file(ref.File).defs()[ref.Def] }
+
+// eval evaluates an expression of f that is written in scope.
+func (b *binder) eval(f *file, scope lang.Scope, id lang.ExprID) value {
+	if id == lang.Unknown {
+		return value{}
+	}
+	return b.once(valueKey{file: f, kind: exprKey, scope: scope, n: int(id)}, func() value { return b.evalCalled(f, scope, id, anyArgs) })
+}
+
+// evalCalled is eval for an expression that is called with some arguments.
+func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int) value {
+	body := f.body()
+	switch e := body.Exprs[id]; e.Op {
+	case lang.OpName:
+		v := b.lookup(f, scope, body.Names[e.N], args)
+		if v.library && !v.field {
+			v.typeName = body.Names[e.N]
+		}
+		return v
+	case lang.OpMember:
+		return b.member(f, b.eval(f, scope, e.X), body.Names[e.N], args)
+	case lang.OpDef:
+		return value{defs: []index.DefRef{f.ref(int(e.N))}}
+	case lang.OpImport:
+		return b.imported(f, int(e.N))
+	case lang.OpResult:
+		return b.result(b.eval(f, scope, e.X), int(e.N))
+	case lang.OpSuper:
+		return b.super(b.eval(f, scope, e.X))
+	case lang.OpList:
+		element := b.eval(f, scope, e.X)
+		return value{library: true, element: &element}
+	case lang.OpElement:
+		if list := b.underlying(b.typeOf(b.eval(f, scope, e.X))); list.element != nil {
+			return instanceOf(*list.element)
+		}
+	case lang.OpBuiltin:
+		return libraryValue
+	}
+	return value{}
+}
+
+func instanceOf(v value) value {
+	v.instance, v.field = true, false
+	return v
+}
+
+// declared evaluates the nth part of the type in a Def's signature.
+func (b *binder) declared(ref index.DefRef, n int) value {
+	f := b.file(ref.File)
+	id := f.signature(ref.Def).Type
+	for ; id != lang.Unknown && f.body().Exprs[id].Op == lang.OpPair; n-- {
+		pair := f.body().Exprs[id]
+		if n == 0 {
+			return instanceOf(b.typeOf(b.eval(f, lang.Scope(ref.Def), pair.X)))
+		}
+		id = lang.ExprID(pair.N)
+	}
+	if n > 0 {
+		return value{}
+	}
+	return b.once(valueKey{file: f, kind: fieldKey, scope: lang.Scope(ref.Def), n: -1}, func() value {
+		return instanceOf(b.typeOf(b.eval(f, lang.Scope(ref.Def), id)))
+	})
+}
+
+// agreed returns the nth declared type of defs, if it is the same for all.
+func (b *binder) agreed(defs []index.DefRef, n int) value {
+	v := b.declared(defs[0], n)
+	for _, ref := range defs[1:] {
+		if other := b.declared(ref, n); other.library != v.library || !slices.Equal(other.defs, v.defs) {
+			return value{}
+		}
+	}
+	return v
+}
+
+// typeOf replaces a variable by its type, and a getter by its result.
+func (b *binder) typeOf(v value) value {
+	if v.defs == nil || v.isModule() || b.def(v.defs[0]).Kind.IsType() {
+		return v
+	}
+	return b.agreed(v.defs, 0)
+}
+
+// underlying looks through aliases.
+func (b *binder) underlying(v value) value {
+	for range maxDepth {
+		if v.defs == nil || b.def(v.defs[0]).Kind != lang.Type {
+			break
+		}
+		v = b.agreed(v.defs, 0)
+	}
+	return v
+}
+
+// result returns the nth result of calling a value.
+func (b *binder) result(callee value, n int) value {
+	if callee.library {
+		return libraryValue
+	}
+	switch callee = b.callable(callee); {
+	case callee.defs == nil || callee.instance:
+	case b.def(callee.defs[0]).Kind.IsType():
+		return instanceOf(callee)
+	case b.def(callee.defs[0]).Kind.IsFunc():
+		return b.agreed(callee.defs, n)
+	}
+	return value{}
+}
+
+// callable replaces a module by its default export, as require gives it.
+func (b *binder) callable(v value) value {
+	if v.isModule() && v.defs == nil && v.module.File != lang.NoFile {
+		return b.exported(b.file(index.FileID(v.module.File)), v.module.Space, lang.DefaultName)
+	}
+	return v
+}
