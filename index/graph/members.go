@@ -52,6 +52,9 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 		if fit := b.taking(defs, args); len(fit) > 0 {
 			return value{defs: fit}
 		}
+		if args == onlyTypes {
+			continue
+		}
 		if unfit == nil {
 			unfit = defs
 		}
@@ -142,13 +145,8 @@ func (b *binder) field(t index.DefRef, name string) value {
 			if field.Owner != part.Def || field.Name != name {
 				continue
 			}
-			// In "Color Color", the first word is not the field.
 			return b.once(valueKey{file: f, kind: fieldKey, n: i}, func() value {
-				scope := field.Scope
-				if f.body().LastName(field.Type) == name && f.scoping().ImplicitThis {
-					scope = f.outside(part.Def)
-				}
-				v := instanceOf(b.typeOf(b.eval(f, scope, field.Type)))
+				v := instanceOf(b.typeOf(b.eval(f, field.Scope, field.Type)))
 				v.field = true
 				return v
 			})

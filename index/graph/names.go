@@ -249,7 +249,7 @@ func exportsFrom(f *file, space string) func(*lang.Import) bool {
 	}
 }
 
-// fitting narrows overloads to those that take a number of arguments, if any do.
+// fitting narrows overloads to those that take args, if any do.
 func (b *binder) fitting(defs []index.DefRef, args int) []index.DefRef {
 	if len(defs) > 1 {
 		if fit := b.taking(defs, args); len(fit) > 0 {
@@ -262,6 +262,9 @@ func (b *binder) fitting(defs []index.DefRef, args int) []index.DefRef {
 func (b *binder) taking(defs []index.DefRef, args int) []index.DefRef {
 	return slices.DeleteFunc(slices.Clone(defs), func(ref index.DefRef) bool {
 		f := b.file(ref.File)
+		if args == onlyTypes {
+			return !b.def(ref).Kind.IsType()
+		}
 		if args == anyArgs || !f.scoping().Overloads || !b.def(ref).Kind.IsFunc() {
 			return false
 		}

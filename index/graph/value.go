@@ -72,6 +72,8 @@ const (
 	maxDepth = 200
 	// anyArgs is the number of arguments of something that is not being called.
 	anyArgs = -1
+	// onlyTypes takes the place of that number where a name has to be a type's.
+	onlyTypes = -2
 )
 
 // A binder evaluates expressions for one question. Something that it is still
@@ -130,9 +132,12 @@ func (b *binder) eval(f *file, scope lang.Scope, id lang.ExprID) value {
 func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int) value {
 	body := f.body()
 	switch e := body.Exprs[id]; e.Op {
-	case lang.OpName:
+	case lang.OpName, lang.OpTypeName:
+		if e.Op == lang.OpTypeName {
+			args = onlyTypes
+		}
 		v := b.lookup(f, scope, body.Names[e.N], args)
-		if v.library && !v.field {
+		if v.defs = b.fitting(v.defs, args); v.library && !v.field {
 			v.typeName = body.Names[e.N]
 		}
 		return v

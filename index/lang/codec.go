@@ -108,6 +108,7 @@ func (e *encoder) body(b *Body) {
 	}
 }
 
+func (op Op) isNamed() bool    { return OpName <= op && op <= OpMember }
 func (op Op) hasOperand() bool { return op == OpMember || OpResult <= op && op <= OpPair }
 
 // A decoder reads from one copy of the bytes, which its strings share. The

@@ -53,7 +53,7 @@ func (x *extractor) gatherUses() {
 		for ; e.Op == OpMember; e = x.body.Exprs[e.X] {
 			path = append(path, x.body.Names[e.N])
 		}
-		if e.Op != OpName || own[x.body.Names[e.N]] {
+		if !e.Op.isNamed() || own[x.body.Names[e.N]] {
 			continue
 		}
 		path = append(path, x.body.Names[e.N])
@@ -121,7 +121,7 @@ func (x *extractor) compactBody() *Body {
 		switch e.Op {
 		case OpPair:
 			e.N = int32(keep(ExprID(e.N)))
-		case OpName, OpMember:
+		case OpName, OpTypeName, OpMember:
 			if nameIDs[e.N] == 0 {
 				out.Names = append(out.Names, x.body.Names[e.N])
 				nameIDs[e.N] = int32(len(out.Names))

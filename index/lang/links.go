@@ -116,17 +116,18 @@ type Op uint8
 
 // The kinds of expression.
 const (
-	OpUnknown Op = iota
-	OpName       // Names[N], looked up in scope
-	OpMember     // X.Names[N]
-	OpDef        // the file's Nth Def
-	OpImport     // the file's Nth Import
-	OpResult     // the Nth result of calling X
-	OpSuper      // what the type X inherits
-	OpList       // a container of X
-	OpElement    // an element of the container X
-	OpPair       // the result X, then the results in expression N
-	OpBuiltin    // a value of one of the language's own types
+	OpUnknown  Op = iota
+	OpName        // Names[N], looked up in scope
+	OpTypeName    // the same, where only a type can stand
+	OpMember      // X.Names[N]
+	OpDef         // the file's Nth Def
+	OpImport      // the file's Nth Import
+	OpResult      // the Nth result of calling X
+	OpSuper       // what the type X inherits
+	OpList        // a container of X
+	OpElement     // an element of the container X
+	OpPair        // the result X, then the results in expression N
+	OpBuiltin     // a value of one of the language's own types
 )
 
 // A Call is a call or an instantiation.
@@ -163,7 +164,7 @@ type Signature struct {
 
 // LastName returns the name that an expression ends in, or "".
 func (b *Body) LastName(id ExprID) string {
-	if e := b.Exprs[id]; e.Op == OpName || e.Op == OpMember {
+	if e := b.Exprs[id]; e.Op.isNamed() {
 		return b.Names[e.N]
 	}
 	return ""

@@ -46,7 +46,7 @@ func (x *extractor) visitType(t node) ExprID {
 	if l := x.local(t); l.declared && (l.value == Unknown || x.namesDef(l.value, t)) {
 		return identifier(x, t)
 	}
-	value := x.expr(OpName, Unknown, x.nameID(t.bytes()))
+	value := x.expr(OpTypeName, Unknown, x.nameID(t.bytes()))
 	x.found(t, value)
 	x.use(value)
 	return value

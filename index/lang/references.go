@@ -167,7 +167,7 @@ func selection(x *extractor, n node) ExprID {
 
 // call records a call, and returns its result.
 func (x *extractor) call(callee ExprID, args node) ExprID {
-	if op := x.body.Exprs[callee].Op; op == OpName || op == OpMember || op == OpDef {
+	if op := x.body.Exprs[callee].Op; op.isNamed() || op == OpDef {
 		c := Call{Scope: x.scope(), Callee: callee}
 		if x.language.Scoping.Overloads {
 			c.Args = args.count()

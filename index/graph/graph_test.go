@@ -1,0 +1,256 @@
+package graph_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/graph"
+	"sextant/index/lang"
+)
+
+var (
+	update   = flag.Bool("update", false, "rewrite the expected results in testdata")
+	checkout = flag.String("checkout", "", "a `folder` on which to run TestReverseQuestionsOnCheckout")
+)
+
+// Each archive in testdata is a workspace, with two files that are not part of
+// it. "edges" lists every edge and every test's named subjects. Each line of
+// "questions" is one of
+//
+//	at PATH: text with a ^cursor => answer
+//	module DOTTED.NAME => answer
+func TestWorkspaces(t *testing.T) {
+	archives, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(archives) == 0 {
+		t.Fatalf("no archives: %v", err)
+	}
+	for _, name := range archives {
+		t.Run(lang.Stem(filepath.ToSlash(name)), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			check(t, err)
+			sources := slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return f.Name == "edges" || f.Name == "questions" })
+			view(t, writeFiles(t, sources), func(s *index.Snapshot) {
+				for i, f := range archive.Files {
+					got := f.Data
+					switch f.Name {
+					case "edges":
+						got = listEdges(s)
+					case "questions":
+						got = answer(t, s, f.Data)
+					}
+					if diff := cmp.Diff(string(f.Data), string(got)); diff != "" && !*update {
+						t.Errorf("%s (-want +got):\n%s", f.Name, diff)
+					}
+					archive.Files[i].Data = got
+				}
+				checkReverseQuestions(t, s, 1)
+			})
+			if *update {
+				check(t, os.WriteFile(name, txtar.Format(archive), 0o644))
+			}
+		})
+	}
+}
+
+func TestReverseQuestionsOnCheckout(t *testing.T) {
+	if *checkout == "" {
+		t.Skip("needs -checkout")
+	}
+	view(t, *checkout, func(s *index.Snapshot) { checkReverseQuestions(t, s, 1+s.Len()/100) })
+}
+
+// Inference follows users' code, which may go round in circles or on and on.
+func TestLongChainsEnd(t *testing.T) {
+	var text bytes.Buffer
+	text.WriteString("class C0:\n    def f(self): pass\n")
+	for i := 1; i <= 2000; i++ {
+		fmt.Fprintf(&text, "class C%d(C%d, C%d): pass\nv%d = v%d\n", i, i-1, max(i-2, 0), i, i+1)
+	}
+	text.WriteString("def main():\n    C2000().f(); v1.g(); C20().f()\n")
+	view(t, writeFiles(t, []txtar.File{{Name: "a.py", Data: text.Bytes()}}), func(s *index.Snapshot) {
+		f, _ := s.Lookup("a.py")
+		var got []string
+		for _, e := range graph.Of(s).Out(index.DefRef{File: f, Def: len(s.Defs(f)) - 1}) {
+			got = append(got, id(s, e.To))
+		}
+		if diff := cmp.Diff([]string{"a.py:C0.f", "a.py:C20", "a.py:C2000"}, got); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writeFiles(t *testing.T, sources []txtar.File) string {
+	dir := t.TempDir()
+	check(t, txtar.Write(&txtar.Archive{Files: sources}, dir))
+	return dir
+}
+
+func view(t testing.TB, dir string, use func(*index.Snapshot)) {
+	w := index.Open(files.Root{Dir: dir}, index.Options{CacheDir: t.TempDir(), MaxFileSize: 1 << 20})
+	defer func() { check(t, w.Close()) }()
+	_, err := w.Refresh(t.Context())
+	check(t, err)
+	check(t, w.View(t.Context(), func(s *index.Snapshot) error {
+		use(s)
+		return nil
+	}))
+}
+
+// id returns a node's id without its prefix.
+func id(s *index.Snapshot, ref index.DefRef) string {
+	if ref.Def < 0 {
+		return s.Path(ref.File)
+	}
+	_, rest, _ := strings.Cut(lang.IDs(s.Path(ref.File), s.Defs(ref.File))[ref.Def], ":")
+	return rest
+}
+
+func describe(s *index.Snapshot, e graph.Edge) string {
+	return strings.TrimSuffix(fmt.Sprintf("%s %v %s via %s", id(s, e.From), e.Kind, id(s, e.To), e.Via), " via ")
+}
+
+func nodes(s *index.Snapshot, f index.FileID) []index.DefRef {
+	var all []index.DefRef
+	for def := range len(s.Defs(f)) + 1 {
+		all = append(all, index.DefRef{File: f, Def: def - 1})
+	}
+	return all
+}
+
+// edgesFrom gathers the edges of each node of a file.
+func edgesFrom(s *index.Snapshot, f index.FileID) []graph.Edge {
+	var edges []graph.Edge
+	for _, n := range nodes(s, f) {
+		for _, e := range graph.Of(s).Out(n) {
+			if e.From == n {
+				edges = append(edges, e)
+			}
+		}
+	}
+	return edges
+}
+
+func listEdges(s *index.Snapshot) []byte {
+	var out bytes.Buffer
+	for _, f := range s.Under("") {
+		for _, e := range edgesFrom(s, f) {
+			fmt.Fprintln(&out, describe(s, e))
+		}
+		for _, subject := range graph.Of(s).NamedSubjects(f) {
+			fmt.Fprintln(&out, s.Path(f), "tests", s.Path(subject))
+		}
+	}
+	return out.Bytes()
+}
+
+func answer(t *testing.T, s *index.Snapshot, questions []byte) []byte {
+	var out bytes.Buffer
+	for line := range strings.Lines(string(questions)) {
+		question, _, _ := strings.Cut(strings.TrimSpace(line), " => ")
+		var answers []string
+		if name, ok := strings.CutPrefix(question, "module "); ok {
+			answers = []string{"nothing"}
+			if ref, ok := graph.Of(s).Module(name); ok {
+				answers[0] = id(s, ref)
+			}
+		} else {
+			path, snippet, _ := strings.Cut(strings.TrimPrefix(question, "at "), ": ")
+			f, _ := s.Lookup(path)
+			text, err := s.Text(f)
+			check(t, err)
+			start := bytes.Index(text, []byte(strings.Replace(snippet, "^", "", 1)))
+			if start < 0 {
+				t.Fatalf("%s: no such text", question)
+			}
+			offset := start + strings.Index(snippet, "^")
+			b := graph.Of(s).At(f, text, offset)
+			if offset < b.Start || offset > b.End || b.Name != string(text[b.Start:b.End]) {
+				t.Errorf("%s: the name is %q at %d", question, b.Name, b.Start)
+			}
+			for _, target := range b.Targets {
+				answers = append(answers, id(s, target))
+			}
+			if b.State != graph.Bound {
+				answers = append(answers, b.State.String())
+			}
+		}
+		fmt.Fprintln(&out, question, "=>", strings.Join(answers, ", "))
+	}
+	return out.Bytes()
+}
+
+// checkReverseQuestions checks that Importers, In and Tests, which go by keys,
+// find all that binding every file finds. In is asked of every stride-th file.
+func checkReverseQuestions(t *testing.T, s *index.Snapshot, stride int) {
+	g, all := graph.Of(s), s.Under("")
+	importers, tests := map[index.FileID][]index.FileID{}, map[index.FileID][]index.FileID{}
+	incoming := map[index.DefRef][]graph.Edge{}
+	for _, f := range all {
+		for _, to := range g.Imports(f) {
+			importers[to] = append(importers[to], f)
+		}
+		for _, subject := range g.Subjects(f) {
+			tests[subject] = append(tests[subject], f)
+		}
+		for _, e := range edgesFrom(s, f) {
+			incoming[e.To] = append(incoming[e.To], e)
+		}
+	}
+	sameFiles := func(what string, f index.FileID, want, got []index.FileID) {
+		for _, missing := range want {
+			if !slices.Contains(got, missing) {
+				t.Errorf("%s of %s lack %s", what, s.Path(f), s.Path(missing))
+				return
+			}
+		}
+		if !slices.Equal(want, got) {
+			t.Errorf("%s of %s: got %v, want %v", what, s.Path(f), got, want)
+		}
+	}
+	for i, f := range all {
+		sameFiles("importers", f, importers[f], slices.Collect(g.Importers(f)))
+		sameFiles("tests", f, tests[f], s.SortByPath(g.Tests(f)))
+		if bound := g.ImporterBound(f); bound < len(importers[f]) {
+			t.Errorf("%s has %d importers, above its bound of %d", s.Path(f), len(importers[f]), bound)
+		}
+		for _, n := range nodes(s, f) {
+			if i%stride != 0 || len(incoming[n]) == 0 {
+				continue
+			}
+			got := slices.Collect(g.In(n))
+			for _, e := range incoming[n] {
+				// An edge between two members of a node does not reach that node.
+				if !slices.Contains(got, e) && !isInside(s, e.From, n) {
+					t.Errorf("In(%s) lacks %s", id(s, n), describe(s, e))
+					break
+				}
+			}
+		}
+	}
+}
+
+func isInside(s *index.Snapshot, member, n index.DefRef) bool {
+	if member.Def < 0 || n.Def < 0 {
+		return false
+	}
+	d := s.Defs(n.File)[n.Def]
+	return !d.Kind.IsFunc() && strings.HasPrefix(s.Defs(member.File)[member.Def].Qualified()+".", d.Qualified()+".")
+}
