@@ -1,0 +1,146 @@
+package node
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/index"
+	"sextant/index/graph"
+	"sextant/index/lang"
+)
+
+// splitQualified splits "a.b", "a::b", "A#b" and Go's "(*A).b" alike. It
+// returns nothing for a path.
+func splitQualified(reference string) []string {
+	if strings.ContainsAny(reference, `/\`) {
+		return nil
+	}
+	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(".:#(*)", r) })
+	for i := 1; i < len(parts); i++ {
+		if strings.Contains(reference, "#"+parts[i]) && strings.Trim(parts[i], "0123456789") == "" {
+			return nil // "#2" belongs to ids
+		}
+	}
+	return parts
+}
+
+// matchQualified finds the definitions that fit a name of several parts.
+// asPath is the reference read as a path, which "oauth.py" also is.
+func (q *search) matchQualified(parts []string, asPath string) {
+	matches := map[index.DefRef]match{}
+	dotted := strings.Join(parts, ".")
+	lower := strings.ToLower(dotted)
+	hasExact := false
+	for _, ref := range q.mayMatchQualified(parts) {
+		def := q.def(ref)
+		qualified := def.Qualified()
+		switch m := compareNames(qualified, dotted); {
+		case m == exactName || isInModule(q.s.Path(ref.File), qualified, dotted):
+			matches[ref], hasExact = exactName, true
+		case m == suffix:
+			matches[ref] = suffix
+		case strings.Contains(strings.ToLower(qualified), lower):
+			matches[ref] = fuzzy
+		}
+	}
+
+	// Only the graph knows modules, re-exports and declared namespaces.
+	if !hasExact && !q.namesFile(asPath) {
+		if ref, ok := q.module(parts); ok {
+			matches[ref] = exactName
+		}
+	}
+
+	for ref := range matches {
+		if ref.Def != wholeFile && q.def(ref).Kind.IsType() {
+			q.types[strings.ToLower(q.def(ref).Name)] = true
+		}
+	}
+	for ref, m := range matches {
+		switch {
+		case ref.Def == wholeFile:
+			q.offerFile(ref.File, m)
+		case q.def(ref).Kind != lang.Constructor || !q.types[strings.ToLower(q.def(ref).Name)]:
+			q.offerDef(ref, m)
+		}
+	}
+}
+
+func (q *search) namesFile(reference string) bool {
+	return slices.ContainsFunc(q.s.Named(reference), func(f index.FileID) bool {
+		return endsInSegments(q.s.Path(f), reference)
+	})
+}
+
+func (q *search) module(parts []string) (index.DefRef, bool) {
+	g := graph.Of(q.s)
+	if ref, ok := g.Module(strings.Join(parts, ".")); ok {
+		return ref, true
+	}
+	return g.Module(strings.Join(parts, "::"))
+}
+
+// mayMatchQualified returns the definitions that are worth decoding: those
+// with the last part for a name, and the members, in files that may hold the
+// owner, whose names start with it.
+func (q *search) mayMatchQualified(parts []string) []index.DefRef {
+	owner, name := strings.ToLower(parts[len(parts)-2]), strings.ToLower(parts[len(parts)-1])
+	var refs []index.DefRef
+	for _, hit := range q.s.Defining(name) {
+		refs = append(refs, hit.DefRef)
+	}
+	if q.exactOnly {
+		return refs
+	}
+
+	ownerFiles, ownerFolders := map[index.FileID]bool{}, map[string]bool{}
+	for lower, hit := range q.s.NamesContaining(owner) {
+		if strings.HasSuffix(lower, owner) {
+			ownerFiles[hit.File] = true
+			if hit.Kind.IsType() {
+				ownerFolders[path.Dir(q.s.Path(hit.File))] = true
+			}
+		}
+	}
+	if len(ownerFiles) == 0 {
+		return refs
+	}
+	for lower, hit := range q.s.NamesContaining(name) {
+		if lower == name || !strings.HasPrefix(lower, name) {
+			continue
+		}
+		if ownerFiles[hit.File] || hit.Kind == lang.Method && q.definesMethodsApart(hit.File) && ownerFolders[path.Dir(q.s.Path(hit.File))] {
+			refs = append(refs, hit.DefRef)
+		}
+	}
+	return refs
+}
+
+// definesMethodsApart reports whether a method may be in another file than its
+// type.
+func (c *catalog) definesMethodsApart(f index.FileID) bool {
+	switch c.s.Language(f).Name {
+	case "go", "rust", "cpp":
+		return true
+	}
+	return false
+}
+
+// isInModule reports whether dotted is the qualified name after the end of a
+// name for its file: "billing.refund" for refund in billing.rs, billing/mod.rs
+// or billing/api.go.
+func isInModule(file, qualified, dotted string) bool {
+	module, ok := strings.CutSuffix(dotted, "."+qualified)
+	if !ok {
+		return false
+	}
+	module = strings.TrimPrefix(module, "crate.")
+	module = asModulePath.Replace(module) + "/"
+	return endsInSegments(asModulePath.Replace(trimExt(file)+"/"), module) ||
+		endsInSegments(asModulePath.Replace(path.Dir(file)+"/"), module)
+}
+
+// asModulePath makes a folder such as "shop-api/src/" or "Shop.Api/" look like
+// the module name that stands for it.
+var asModulePath = strings.NewReplacer("/src/", "/", "-", "_", ".", "/")

@@ -1,0 +1,284 @@
+package node
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// A search counts the matches of one reference and keeps the best.
+//
+// A short reference can match a large share of millions of names. The index
+// gives each in lower case, with its kind and its file, which bounds its score
+// and its id; a file is decoded only if that bound would make a shortlist.
+type search struct {
+	*catalog
+	scope     string // "" or "dir/"
+	exactOnly bool
+
+	total       int
+	best, first shortlist
+	// types holds the lower-cased names of the matching types, which stand for
+	// their constructors and their files.
+	types map[string]bool
+}
+
+func newSearch(s *index.Snapshot, opts Options, size int) *search {
+	q := &search{
+		catalog:   newCatalog(s),
+		scope:     scopePrefix(opts.Scope),
+		exactOnly: opts.ExactOnly,
+		best:      shortlist{size: size, byScore: true},
+		types:     map[string]bool{},
+	}
+	if opts.Strategy == FirstMatch {
+		q.first.size = 1
+	}
+	return q
+}
+
+// scopePrefix returns what the paths inside a folder start with.
+func scopePrefix(scope string) string {
+	return strings.TrimLeft(path.Clean("/"+scope)+"/", "/")
+}
+
+func (q *search) run(reference string) {
+	if q.matchID(reference) {
+		return
+	}
+	asPath := q.relative(reference)
+	if parts := splitQualified(reference); len(parts) > 1 {
+		q.matchQualified(parts, asPath)
+	} else if name := strings.TrimSuffix(reference, "()"); len(parts) == 1 && name != "operator" {
+		q.matchName(name)
+	} else {
+		q.matchName(reference)
+	}
+	q.matchPath(asPath)
+}
+
+// relative spells a reference as the index spells paths.
+func (q *search) relative(reference string) string {
+	if root := q.s.Root().Dir; root != "" && filepath.IsAbs(reference) {
+		if rel, err := filepath.Rel(root, reference); err == nil && filepath.IsLocal(rel) {
+			return filepath.ToSlash(rel)
+		}
+	}
+	if _, ok := q.s.Lookup(reference); ok {
+		return reference // a backslash can be part of a name
+	}
+	return strings.TrimPrefix(strings.ReplaceAll(reference, `\`, "/"), "./")
+}
+
+// matchID handles "fn:PATH:name" and the other ids. It also takes "PATH:name"
+// and "PATH::Type::name", as test runners print them, for qualified names.
+func (q *search) matchID(reference string) (found bool) {
+	prefix, rest, _ := strings.Cut(reference, ":")
+	if f, ok := q.s.Lookup(rest); ok && prefix == filePrefix {
+		q.offerFile(f, exactID)
+		return true
+	}
+	for f := range q.filesBeforeColon(rest) {
+		if i := slices.Index(q.idsOf(f), reference); i >= 0 && q.defsOf(f)[i].Kind != lang.Section {
+			q.offerDef(index.DefRef{File: f, Def: i}, exactID)
+			return true
+		}
+	}
+	for f, name := range q.filesBeforeColon(reference) {
+		name = strings.Join(splitQualified(name), ".")
+		for i, def := range q.defsOf(f) {
+			if def.Qualified() == name && def.Kind != lang.Section {
+				q.offerDef(index.DefRef{File: f, Def: i}, exactName)
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+// filesBeforeColon reads text as "PATH:rest" in every way that names a file,
+// since a path may itself hold a colon.
+func (q *search) filesBeforeColon(text string) map[index.FileID]string {
+	found := map[index.FileID]string{}
+	for i := range text {
+		if text[i] == ':' {
+			if f, ok := q.s.Lookup(text[:i]); ok {
+				found[f] = text[i+1:]
+			}
+		}
+	}
+	return found
+}
+
+// matchName finds the definitions whose own name fits.
+func (q *search) matchName(name string) {
+	lower := strings.ToLower(name)
+	hits := q.s.NamesContaining(lower)
+	if q.exactOnly {
+		hits = func(yield func(string, index.NameHit) bool) {
+			for _, hit := range q.s.Defining(name) {
+				if !yield(lower, hit) {
+					return
+				}
+			}
+		}
+	}
+	offer := func(hitName string, hit index.NameHit) {
+		bound := fuzzy
+		if strings.HasSuffix(hitName, lower) && hit.MayEndIn(name) {
+			bound = compareNames(hitName, lower)
+		}
+		if q.offerHit(hit, name, bound) && hit.Kind.IsType() {
+			q.types[hitName] = true
+		}
+	}
+
+	constructors := map[string][]index.NameHit{}
+	for hitName, hit := range hits {
+		if hit.Kind == lang.Constructor && q.namesConstructorsAfterTypes(hit.File) {
+			constructors[hitName] = append(constructors[hitName], hit)
+		} else {
+			offer(hitName, hit)
+		}
+	}
+	for hitName, hits := range constructors {
+		if !q.types[hitName] {
+			for _, hit := range hits {
+				offer(hitName, hit)
+			}
+		}
+	}
+}
+
+// offerHit is [search.offer] for a hit that fits name no better than bound. It
+// looks at no more of the hit than it takes to turn it away.
+func (q *search) offerHit(hit index.NameHit, name string, bound match) bool {
+	if q.scope != "" && !strings.HasPrefix(q.s.Path(hit.File), q.scope) {
+		return false
+	}
+	if q.exactOnly || q.first.size > 0 || int(bound)+sourceBonus >= q.best.leastScore() {
+		c := q.candidate(hit.DefRef, hit.Kind.Prefix(), bound, hit.Test)
+		if q.exactOnly || q.best.admits(&c) || q.first.admits(&c) {
+			def := q.def(hit.DefRef)
+			c.match, c.qualified = max(compareNames(def.Name, name), fuzzy), def.Qualified()
+			return q.offer(c)
+		}
+	}
+	q.total++
+	return true
+}
+
+func (q *search) namesConstructorsAfterTypes(f index.FileID) bool {
+	switch q.s.Language(f).Name {
+	case "java", "csharp", "cpp", "c":
+		return true
+	}
+	return false
+}
+
+// compareNames says how part fits name, case included.
+func compareNames(name, part string) match {
+	switch {
+	case name == part:
+		return exactName
+	case strings.HasSuffix(name, part):
+		return suffix
+	case strings.Contains(name, part):
+		return fuzzy
+	}
+	return noMatch
+}
+
+// matchPath finds the files that fit. It runs last, because what a file's name
+// counts for depends on the definitions that matched.
+func (q *search) matchPath(reference string) {
+	// "oauth" is how code names oauth.py, but a definition in source has a
+	// better claim to a bare name.
+	stemIsExact := len(q.best.items) == 0 || q.best.items[0].score() < int(exactName)+sourceBonus
+	hasFolder, lower := strings.Contains(reference, "/"), strings.ToLower(reference)
+
+	var found []index.FileID
+	if q.exactOnly {
+		found = q.s.Named(path.Base(reference))
+	} else {
+		found = q.s.PathsContaining(reference)
+	}
+	for _, f := range found {
+		file := q.s.Path(f)
+		base := path.Base(file)
+		switch {
+		case endsInSegments(file, reference):
+			q.offerFile(f, exactName)
+		case !hasFolder && !strings.Contains(strings.ToLower(base), lower):
+		case q.isNamedAfterMatchingType(base):
+		case stemIsExact && endsInSegments(trimExt(file), reference) && q.s.Language(f).IsCode():
+			q.offerFile(f, exactName)
+		case strings.HasSuffix(file, reference):
+			q.offerFile(f, suffix)
+		default:
+			q.offerFile(f, fuzzy)
+		}
+	}
+}
+
+func endsInSegments(file, segments string) bool {
+	rest, ok := strings.CutSuffix(file, segments)
+	return ok && (rest == "" || strings.HasSuffix(rest, "/"))
+}
+
+func trimExt(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+var wordSeparators = strings.NewReplacer("_", "", "-", "", ".", "")
+
+// isNamedAfterMatchingType ties payout_service.py, payout-service.ts and
+// PayoutService.cs alike to the type PayoutService.
+func (q *search) isNamedAfterMatchingType(base string) bool {
+	if len(q.types) == 0 {
+		return false
+	}
+	stem := strings.ToLower(trimExt(base))
+	return q.types[stem] || q.types[wordSeparators.Replace(stem)]
+}
+
+func (q *search) candidate(ref index.DefRef, prefix string, m match, test bool) candidate {
+	return candidate{ref: ref, match: m, test: test || q.inTestFile(ref.File), prefix: prefix, path: q.s.Path(ref.File)}
+}
+
+func (q *search) offerFile(f index.FileID, m match) {
+	q.offer(q.candidate(index.DefRef{File: f, Def: wholeFile}, filePrefix, m, false))
+}
+
+func (q *search) offerDef(ref index.DefRef, m match) {
+	def := q.def(ref)
+	c := q.candidate(ref, def.Kind.Prefix(), m, def.Test)
+	c.qualified = def.Qualified()
+	q.offer(c)
+}
+
+// offer counts and shortlists a candidate, unless the options rule it out.
+func (q *search) offer(c candidate) bool {
+	if c.match == noMatch || q.exactOnly && c.match < exactName || !strings.HasPrefix(c.path, q.scope) {
+		return false
+	}
+	q.total++
+	if q.best.admits(&c) {
+		q.best.add(c)
+	}
+	if q.first.admits(&c) {
+		q.first.add(c)
+	}
+	return true
+}
+
+func (q *search) nodes(l shortlist) []Node {
+	nodes := make([]Node, len(l.items))
+	for i, c := range l.items {
+		nodes[i] = q.node(c.ref)
+		nodes[i].Match, nodes[i].Score = c.match.String(), c.score()
+	}
+	return nodes
+}

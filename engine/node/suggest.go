@@ -1,0 +1,193 @@
+package node
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/index"
+)
+
+const maxSuggestions = 5
+
+// suggest returns the references that a mistyped or outdated one may have
+// meant, nearest first.
+func (q *search) suggest(reference string) []string {
+	// Of an id that no longer exists, the name is the part worth keeping.
+	if prefix, rest, _ := strings.Cut(reference, ":"); isIDPrefix(prefix) && !strings.HasPrefix(rest, ":") {
+		reference, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, ':')+1:], "#")
+	}
+	distances := map[string]int{}
+	if parts := splitQualified(reference); len(parts) > 0 {
+		q.nearNames(parts, distances)
+	}
+	q.nearFiles(path.Base(q.relative(reference)), distances)
+	return nearest(distances)
+}
+
+func isIDPrefix(text string) bool {
+	return text == filePrefix || text == "cls" || text == "fn" || text == "var"
+}
+
+func nearest(distances map[string]int) []string {
+	sorted := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+		return cmp.Or(distances[a]-distances[b], strings.Compare(a, b))
+	})
+	return sorted[:min(len(sorted), maxSuggestions)]
+}
+
+// nearNames adds the definitions that are named almost as the last part is.
+func (q *search) nearNames(parts []string, distances map[string]int) {
+	typed := newTypo(parts[len(parts)-1])
+	near := map[string]int{}
+	consider := func(lower string, hit index.NameHit) {
+		if distance, ok := typed.distanceTo(lower); ok && strings.HasPrefix(q.s.Path(hit.File), q.scope) {
+			near[lower] = distance
+		}
+	}
+	if typed.isShort() {
+		for _, variant := range typed.variants() {
+			for _, hit := range q.s.Defining(variant) {
+				consider(variant, hit)
+			}
+		}
+	}
+	for _, pieces := range typed.cuts() {
+		if typed.isShort() || len(near) > 0 {
+			break
+		}
+		for _, piece := range pieces {
+			for lower, hit := range q.s.NamesContaining(piece) {
+				consider(lower, hit)
+			}
+		}
+	}
+
+	whole := []rune(strings.ToLower(strings.Join(parts, ".")))
+	for _, lower := range nearest(near) {
+		for _, hit := range q.s.Defining(lower) {
+			if !strings.HasPrefix(q.s.Path(hit.File), q.scope) {
+				continue
+			}
+			if def := q.def(hit.DefRef); len(parts) == 1 {
+				distances[def.Name] = near[lower]
+			} else {
+				distances[def.Qualified()] = editDistance(whole, []rune(strings.ToLower(def.Qualified())))
+			}
+		}
+	}
+}
+
+// nearFiles adds the files whose last segment is almost base.
+func (q *search) nearFiles(base string, distances map[string]int) {
+	if path.Ext(base) == "" {
+		return
+	}
+	typed := newTypo(trimExt(base))
+	var candidates []index.FileID
+	for _, piece := range slices.Concat(typed.cuts()...) {
+		candidates = append(candidates, q.s.PathsContaining(piece)...)
+	}
+	for _, f := range candidates {
+		if file := q.s.Path(f); path.Ext(file) == path.Ext(base) && strings.HasPrefix(file, q.scope) {
+			if distance, ok := typed.distanceTo(strings.ToLower(trimExt(path.Base(file)))); ok {
+				distances[file] = distance
+			}
+		}
+	}
+}
+
+// A typo is a lower-cased name that may hold a few mistakes.
+type typo struct {
+	runes     []rune
+	size      int // in bytes
+	tolerance int
+	letters   uint64
+}
+
+func newTypo(name string) typo {
+	lower := strings.ToLower(name)
+	runes := []rune(lower)
+	return typo{runes, len(lower), min(1+len(runes)/7, 3), letterSet(lower)}
+}
+
+// cuts returns ways to cut the name into pieces that the index can look up, the
+// cheapest first. One mistake, a swap included, spares a piece of the first, and
+// two mostly spare a piece of the second.
+func (t typo) cuts() (cuts [][]string) {
+	n := len(t.runes)
+	if n >= 3 {
+		cuts = append(cuts, []string{string(t.runes[:n/2]), string(t.runes[n/2+1:])})
+	}
+	if n >= 12 {
+		cuts = append(cuts, []string{string(t.runes[:n/3]), string(t.runes[n/3 : 2*n/3]), string(t.runes[2*n/3:])})
+	}
+	return cuts
+}
+
+// isShort reports whether pieces of the name would be part of too many others.
+func (t typo) isShort() bool { return t.size < 9 && t.size == len(t.runes) }
+
+// variants returns a short name itself, and all that are one mistake from it.
+func (t typo) variants() []string {
+	name := string(t.runes)
+	variants := []string{name}
+	for i := range len(name) + 1 {
+		before, after := name[:i], name[min(i+1, len(name)):]
+		for _, letter := range "abcdefghijklmnopqrstuvwxyz0123456789_" {
+			variants = append(variants, before+string(letter)+name[i:], before+string(letter)+after)
+		}
+		variants = append(variants, before+after)
+		if after != "" {
+			variants = append(variants, before+after[:1]+name[i:i+1]+after[1:])
+		}
+	}
+	return variants
+}
+
+// distanceTo counts the mistakes, and reports whether they are few enough.
+// Two cheap bounds spare most names the count.
+func (t typo) distanceTo(lower string) (int, bool) {
+	bytesPerRune := (t.size + len(t.runes) - 1) / len(t.runes)
+	if max(len(lower)-t.size, t.size-len(lower)) > t.tolerance*bytesPerRune ||
+		bits.OnesCount64(letterSet(lower)^t.letters) > 2*t.tolerance {
+		return 0, false
+	}
+	distance := editDistance(t.runes, []rune(lower))
+	return distance, distance <= t.tolerance
+}
+
+func letterSet(text string) (set uint64) {
+	for _, r := range text {
+		set |= 1 << (r % 64)
+	}
+	return set
+}
+
+// editDistance counts insertions, deletions, changes and swaps of neighbours.
+func editDistance(a, b []rune) int {
+	width := len(b) + 1
+	rows := make([]int, 3*width)
+	older, old, row := rows[:width], rows[width:2*width], rows[2*width:]
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range b {
+			change := old[j]
+			if a[i] != b[j] {
+				change++
+			}
+			row[j+1] = min(change, old[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
