@@ -149,3 +149,12 @@ var stopWords = wordSet(`
 	than thank thanks that the their them then there these they think this those though thus to too
 	under until up us ve very via was wasn we were what when where whether which while who why will
 	with within without won would wouldn yet you your`)
+
+// IsRoutine reports whether a lower-case word is one that any goal might use,
+// whatever it is about.
+func IsRoutine(word string) bool { return routineWords[word] || cues[word].strength > 0.7 }
+
+var routineWords = wordSet(`
+	allow allows always avoid better change changed changes ci correctly ensure expected handle handling improve improved
+	incorrect incorrectly like made make makes minor missing need needed needs possible prevent problem properly remove removed
+	support supports unnecessary update updated use used uses using want way work working works wrong`)

@@ -1,0 +1,87 @@
+package rank
+
+import (
+	"math"
+	"path"
+	"strings"
+
+	"sextant/engine/score"
+	"sextant/index/files"
+	"sextant/index/terms"
+)
+
+// stem returns a file's name without its extensions. For a file that stands for
+// its folder, such as __init__.py, it returns the folder's name.
+func stem(file string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+	if dir := path.Dir(file); dir != "." && (name == "__init__" || name == "index" || name == "mod") {
+		return path.Base(dir)
+	}
+	return name
+}
+
+// measurePath asks how much of the file's name the goal has, which BM25 does
+// not: "cache" is all of cache.py, but a third of cache_key_builder.py.
+func (r *ranker) measurePath(c *candidate) {
+	name := stem(c.path)
+	if subject := r.snapshot.Language(c.file).TestSubject(c.path); subject != "" && c.role == files.Test {
+		name = subject
+	}
+	var parts, inGoal, inTitle float64
+	for _, part := range terms.Split(name) {
+		if len(part) < 2 {
+			continue
+		}
+		parts++
+		if q := r.query.byTerm[terms.Whole(part)]; q != nil {
+			inGoal += float64(min(q.all+q.compound, 1))
+			inTitle += float64(min(q.title+q.compound, 1))
+		}
+	}
+	if q := r.query.byTerm[terms.Whole(name)]; q != nil {
+		inGoal = max(inGoal, parts*float64(min(q.all+q.compound, 1)))
+		inTitle = max(inTitle, parts*float64(min(q.title+q.compound, 1)))
+	}
+	if parts > 0 {
+		c.set(score.FileName, math.Pow(inGoal/parts, 2))
+		if x := math.Pow(inTitle/parts, 2); x > 0.5 {
+			c.note(score.FileNameTitle, x, "its name is in the title")
+		} else {
+			c.set(score.FileNameTitle, x)
+		}
+	}
+	r.measureTopics(c, name)
+}
+
+// measureTopics compares a prefix such as "proxy:" with the file's path.
+func (r *ranker) measureTopics(c *candidate, name string) {
+	if len(r.goal.Topics) == 0 {
+		return
+	}
+	folders := strings.Split(path.Dir(c.path), "/")
+	for _, topic := range r.goal.Topics {
+		for part := range strings.SplitSeq(topic, "/") {
+			c.raise(score.TopicFile, likeness(part, name), "named like the topic %q", topic)
+			for i, folder := range folders {
+				// A file in a subfolder would more likely have that as its topic.
+				nearness := max(1-0.25*float64(len(folders)-1-i), 0.5)
+				c.raise(score.Topic, nearness*likeness(part, folder), "in a folder named like the topic %q", topic)
+			}
+		}
+	}
+}
+
+var separators = strings.NewReplacer("_", "", "-", "", ".", "")
+
+// likeness is 1 for two spellings of a name, and less if one holds the other.
+func likeness(topic, name string) float64 {
+	squeeze := func(s string) string { return terms.Stem(strings.ToLower(separators.Replace(s))) }
+	a, b := squeeze(topic), squeeze(name)
+	switch {
+	case a == b:
+		return 1
+	case len(a) >= 3 && strings.Contains(b, a), len(b) >= 4 && strings.Contains(a, b):
+		return 0.6
+	}
+	return 0
+}
