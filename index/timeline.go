@@ -55,6 +55,12 @@ func (t *Timeline) View(ctx context.Context, commit string, read func(*Snapshot)
 // Close releases the cache and git.
 func (t *Timeline) Close() error { return errors.Join(t.workspace.Close(), t.tree.close()) }
 
+// Git returns the output of a git command in dir, with the care that the index
+// takes: none of the programs in the repository's configuration is run.
+func Git(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return git.Output(ctx, dir, args...)
+}
+
 type commitTree struct {
 	dir     string
 	opts    Options

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"sextant/cmd/sextant-eval/internal/fit"
+	"sextant/engine/score"
+)
+
+type fitFlags struct {
+	measureFlags
+	out                        string
+	holdOut, ablate, noHistory bool
+	folds                      int
+}
+
+func fitCommand() *cobra.Command {
+	var flags fitFlags
+	cmd := &cobra.Command{
+		Use:   "fit CASES.jsonl...",
+		Short: "Fit the weights inside the factors",
+		Long: `Fit the weights inside the factors. The same cases give the same weights.
+
+With --out, write a weights file with new weights for running with and without
+history: those for running with a model if --model is given, else those for
+running without one. The others are copied from the built-in weights.
+
+With --hold-out, report how each repository fares under weights fitted without it.`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.out == "" && !flags.holdOut && !flags.ablate {
+				return errors.New("say what to do: --out, --hold-out or --ablate")
+			}
+			examples, err := flags.examples(cmd, args)
+			if err != nil {
+				return err
+			}
+			return flags.run(cmd, examples)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&flags.out, "out", "", "weights `file` to write, such as engine/score/weights.json")
+	cmd.Flags().BoolVar(&flags.holdOut, "hold-out", false, "leave each repository out of its own fit, and report")
+	cmd.Flags().BoolVar(&flags.ablate, "ablate", false, "report held-out accuracy without each group of signals")
+	cmd.Flags().BoolVar(&flags.noHistory, "no-history", false, "hold out as if there were no git history")
+	cmd.Flags().IntVar(&flags.folds, "folds", 0, "hold out repositories in this many groups, which is faster (default: one by one)")
+	return cmd
+}
+
+func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
+	profile := score.Profile{History: !f.noHistory, Model: examples[0].Profile.Model}
+	if f.holdOut {
+		if err := f.report(cmd, f.heldOut(examples, fit.Options{Profile: profile}, true)); err != nil {
+			return err
+		}
+	}
+	if f.ablate {
+		if err := f.ablation(cmd, examples, profile); err != nil {
+			return err
+		}
+	}
+	if f.out == "" {
+		return nil
+	}
+	weights := maps.Clone(score.Fitted())
+	everyRepo := func(string) bool { return true }
+	for _, profile.History = range []bool{false, true} {
+		problem := fit.NewProblem(examples, fit.Options{Profile: profile})
+		w := problem.Fit(everyRepo)
+		problem.FitSymbols(w, everyRepo)
+		weights[profile] = w
+	}
+	text, err := json.MarshalIndent(weights, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(f.out, append(text, '\n'), 0o644)
+}
+
+// foldsOf deals repositories into folds, the largest first and each to the
+// fold that has the fewest cases.
+func foldsOf(examples []*fit.Example, folds int) (foldOf map[string]int, count int) {
+	sizes := map[string]int{}
+	for _, e := range examples {
+		sizes[e.Repo]++
+	}
+	repos := slices.Sorted(maps.Keys(sizes))
+	slices.SortStableFunc(repos, func(a, b string) int { return sizes[b] - sizes[a] })
+	if folds <= 0 || folds > len(repos) {
+		folds = len(repos)
+	}
+	foldOf, loads := map[string]int{}, make([]int, folds)
+	for _, repo := range repos {
+		fold := slices.Index(loads, slices.Min(loads))
+		foldOf[repo] = fold
+		loads[fold] += sizes[repo]
+	}
+	return foldOf, folds
+}
+
+func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bool) []fit.Outcome {
+	problem := fit.NewProblem(examples, opts)
+	foldOf, folds := foldsOf(examples, f.folds)
+	outcomes := make([]fit.Outcome, len(examples))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for fold := range folds {
+		group.Go(func() error {
+			use := func(repo string) bool { return foldOf[repo] != fold }
+			w := problem.Fit(use)
+			if symbols && slices.ContainsFunc(examples, func(e *fit.Example) bool { return !use(e.Repo) && len(e.Functions) > 0 }) {
+				problem.FitSymbols(w, use)
+			}
+			for i, e := range examples {
+				if !use(e.Repo) {
+					outcomes[i] = fit.Evaluate(e, w)
+				}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no fit fails
+	return outcomes
+}
+
+func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile score.Profile) error {
+	groups := []string{""}
+	for _, spec := range score.Specs {
+		if profile.Has(spec.Needs) && !slices.Contains(groups, spec.Group) {
+			groups = append(groups, spec.Group)
+		}
+	}
+	var t table
+	for _, group := range groups {
+		names, sets := groupBy(f.heldOut(examples, fit.Options{Profile: profile, Without: group}, false), bySet)
+		if group == "" {
+			t, group = newTable(cmd.OutOrStdout(), append([]string{"without (Acc@1 / Acc@5 / MRR)"}, names...)...), "nothing"
+		}
+		cells := []string{group}
+		for _, name := range names {
+			if s := summarise(sets[name]); s.reciprocal.whole > 0 {
+				cells = append(cells, s.accuracy[0].percent()+" / "+s.accuracy[2].percent()+" / "+s.reciprocal.fraction())
+			} else {
+				cells = append(cells, s.unsure.percent()+" unsure")
+			}
+		}
+		t.row(cells...)
+	}
+	return t.Flush()
+}

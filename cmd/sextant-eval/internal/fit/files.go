@@ -1,0 +1,254 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/optimize"
+
+	"sextant/engine/score"
+)
+
+// The shape of the loss.
+const (
+	// sharpness turns a difference in confidence into one of log odds.
+	sharpness = 18
+	// thresholdOdds are the odds of being right that the threshold should mean.
+	thresholdOdds = 1.0 / 7
+	// How much each aim counts against putting the right files first: giving
+	// confidences their meaning, and telling off-topic goals from real ones.
+	calibration = 0.3
+	abstention  = 0.4
+	shrinkage   = 2e-4 // the L2 penalty
+	wrongSign   = 0.5  // the penalty for a weight against its Spec
+	iterations  = 120
+)
+
+// Options say which signals a fit may use.
+type Options struct {
+	Profile score.Profile
+	// Without names a score.Spec.Group to leave out.
+	Without string
+}
+
+// A parameter is the weight of one signal in one factor.
+type parameter struct {
+	factor score.Factor
+	signal score.Signal
+}
+
+func parameters(opts Options) []parameter {
+	var all []parameter
+	for f := range score.NumFactors {
+		for s, spec := range score.Specs {
+			if slices.Contains(spec.Factors, f) && spec.Fixed == 0 && opts.Profile.Has(spec.Needs) && (opts.Without == "" || spec.Group != opts.Without) {
+				all = append(all, parameter{f, score.Signal(s)})
+			}
+		}
+	}
+	return all
+}
+
+// A row is a candidate, as the parameters whose signals are not 0.
+type row struct {
+	terms [score.NumFactors][]term
+	fixed float64 // the part of the confidence that is not fitted
+	right bool
+}
+
+type term struct {
+	parameter int32
+	value     float32
+}
+
+type group struct {
+	repo     string
+	rows     []row
+	weight   float64
+	rights   int
+	offTopic bool
+}
+
+// A Problem is examples laid out for fitting.
+type Problem struct {
+	opts     Options
+	params   []parameter
+	examples []*Example
+	groups   []group
+}
+
+// NewProblem prepares examples. Sets count by the root of their size, so that a
+// large one does not drown the others.
+func NewProblem(examples []*Example, opts Options) *Problem {
+	p := &Problem{opts: opts, params: parameters(opts), examples: examples}
+	sizes := map[string]float64{}
+	for _, e := range examples {
+		sizes[e.Set]++
+	}
+	for n, e := range examples {
+		g := group{repo: e.Repo, weight: 1 / math.Sqrt(sizes[e.Set]), offTopic: len(e.Case.Files) == 0}
+		for _, f := range e.Sample.Files {
+			if !opts.Profile.History && n%2 == 0 {
+				f.Signals[score.Age] = 1 // as in a folder that has just been unpacked
+			}
+			r := row{fixed: defaults.Weights.TypeRelevance * f.TypeRelevance, right: e.isRight(f.Path)}
+			for i, param := range p.params {
+				if x := f.Signals[param.signal]; x != 0 {
+					r.terms[param.factor] = append(r.terms[param.factor], term{int32(i), x})
+				}
+			}
+			if r.right {
+				g.rights++
+			}
+			g.rows = append(g.rows, r)
+		}
+		if g.rights > 0 || g.offTopic && len(g.rows) > 0 {
+			p.groups = append(p.groups, g)
+		}
+	}
+	return p
+}
+
+// Fit returns the best weights for the examples of the repositories that use accepts.
+func (p *Problem) Fit(use func(repo string) bool) *score.Weights {
+	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
+	start := make([]float64, len(p.params))
+	for i, param := range p.params {
+		if start[i] = 0.2 * float64(score.Specs[param.signal].Sign); param.signal == score.Bias {
+			start[i] = -2
+		}
+	}
+	x := minimise(start, func(x, gradient []float64) float64 { return p.loss(groups, x, gradient) })
+
+	w := new(score.Weights)
+	for i, param := range p.params {
+		if x[i]*float64(score.Specs[param.signal].Sign) >= 0 {
+			w.Files[param.factor][param.signal] = x[i]
+		}
+	}
+	for s, spec := range score.Specs {
+		if spec.Fixed != 0 {
+			w.Files[spec.Factors[0]][s] = spec.Fixed
+		}
+	}
+	return w
+}
+
+// minimise runs L-BFGS on a loss that adds its gradient to a zeroed slice.
+func minimise(start []float64, loss func(x, gradient []float64) float64) []float64 {
+	// The optimiser asks for a value and then its gradient; one pass gives both.
+	at, gradient, value := []float64(nil), make([]float64, len(start)), 0.0
+	evaluate := func(x []float64) float64 {
+		if !slices.Equal(x, at) {
+			clear(gradient)
+			at, value = slices.Clone(x), loss(x, gradient)
+		}
+		return value
+	}
+	result, _ := optimize.Minimize(optimize.Problem{
+		Func: evaluate,
+		Grad: func(into, x []float64) { evaluate(x); copy(into, gradient) },
+	}, start, &optimize.Settings{MajorIterations: iterations, GradientThreshold: 1e-4}, &optimize.LBFGS{Store: 30})
+	// An error only says that the line search could not do better than result.
+	return result.X
+}
+
+func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
+	outer := [score.NumFactors]float64{defaults.Weights.Semantic, defaults.Weights.Structural, defaults.Weights.Recency}
+	var total float64
+	for _, g := range groups {
+		if !g.offTopic {
+			total += g.weight
+		}
+	}
+	var factors [][score.NumFactors]float64
+	var odds, slopes []float64
+	for _, g := range groups {
+		factors, odds = factors[:0], odds[:0]
+		for i := range g.rows {
+			r := &g.rows[i]
+			var values [score.NumFactors]float64
+			confidence := r.fixed
+			for f, terms := range r.terms {
+				var sum float64
+				for _, t := range terms {
+					sum += x[t.parameter] * float64(t.value)
+				}
+				values[f] = score.Sigmoid(sum)
+				confidence += outer[f] * values[f]
+			}
+			factors, odds = append(factors, values), append(odds, math.Exp(sharpness*(confidence-defaults.MinConfidence)))
+		}
+		slopes = append(slopes[:0], make([]float64, len(odds))...)
+		weight := g.weight / total
+		loss += weight * g.loss(odds, slopes)
+		for i, slope := range slopes {
+			if math.Abs(slope) < 1e-5 {
+				continue
+			}
+			for f, terms := range g.rows[i].terms {
+				step := weight * slope * sharpness * outer[f] * factors[i][f] * (1 - factors[i][f])
+				for _, t := range terms {
+					gradient[t.parameter] += step * float64(t.value)
+				}
+			}
+		}
+	}
+	for i, param := range p.params {
+		penalty := shrinkage
+		if param.signal == score.Bias {
+			penalty /= 10
+		} else if x[i]*float64(score.Specs[param.signal].Sign) < 0 {
+			penalty = wrongSign
+		}
+		loss += penalty * x[i] * x[i]
+		gradient[i] += 2 * penalty * x[i]
+	}
+	return loss
+}
+
+// loss returns one case's loss, given e^z for each row, where z is its distance
+// above the threshold times sharpness. It sets slopes to the derivatives by z.
+func (g *group) loss(odds, slopes []float64) (loss float64) {
+	// The best file of a real goal should pass the threshold, and no file of an
+	// off-topic one. The root of the sum of squares stands in for the best.
+	var squares, wrong float64
+	for i, o := range odds {
+		if squares += o * o; !g.rows[i].right {
+			wrong += o
+		}
+	}
+	top := math.Sqrt(squares)
+	miss, direction := 1/top, -1.0
+	if g.offTopic {
+		miss, direction = top, 1
+	}
+	loss = abstention * math.Log1p(miss)
+	for i, o := range odds {
+		slopes[i] = abstention * direction * miss / (1 + miss) * o * o / squares
+	}
+	if g.offTopic {
+		return loss
+	}
+
+	// Each right file competes with the wrong ones, not with the other right ones.
+	var pressure float64
+	for i, o := range odds {
+		if g.rows[i].right {
+			loss += math.Log1p(wrong/o) / float64(g.rights)
+			slopes[i] -= wrong / (wrong + o) / float64(g.rights)
+			pressure += 1 / (wrong + o) / float64(g.rights)
+		}
+	}
+	for i, o := range odds {
+		chance := o * thresholdOdds
+		if g.rows[i].right {
+			loss += calibration * math.Log1p(1/chance)
+			slopes[i] -= calibration / (1 + chance)
+		} else {
+			loss += calibration * math.Log1p(chance)
+			slopes[i] += o*pressure + calibration*chance/(1+chance)
+		}
+	}
+	return loss
+}
