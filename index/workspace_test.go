@@ -1,0 +1,302 @@
+package index
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"sextant/index/files"
+	"sextant/index/terms"
+)
+
+type fixture struct {
+	*testing.T
+	dir, cache string
+}
+
+func newFixture(t *testing.T, contents map[string]string) *fixture {
+	f := &fixture{t, t.TempDir(), t.TempDir()}
+	for path, text := range contents {
+		f.write(path, text)
+	}
+	return f
+}
+
+func (f *fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) write(path, text string) {
+	f.Helper()
+	name := filepath.Join(f.dir, path)
+	f.must(os.MkdirAll(filepath.Dir(name), 0o755))
+	f.must(os.WriteFile(name, []byte(text), 0o644))
+}
+
+func (f *fixture) git(args ...string) string { return f.gitAt("2020-01-01", args...) }
+
+func (f *fixture) gitAt(date string, args ...string) string {
+	f.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	cmd.Dir = f.dir
+	cmd.Env = append(cmd.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_COMMITTER_DATE="+date+"T12:00:00Z")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		f.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func (f *fixture) commit(date, subject string) string {
+	f.git("add", "-A")
+	f.gitAt(date, "commit", "-qm", subject)
+	return f.git("rev-parse", "HEAD")
+}
+
+func (f *fixture) root() files.Root {
+	root, err := files.FindRoot(f.dir)
+	f.must(err)
+	return root
+}
+
+// open starts another process's workspace, as it were.
+func (f *fixture) open(opts Options) (*Workspace, Stats) {
+	f.Helper()
+	if opts.CacheDir == "" {
+		opts.CacheDir = f.cache
+	}
+	w := Open(f.root(), opts)
+	f.Cleanup(func() { _ = w.Close() })
+	stats, err := w.Refresh(f.Context())
+	f.must(err)
+	return w, stats
+}
+
+func (f *fixture) view(w *Workspace, read func(s *Snapshot)) {
+	f.Helper()
+	f.must(w.View(f.Context(), func(s *Snapshot) error { read(s); return nil }))
+}
+
+// dump reads everything that a snapshot holds.
+func (f *fixture) dump(w *Workspace) (lines []string) {
+	f.view(w, func(s *Snapshot) {
+		body, names := s.MeanTokens()
+		lines = []string{fmt.Sprint(s.Len(), body, names, s.Skipped())}
+		for _, file := range s.Under("") {
+			lines = append(lines, fmt.Sprint(s.Path(file), s.Role(file), s.Defs(file), s.Links(file), s.Units(nil, file), s.Changes(file).Commits))
+			for t, count := range s.Terms(file) {
+				list := s.Postings(t)
+				lines = append(lines, fmt.Sprint(t, count, len(list), slices.Contains(list, Posting{file, int32(count)})))
+			}
+			for _, def := range s.Defs(file) {
+				lines = append(lines, fmt.Sprint(def.Name, len(s.Defining(def.Name))))
+			}
+		}
+	})
+	return lines
+}
+
+func (f *fixture) wantFresh(w *Workspace) {
+	f.Helper()
+	fresh, _ := f.open(Options{CacheDir: f.TempDir()})
+	if diff := cmp.Diff(f.dump(fresh), f.dump(w)); diff != "" {
+		f.Fatalf("index differs from a fresh one (-fresh +got):\n%s", diff)
+	}
+	f.must(fresh.Close())
+}
+
+func function(name string) string { return "def " + name + "(order):\n    return order.total\n" }
+
+func TestOnlyChangedFilesAreParsed(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first"), "b.py": function("second"), "logo.png": "\x89PNG\x00\x00"})
+	want := func(parsed int) {
+		t.Helper()
+		if w, stats := f.open(Options{}); stats.Parsed != parsed || stats.Files != 2 {
+			t.Errorf("got %+v, want %d of 2 files parsed", stats, parsed)
+		} else {
+			f.wantFresh(w)
+		}
+	}
+	want(2)
+	want(0)
+	f.write("a.py", function("third")) // the same size, and very likely the same second
+	want(1)
+	f.write("a.py", function("first")) // as after a switch of branch and back
+	want(0)
+	f.must(os.Rename(filepath.Join(f.dir, "b.py"), filepath.Join(f.dir, "test_b.py")))
+	want(0)
+}
+
+func TestEditsEqualFreshAndLayersStayFew(t *testing.T) {
+	f := newFixture(t, nil)
+	w, _ := f.open(Options{})
+	random := rand.New(rand.NewPCG(1, 2))
+	for step := range 150 {
+		path := fmt.Sprintf("pkg%d/file%d.py", random.IntN(2), random.IntN(6))
+		if random.IntN(5) == 0 {
+			_ = os.Remove(filepath.Join(f.dir, path))
+		} else {
+			f.write(path, function(fmt.Sprint("name", random.IntN(40))))
+		}
+		w.Invalidate(path)
+		f.view(w, func(s *Snapshot) {
+			if len(s.layers) > 2*mergeAt {
+				t.Fatalf("%d layers after %d edits", len(s.layers), step)
+			}
+		})
+		if step%15 == 0 {
+			f.wantFresh(w)
+		}
+	}
+	if n := len(w.cache.names(segmentSuffix)); n > 2*mergeAt {
+		t.Errorf("%d segments are left on disk", n)
+	}
+}
+
+func TestBuffers(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("saved"), ".gitignore": "out/\n", "out/x.py": function("ignored")})
+	w, _ := f.open(Options{})
+	defined := func(want string) {
+		t.Helper()
+		var got []string
+		f.view(w, func(s *Snapshot) {
+			for name := range s.NamesContaining("") {
+				got = append(got, name)
+			}
+		})
+		if slices.Sort(got); strings.Join(got, " ") != want {
+			t.Errorf("defined %v, want %s", got, want)
+		}
+	}
+	w.SetBuffer("a.py", []byte(function("typed")))
+	w.SetBuffer("new.py", []byte(function("unborn")))
+	w.SetBuffer("out/x.py", []byte(function("ignored")))
+	defined("typed unborn")
+	w.DropBuffer("a.py")
+	w.DropBuffer("new.py")
+	defined("saved")
+}
+
+func TestDamagedCacheIsRepaired(t *testing.T) {
+	contents := map[string]string{}
+	for i := range 60 {
+		contents[fmt.Sprintf("f%d.py", i)] = function(fmt.Sprint("name", i)) + function(fmt.Sprint("other", i))
+	}
+	f := newFixture(t, contents)
+	f.git("init", "-q")
+	f.commit("2020-01-01", "Start")
+	w, _ := f.open(Options{})
+	want, c := f.dump(w), w.cache
+	f.must(w.Close())
+
+	random := rand.New(rand.NewPCG(3, 4))
+	for round := range 100 {
+		names := slices.Concat(c.names(segmentSuffix), c.names(historySuffix))
+		name := filepath.Join(c.dir, names[random.IntN(len(names))])
+		data, err := os.ReadFile(name)
+		f.must(err)
+		if round%3 == 0 {
+			data = data[:random.IntN(len(data))]
+		} else {
+			for range 1 + random.IntN(20) {
+				data[random.IntN(len(data))] ^= 1 << random.IntN(8)
+			}
+		}
+		f.must(os.WriteFile(name, data, 0o600))
+		w, _ := f.open(Options{})
+		if diff := cmp.Diff(want, f.dump(w)); diff != "" {
+			t.Fatalf("round %d:\n%s", round, diff)
+		}
+		f.must(w.Close())
+	}
+}
+
+func TestUnwritableCacheFallsBackToMemory(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first")})
+	blocked := filepath.Join(f.cache, "a file")
+	f.must(os.WriteFile(blocked, nil, 0o600))
+	w, stats := f.open(Options{CacheDir: blocked})
+	if len(stats.Warnings) != 1 || !strings.Contains(stats.Warnings[0], "cannot write the cache") {
+		t.Errorf("warnings: %q", stats.Warnings)
+	}
+	f.wantFresh(w)
+}
+
+func TestCacheInsideTheWorkspaceIsNotIndexed(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first")})
+	f.cache = filepath.Join(f.dir, "cache")
+	f.open(Options{})
+	w, _ := f.open(Options{})
+	f.wantOnly(w, "a.py")
+}
+
+func (f *fixture) wantOnly(w *Workspace, path string) {
+	f.Helper()
+	f.view(w, func(s *Snapshot) {
+		if _, ok := s.Lookup(path); !ok || s.Len() != 1 || len(s.Skipped()) > 0 {
+			f.Errorf("got %d files and skipped %v, want only %s", s.Len(), s.Skipped(), path)
+		}
+	})
+}
+
+func TestSweep(t *testing.T) {
+	gone := newFixture(t, map[string]string{"a.py": ""})
+	w, _ := gone.open(Options{})
+	goneCache, _ := w.Cache()
+	gone.must(w.Close())
+	gone.must(os.RemoveAll(gone.dir))
+
+	f := newFixture(t, map[string]string{"a.py": ""})
+	f.cache = gone.cache
+	current := newCache(f.root(), Options{CacheDir: f.cache}).dir
+	old, recent := filepath.Join(current, "..", "v0"), filepath.Join(current, "..", "v0-model")
+	f.must(os.MkdirAll(old, 0o700))
+	f.must(os.MkdirAll(recent, 0o700))
+	f.must(os.Chtimes(old, time.Time{}, time.Now().Add(-2*keepUnused)))
+	f.open(Options{})
+	for dir, want := range map[string]bool{goneCache: false, old: false, recent: true, current: true} {
+		if _, err := os.Stat(dir); (err == nil) != want {
+			t.Errorf("%s: kept is %v, want %v", dir, err == nil, want)
+		}
+	}
+}
+
+func TestUserPatternsChangeRolesWithoutParsing(t *testing.T) {
+	f := newFixture(t, map[string]string{"qa/a.py": "", "tests/lib.py": "x = 1\n"})
+	f.open(Options{})
+	w, stats := f.open(Options{Tests: []string{"qa/"}, NotTests: []string{"tests/lib.py"}})
+	f.view(w, func(s *Snapshot) {
+		all := s.Under("")
+		if s.Role(all[0]) != files.Test || s.Role(all[1]) != files.Source || stats.Parsed != 0 {
+			t.Errorf("roles %v and %v, %d parsed", s.Role(all[0]), s.Role(all[1]), stats.Parsed)
+		}
+	})
+}
+
+func TestUnitsAndPhrases(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": "import tax\nclass Cart:\n    def total(self):\n        raise E('tax rate is unknown', tax)\n    tax = 1\n"})
+	w, _ := f.open(Options{})
+	f.view(w, func(s *Snapshot) {
+		file, _ := s.Lookup("a.py")
+		got := map[int]int{}
+		s.Probe([]terms.Term{terms.Whole("taxes")}).Uses(file, func(_, unit, count int) { got[unit] = count })
+		if got[0] != 1 || got[2] != 2 {
+			t.Errorf("uses by unit: %v", got)
+		}
+		has, w := s.Phrases(file), terms.Whole
+		if !has(terms.PhraseOf(w("rate"), w("is"), w("unknown"))) || has(terms.PhraseOf(w("total"), w("self"), w("raise"))) {
+			t.Error("a phrase is three words of one line")
+		}
+	})
+}
