@@ -143,7 +143,7 @@ func (r *ranker) tests(from index.DefRef) iter.Seq2[index.FileID, string] {
 }
 
 func (r *ranker) subjects(from index.DefRef) iter.Seq2[index.FileID, string] {
-	return r.each(graph.Of(r.snapshot).Subjects(from.File), "tested by "+r.snapshot.Path(from.File))
+	return r.each(graph.Of(r.snapshot).NamedSubjects(from.File), "tested by "+r.snapshot.Path(from.File))
 }
 
 func (r *ranker) importers(from index.DefRef) iter.Seq2[index.FileID, string] {

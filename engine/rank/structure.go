@@ -148,7 +148,7 @@ func (r *ranker) followTests() {
 	g := graph.Of(r.snapshot)
 	if r.change == goal.Test {
 		for _, hit := range r.hits {
-			tests := g.Tests(hit.file)
+			tests := g.NamedTests(hit.file)
 			for _, c := range r.sharing(tests) {
 				c.raise(score.Namesake, float64(min(hit.rough, 1))/math.Sqrt(float64(len(tests))), "tests %s", hit.path)
 			}
@@ -157,7 +157,7 @@ func (r *ranker) followTests() {
 	}
 	for i, test := range r.text.tests {
 		from, weight := r.snapshot.Path(test.file), math.Pow(float64(min(test.score, 1)), 2)
-		subjects := g.Subjects(test.file)
+		subjects := g.NamedSubjects(test.file)
 		for _, c := range r.sharing(subjects) {
 			c.raise(score.Namesake, weight/math.Sqrt(float64(len(subjects))), "its test %s matches", from)
 		}
