@@ -49,16 +49,6 @@ func Find(l *lang.Language, text []byte) []Goal {
 	return goals
 }
 
-// InPlan reports whether the bytes from start to end touch an open task or its
-// heading. Such a file describes work, so none of it answers the goal.
-func InPlan(l *lang.Language, text []byte, start, end int) bool {
-	if l.Name != "markdown" {
-		return false
-	}
-	goals, _ := inMarkdown(text)
-	return slices.ContainsFunc(goals, func(g Goal) bool { return start <= g.End && g.Start <= end })
-}
-
 // within reports whether offset lies in one of the sorted ranges.
 func within(ranges [][2]int, offset int) bool {
 	_, ok := rangeAt(ranges, offset)

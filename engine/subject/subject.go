@@ -1,0 +1,148 @@
+// Package subject finds what a test class or function is a test of.
+package subject
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sextant/engine/node"
+	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/graph"
+	"sextant/index/lang"
+)
+
+// A Subject is the definition in source that a test is named after.
+type Subject struct {
+	Test index.DefRef
+	// Name is the subject's name, such as "PayoutService".
+	Name string
+	// Reference resolves to the subject: it is Name where that is enough.
+	Reference string
+}
+
+// OfTests returns the subjects of the top-level tests in a file, where they are
+// known. A test's name proposes, and what the file imports decides.
+func OfTests(s *index.Snapshot, f index.FileID) []Subject {
+	var subjects []Subject
+	var near []index.FileID
+	known := map[string]node.Node{} // many tests share a subject
+	defs, inTestFile := s.Defs(f), s.Role(f) == files.Test
+	for i, def := range defs {
+		if !inTestFile && !def.Test || def.Owner != "" && !def.Test || !def.Kind.IsType() && !def.Kind.IsFunc() {
+			continue
+		}
+		stem, ok := withoutAffixes(def.Name)
+		if !ok && !def.Test {
+			continue
+		}
+		if near == nil {
+			g := graph.Of(s)
+			near = slices.Concat([]index.FileID{f}, g.Subjects(f), g.Imports(f))
+		}
+		for rank, name := range guesses(stem) {
+			// Only the whole name is evidence enough for a file that is not near.
+			n, ok := known[name]
+			if !ok {
+				n = find(s, f, near, name)
+				known[name] = n
+			}
+			if n.ID != "" && (rank < 2 || slices.Contains(near, n.Ref.File)) {
+				subjects = append(subjects, Subject{index.DefRef{File: f, Def: i}, n.Qualified(), referenceTo(s, n)})
+				break
+			}
+		}
+	}
+	return subjects
+}
+
+var (
+	prefixes = []string{"test", "Test", "Benchmark", "Fuzz", "Example"}
+	suffixes = []string{"TestCase", "Tests", "Test", "Spec", "_tests", "_test"}
+)
+
+// withoutAffixes strips what marks a name as a test's, and reports whether
+// anything did.
+func withoutAffixes(name string) (string, bool) {
+	for _, prefix := range prefixes {
+		rest, ok := strings.CutPrefix(name, prefix)
+		if next, _ := utf8.DecodeRuneInString(rest); ok && rest != "" && !unicode.IsLower(next) {
+			return strings.TrimLeft(rest, "_"), true
+		}
+	}
+	for _, suffix := range suffixes {
+		if rest, ok := strings.CutSuffix(name, suffix); ok && rest != "" {
+			return rest, true
+		}
+	}
+	return name, false
+}
+
+// guesses returns the names that a stem may stand for, longest first. The first
+// two are the whole stem; the rest drop the words that describe the case.
+func guesses(stem string) []string {
+	names := []string{stem, uncapitalise(stem)}
+	if owner, rest, ok := strings.Cut(stem, "_"); ok && uncapitalise(owner) != owner {
+		method, _, _ := strings.Cut(rest, "_")
+		names = append(names, owner+"."+method) // Go's TestServer_Close
+	}
+	for end := len(stem) - 1; end > 0; end-- {
+		if stem[end] == '_' || 'A' <= stem[end] && stem[end] <= 'Z' && 'a' <= stem[end-1] && stem[end-1] <= 'z' {
+			names = append(names, stem[:end], uncapitalise(stem[:end]))
+		}
+	}
+	return names
+}
+
+func uncapitalise(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToLower(first)) + name[size:]
+}
+
+// find returns the type or function in source with that name: one in a near
+// file, or else the only one in the test's language that is not a member.
+func find(s *index.Snapshot, test index.FileID, near []index.FileID, name string) node.Node {
+	var elsewhere []index.DefRef
+	best, bestRank := index.DefRef{}, 2*len(near)
+	for _, hit := range s.Defining(name[strings.LastIndexByte(name, '.')+1:]) {
+		if hit.Test || s.Role(hit.File) == files.Test || !hit.Kind.IsType() && !hit.Kind.IsFunc() || hit.Kind == lang.Constructor {
+			continue
+		}
+		rank := slices.Index(near, hit.File)
+		if rank < 0 && (hit.Kind == lang.Method || s.Language(hit.File) != s.Language(test)) {
+			continue
+		}
+		def := s.Defs(hit.File)[hit.Def]
+		switch {
+		case def.Name != name && def.Qualified() != name:
+		case rank < 0:
+			if def.Owner == "" {
+				elsewhere = append(elsewhere, hit.DefRef)
+			}
+		default:
+			if def.Qualified() != name {
+				rank += len(near) // a member comes after every top-level name
+			}
+			if rank < bestRank || rank == bestRank && hit.Def < best.Def {
+				best, bestRank = hit.DefRef, rank
+			}
+		}
+	}
+	switch {
+	case bestRank < 2*len(near):
+		return node.Of(s, best)
+	case len(elsewhere) == 1:
+		return node.Of(s, elsewhere[0])
+	}
+	return node.Node{}
+}
+
+func referenceTo(s *index.Snapshot, n node.Node) string {
+	found, err := node.Resolve(s, n.Qualified(), node.Options{ExactOnly: true, Limit: 1})
+	if err == nil && found.Node != nil && found.Node.ID == n.ID {
+		return n.Qualified()
+	}
+	return n.ID
+}
