@@ -2,7 +2,6 @@ package node
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -88,7 +87,7 @@ type neighbour struct {
 func (w walker) neighbours(near index.DefRef) []neighbour {
 	var found []neighbour
 	add := func(far index.DefRef, kind graph.EdgeKind) {
-		if strings.HasPrefix(w.s.Path(far.File), w.scope) && !w.isInternal(near, far) {
+		if strings.HasPrefix(w.s.Path(far.File), w.scope) {
 			found = append(found, neighbour{w.node(far), kind})
 		}
 	}
@@ -124,15 +123,4 @@ func sourceFirst(a, b Node) int {
 		return -1
 	}
 	return 1
-}
-
-// isInternal reports whether far is the type near or one of its members. A
-// function's call to itself is not internal: it is a cycle worth showing.
-func (w walker) isInternal(near, far index.DefRef) bool {
-	if near.Def == wholeFile || far.Def == wholeFile || !w.def(near).Kind.IsType() {
-		return false
-	}
-	together := near.File == far.File ||
-		w.definesMethodsApart(far.File) && path.Dir(w.s.Path(near.File)) == path.Dir(w.s.Path(far.File))
-	return near == far || together && strings.HasPrefix(w.def(far).Owner+".", w.def(near).Qualified()+".")
 }

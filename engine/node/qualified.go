@@ -47,7 +47,7 @@ func (q *search) matchQualified(parts []string, asPath string) {
 
 	// Only the graph knows modules, re-exports and declared namespaces.
 	if !hasExact && !q.namesFile(asPath) {
-		if ref, ok := q.module(parts); ok {
+		if ref, ok := graph.Of(q.s).Module(dotted); ok {
 			matches[ref] = exactName
 		}
 	}
@@ -71,14 +71,6 @@ func (q *search) namesFile(reference string) bool {
 	return slices.ContainsFunc(q.s.Named(reference), func(f index.FileID) bool {
 		return endsInSegments(q.s.Path(f), reference)
 	})
-}
-
-func (q *search) module(parts []string) (index.DefRef, bool) {
-	g := graph.Of(q.s)
-	if ref, ok := g.Module(strings.Join(parts, ".")); ok {
-		return ref, true
-	}
-	return g.Module(strings.Join(parts, "::"))
 }
 
 // mayMatchQualified returns the definitions that are worth decoding: those
@@ -119,8 +111,8 @@ func (q *search) mayMatchQualified(parts []string) []index.DefRef {
 
 // definesMethodsApart reports whether a method may be in another file than its
 // type.
-func (c *catalog) definesMethodsApart(f index.FileID) bool {
-	switch c.s.Language(f).Name {
+func (q *search) definesMethodsApart(f index.FileID) bool {
+	switch q.s.Language(f).Name {
 	case "go", "rust", "cpp":
 		return true
 	}

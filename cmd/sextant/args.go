@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sextant/engine/goal"
+	"sextant/index/files"
+)
+
+// usageError turns a complaint of cobra's into one line with a way forward.
+func usageError(cmd *cobra.Command, err error) error {
+	problem := strings.Join(strings.Fields(err.Error()), " ")
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && strings.Contains(cmd.Use, " ") {
+		problem += `; if that is not a flag, put "--" before it`
+	}
+	return badInput("%s (see %s --help)", problem, cmd.CommandPath())
+}
+
+// protectDashedText moves behind a "--" the arguments that start with a dash
+// but are plainly prose, such as "--force is ignored" or "- [ ] Add a login".
+func protectDashedText(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd == root {
+		return args
+	}
+	lookup := func(arg string) *pflag.Flag {
+		if name, long := strings.CutPrefix(arg, "--"); long {
+			return cmd.Flag(name)
+		} else if len(arg) == 2 && arg[0] == '-' {
+			return cmd.Flags().ShorthandLookup(arg[1:])
+		}
+		return nil
+	}
+
+	var kept, text, rest []string
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		name, _, hasValue := strings.Cut(arg, "=")
+		flag := lookup(name)
+		switch {
+		case arg == "--":
+			rest, i = args[i+1:], len(args)
+		case flag != nil && flag.NoOptDefVal == "" && !hasValue && i+1 < len(args):
+			kept = append(kept, arg, args[i+1])
+			i++
+		case flag == nil && strings.HasPrefix(arg, "-") && strings.ContainsFunc(arg, unicode.IsSpace):
+			text = append(text, arg)
+		default:
+			kept = append(kept, arg)
+		}
+	}
+	if len(text) == 0 {
+		return args
+	}
+	return slices.Concat(kept, []string{"--"}, text, rest)
+}
+
+// goalHelp is for the help of each command that takes a goal.
+const goalHelp = `GOAL is a sentence or a whole issue. Give it as text, as - to read standard
+input, or with --file.`
+
+// A goalSource is where a command's GOAL comes from.
+type goalSource struct {
+	file string // after read, an absolute path or ""
+	size int    // after read, the length of its decoded text
+}
+
+func (g *goalSource) addFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&g.file, "file", "f", "", "read the goal from `PATH`")
+}
+
+// read returns the goal as clean text. Several arguments are the words of one
+// goal that was not quoted.
+func (g *goalSource) read(a *app, args []string) (string, error) {
+	raw, err := g.readBytes(a, args)
+	if err != nil {
+		return "", err
+	}
+	text, err := files.Decode(raw)
+	if err != nil {
+		return "", badInput("cannot read the goal: %w", err)
+	}
+	if err := goal.Check(string(text)); err != nil {
+		return "", badInput("%w", err)
+	}
+	g.size = len(text)
+	return strings.TrimRightFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), unicode.IsSpace), nil
+}
+
+func (g *goalSource) readBytes(a *app, args []string) ([]byte, error) {
+	source := a.stdin
+	switch {
+	case g.file != "" && len(args) > 0:
+		return nil, badInput("give the goal as text or with --file, not both")
+	case g.file == "" && len(args) == 0:
+		return nil, badInput("no goal: give it as text, as - for standard input, or with --file PATH")
+	case g.file == "-":
+		g.file = ""
+	case g.file != "":
+		file, err := a.openNamed(g.file)
+		if err != nil {
+			return nil, badInput("cannot read the goal: %w", err)
+		}
+		defer func() { _ = file.Close() }()
+		source = file
+		g.file, _ = filepath.Abs(file.Name()) // only a hint from here on
+	case !slices.Equal(args, []string{"-"}):
+		return []byte(strings.Join(args, " ")), nil
+	}
+
+	const maxEncodedSize = 2*goal.MaxSize + 2 // in UTF-16, with its mark
+	raw, err := io.ReadAll(io.LimitReader(source, maxEncodedSize+1))
+	if err != nil {
+		return nil, badInput("cannot read the goal: %w", err)
+	}
+	if len(raw) > maxEncodedSize {
+		return nil, badInput("%w", goal.ErrTooLarge)
+	}
+	return raw, nil
+}
+
+// openNamed opens a file that was named from the current folder or from -C.
+func (a *app) openNamed(name string) (*os.File, error) {
+	file, err := os.Open(name)
+	if err != nil && a.dir != "" && !filepath.IsAbs(name) {
+		if file, err := os.Open(filepath.Join(a.dir, name)); err == nil {
+			return file, nil
+		}
+	}
+	return file, err
+}
+
+// atLeast checks the lower bound of a flag, if the flag was given.
+func atLeast(cmd *cobra.Command, name string, value, least int) error {
+	if cmd.Flags().Changed(name) && value < least {
+		return badInput("--%s must be at least %d, not %d", name, least, value)
+	}
+	return nil
+}

@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"sextant/engine/node"
+	"sextant/index"
+)
+
+const referenceHelp = `REF is a name (PayoutService), a qualified name (PayoutService.refund,
+billing::refund), a path or the end of one, or an id (fn:billing.py:refund).`
+
+// nodeFlags are the flags of the commands that take a reference.
+type nodeFlags struct {
+	strategy      string
+	noInteractive bool
+}
+
+func (f *nodeFlags) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.strategy, "strategy", "", "settle an ambiguity by `S`: prefer-source (default), interactive, first-match or strict")
+	cmd.Flags().BoolVar(&f.noInteractive, "no-interactive", false, "never ask")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("give one name, path or id, not %d", len(args))
+		}
+		return nil
+	}
+}
+
+// A nodeQuery is a checked reference, and how to resolve it.
+type nodeQuery struct {
+	*workspace
+	typed     string // what the user gave
+	reference string
+	strategy  node.Strategy
+}
+
+func (f *nodeFlags) query(a *app, reference string) (nodeQuery, error) {
+	if err := node.Check(reference); err != nil {
+		return nodeQuery{}, badInput("%w", err)
+	}
+	w, err := a.findWorkspace()
+	if err != nil {
+		return nodeQuery{}, err
+	}
+	strategy, err := node.ParseStrategy(cmp.Or(f.strategy, w.cfg.Nodes.Strategy))
+	if err != nil {
+		return nodeQuery{}, badInput("--strategy: %w", err)
+	}
+	canAsk := !f.noInteractive && a.log.terminal && term.IsTerminal(int(a.stdin.Fd()))
+	if strategy == node.Interactive && !canAsk {
+		strategy = node.PreferSource
+	}
+	return nodeQuery{w, reference, w.fromShell(a.dir, reference), strategy}, nil
+}
+
+// fromShell turns "./a.py", "../a.py" and absolute names, which start from dir,
+// into the id of that one file. Other references are left as they are.
+func (w *workspace) fromShell(dir, reference string) string {
+	name := reference
+	if slashed := filepath.ToSlash(name); strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") {
+		name = filepath.Join(dir, name)
+	} else if !filepath.IsAbs(name) {
+		return reference
+	}
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		if path, inside := w.pathOf(name); inside {
+			return "mod:" + path
+		}
+	}
+	return reference
+}
+
+// resolveNode resolves the reference, and asks the user if the strategy says so.
+func (a *app) resolveNode(s *index.Snapshot, q nodeQuery) (*node.Result, error) {
+	result, err := node.Resolve(s, q.reference, node.Options{Strategy: q.strategy, Scope: q.scope})
+	if err != nil {
+		return nil, err
+	}
+	result.Reference = q.typed
+	if !result.Ambiguous || q.strategy != node.Interactive {
+		return result, nil
+	}
+	candidates := result.Candidates()
+	choices := make([]string, len(candidates))
+	for i, n := range candidates {
+		choices[i] = fmt.Sprintf("%s  %s  %s", n.Qualified(), describeKind(n), q.location(n.Path, n.Line))
+	}
+	chosen, err := pick(a.stdin, a.log, fmt.Sprintf("Which %s?", q.reference), choices)
+	if err != nil {
+		return nil, err
+	}
+	result.Choose(candidates[chosen])
+	return result, nil
+}
+
+func (a *app) nodeCommand() *cobra.Command {
+	var flags nodeFlags
+	cmd := &cobra.Command{
+		Use:   "node REF",
+		Short: "Find the definition that a name means, source before tests",
+		Long: `Find the definition or the file that a reference means. Source wins over a
+test of the same name, and the other matches are listed too.
+
+` + referenceHelp,
+		Example: `  sextant node PayoutService
+  sextant node PayoutService.refund --strategy strict --json
+  sextant node refund --strategy interactive`,
+	}
+	flags.addFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		q, err := flags.query(a, args[0])
+		if err != nil {
+			return err
+		}
+		result, _, err := ask(cmd.Context(), a, q.workspace, func(s *index.Snapshot) (*node.Result, error) {
+			return a.resolveNode(s, q)
+		})
+		if err != nil {
+			return err
+		}
+		if a.json {
+			return cmp.Or(a.out.json(result), unresolved(result))
+		}
+		printNodeResult(a.out, q.workspace, result)
+		return unresolved(result)
+	}
+	return cmd
+}
+
+// unresolved returns the error for a result with no node.
+func unresolved(result *node.Result) error {
+	switch {
+	case result.Node != nil:
+		return nil
+	case result.Ambiguous:
+		return &exitError{fmt.Errorf("%q is ambiguous: use a qualified name or one of the ids", result.Reference), exitAmbiguous}
+	case len(result.Suggestions) > 0:
+		return notFound("nothing matches %q; did you mean %s?", result.Reference, strings.Join(result.Suggestions, ", "))
+	}
+	return notFound("nothing matches %q", result.Reference)
+}
+
+func printNodeResult(p *printer, w *workspace, result *node.Result) {
+	if result.Node == nil {
+		for _, n := range result.Candidates() {
+			p.line("%s  %s  %s", w.location(n.Path, n.Line), cyan.of(n.ID), faint.of(describeKind(n)))
+		}
+		if listed := len(result.Candidates()); listed < result.Total {
+			p.line("%s", faint.of(fmt.Sprintf("… and %d more", result.Total-listed)))
+		}
+		return
+	}
+
+	n := *result.Node
+	p.line("%s  %s  %s", bold.of(w.location(n.Path, n.Line)), cyan.of(shortName(n)), faint.of(describeMatch(n)))
+	if result.Total == 1 {
+		return
+	}
+	heading := count(result.Total-1, "weaker alternative")
+	const fewAlternatives = 5
+	shown := result.Alternatives[:min(len(result.Alternatives), fewAlternatives)]
+	if result.Ambiguous {
+		heading = "Ambiguous: " + count(result.Total-1, "alternative")
+		shown = result.Alternatives[:min(len(result.Alternatives), max(len(result.Candidates()), fewAlternatives))]
+	}
+	p.line("")
+	p.line("%s", bold.of(heading))
+	for _, n := range shown {
+		p.line("  %s  %s  %s", w.location(n.Path, n.Line), cyan.of(shortName(n)), faint.of(describeMatch(n)))
+	}
+	if rest := result.Total - 1 - len(shown); rest > 0 {
+		p.line("  %s", faint.of(fmt.Sprintf("… and %d more", rest)))
+	}
+}
+
+// shortName is what to call a node beside its location.
+func shortName(n node.Node) string {
+	if n.IsFile() {
+		return n.Name
+	}
+	return n.Qualified()
+}
+
+func describeKind(n node.Node) string {
+	if n.IsTest {
+		return "test " + n.Kind
+	}
+	return n.Kind
+}
+
+func describeMatch(n node.Node) string {
+	return fmt.Sprintf("%s, %s %d", describeKind(n), n.Match, n.Score)
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sextant/engine/config"
+	"sextant/engine/goal"
+	"sextant/engine/rank"
+	"sextant/index"
+)
+
+// rankFlags are the flags of the commands that rank files for a goal.
+type rankFlags struct {
+	goalSource
+	context       string
+	changeType    string
+	limit         int
+	minConfidence float64
+	verbose       bool
+}
+
+func (f *rankFlags) addFlags(cmd *cobra.Command) {
+	f.addFlag(cmd)
+	flags, defaults := cmd.Flags(), config.Default().Resolve
+	flags.StringVar(&f.context, "context", "", "the parent goal, as `TEXT` that counts for less")
+	flags.StringVar(&f.changeType, "type", "", "set the change `TYPE`: add_feature, refactor, bug_fix, test, documentation or unknown")
+	flags.IntVarP(&f.limit, "limit", "n", defaults.MaxFiles, "list at most `N` files")
+	flags.Float64Var(&f.minConfidence, "min-confidence", defaults.MinConfidence, "keep files that score at least `X`, from 0 to 1")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the candidates, and each file's factors and evidence")
+}
+
+// request checks the flags, lays them over the workspace's settings, and reads
+// the goal.
+func (f *rankFlags) request(a *app, cmd *cobra.Command, args []string) (*workspace, rank.Request, error) {
+	req := rank.Request{Context: f.context}
+	if err := atLeast(cmd, "limit", f.limit, 1); err != nil {
+		return nil, req, err
+	}
+	if f.minConfidence < 0 || f.minConfidence > 1 || math.IsNaN(f.minConfidence) {
+		return nil, req, badInput("--min-confidence must be from 0 to 1, not %v", f.minConfidence)
+	}
+	var err error
+	if f.changeType != "" {
+		if req.Type, err = goal.ParseChangeType(f.changeType); err != nil {
+			return nil, req, badInput("--type: %w", err)
+		}
+	}
+	w, err := a.findWorkspace()
+	if err != nil {
+		return nil, req, err
+	}
+	if cmd.Flags().Changed("limit") {
+		w.cfg.Resolve.MaxFiles = f.limit
+	}
+	if cmd.Flags().Changed("min-confidence") {
+		w.cfg.Resolve.MinConfidence = f.minConfidence
+	}
+	if req.Goal, err = f.read(a, args); err != nil {
+		return nil, req, err
+	}
+	req.Scope, req.Origin = w.scope, f.origin(w)
+	return w, req, nil
+}
+
+// origin keeps a goal that is a file of the workspace from finding itself.
+func (g *goalSource) origin(w *workspace) *rank.Origin {
+	if g.file == "" {
+		return nil
+	}
+	path, inside := w.pathOf(g.file)
+	if !inside {
+		return nil
+	}
+	return &rank.Origin{Path: path, End: g.size}
+}
+
+func (a *app) resolveCommand() *cobra.Command {
+	var flags rankFlags
+	cmd := &cobra.Command{
+		Use:   "resolve GOAL",
+		Short: "Rank the files to change for a goal",
+		Long: `Rank the files to change for a goal. Each comes with a confidence from 0 to 1,
+a reason, and the functions to look at. Related files follow: the callers,
+imports or tests that this kind of change tends to reach.
+
+` + goalHelp,
+		Example: `  sextant resolve "Fix the crash when a token has expired"
+  sextant resolve --file issue.md --verbose
+  git log -1 --format=%B | sextant resolve - --json`,
+	}
+	flags.addFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		w, req, err := flags.request(a, cmd, args)
+		if err != nil {
+			return err
+		}
+		result, stats, err := ask(cmd.Context(), a, w, func(s *index.Snapshot) (*rank.Result, error) {
+			return rank.Resolve(cmd.Context(), s, w.cfg, req)
+		})
+		if err != nil {
+			return err
+		}
+		return a.showResolved(w, result, stats, flags.verbose)
+	}
+	return cmd
+}
+
+func (a *app) showResolved(w *workspace, result *rank.Result, stats index.Stats, verbose bool) error {
+	if a.json {
+		output := struct {
+			*rank.Result
+			Index *indexSummary `json:"index,omitempty"`
+		}{Result: result}
+		if verbose {
+			output.Index = summarize(stats)
+		}
+		if err := a.out.json(output); err != nil {
+			return err
+		}
+	} else {
+		if verbose {
+			a.out.line("%s %s", faint.of("index:      "), summarize(stats).String())
+			printCandidates(a.out, w, result)
+		}
+		printFiles(a.out, w, result.Files, verbose)
+		printRelated(a.out, w, result.Related)
+	}
+
+	if len(result.Files) > 0 {
+		a.warn(result.Warnings...)
+		return nil
+	}
+	if len(result.Warnings) == 0 {
+		return notFound("no file matches the goal")
+	}
+	return notFound("%s", strings.Join(result.Warnings, "; "))
+}
+
+func printCandidates(p *printer, w *workspace, result *rank.Result) {
+	c, weights := result.Candidates, result.Weights
+	p.line("%s %s", faint.of("change type:"), string(result.ChangeType))
+	p.line("%s %d by text, %d structural; %d passed the threshold of %g",
+		faint.of("candidates: "), c.Text, c.Structural, c.Passed, w.cfg.Resolve.MinConfidence)
+	p.line("%s %s", faint.of("weights:    "), describeFactors(weights))
+	p.line("")
+}
+
+func describeFactors(f rank.Factors) string {
+	return fmt.Sprintf("semantic %.2f, structural %.2f, recency %.2f, type relevance %.2f",
+		f.Semantic, f.Structural, f.Recency, f.TypeRelevance)
+}
+
+// printFiles lists ranked files, each with its reason and its best symbols.
+func printFiles(p *printer, w *workspace, ranked []rank.File, verbose bool) {
+	const indent = "      "
+	for _, file := range ranked {
+		tint := green
+		if file.Confidence < w.cfg.Resolve.MinConfidence {
+			tint = yellow
+		}
+		p.line("%s  %s", tint.of(fmt.Sprintf("%.2f", file.Confidence)), bold.of(w.location(file.Path, max(file.Line, 1))))
+		p.line(indent+"%s", faint.of(file.Explanation))
+		if verbose {
+			p.line(indent+"%s", describeFactors(file.Factors))
+			for _, fact := range file.Evidence {
+				p.line(indent+"- %s", fact)
+			}
+		}
+		for _, symbol := range file.Symbols {
+			p.line(indent+"%s  %s", w.location(file.Path, symbol.Line), cyan.of(symbol.Name))
+		}
+	}
+}
+
+func printRelated(p *printer, w *workspace, related []rank.Related) {
+	if len(related) == 0 {
+		return
+	}
+	p.line("")
+	p.line("%s", bold.of("Related"))
+	for _, file := range related {
+		p.line("      %s  %s", w.location(file.Path, 1), faint.of(file.Reason))
+	}
+}
