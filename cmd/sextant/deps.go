@@ -102,8 +102,7 @@ func (a *app) showDeps(q nodeQuery, answer depsAnswer, flags depsFlags) error {
 
 	// Never quietly answer for something else than the user may have meant.
 	if n := resolved.Node; resolved.Ambiguous && q.strategy != node.Interactive {
-		a.warn(fmt.Sprintf("%q is ambiguous: took %s over %s; sextant node lists them",
-			q.reference, n.ID, count(resolved.Total-1, "alternative")))
+		a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", q.typed, n.ID))
 	} else if !n.IsExact() {
 		a.warn(fmt.Sprintf("nothing is named %q: took %s, a %s match", q.reference, n.ID, n.Match))
 	}

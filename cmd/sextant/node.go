@@ -164,11 +164,11 @@ func printNodeResult(p *printer, w *workspace, result *node.Result) {
 	if result.Total == 1 {
 		return
 	}
-	heading := count(result.Total-1, "weaker alternative")
+	heading := fmt.Sprintf("Other matches (%d)", result.Total-1)
 	const fewAlternatives = 5
 	shown := result.Alternatives[:min(len(result.Alternatives), fewAlternatives)]
 	if result.Ambiguous {
-		heading = "Ambiguous: " + count(result.Total-1, "alternative")
+		heading = "Ambiguous. " + heading
 		shown = result.Alternatives[:min(len(result.Alternatives), max(len(result.Candidates()), fewAlternatives))]
 	}
 	p.line("")

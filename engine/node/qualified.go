@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,13 +11,39 @@ import (
 	"sextant/index/lang"
 )
 
+// withoutArguments reduces a name as code spells it, such as "Map<K, V>.get(key)"
+// or "select!", to the name that was defined.
+func withoutArguments(reference string) string {
+	if strings.Contains(reference, "operator") {
+		return reference // whose brackets are its name
+	}
+	var name []rune
+	depth := 0
+	for _, r := range reference {
+		switch {
+		// A bracket that opens a part, as in Go's "(*T).m", holds the name.
+		case strings.ContainsRune("(<[", r) && len(name) > 0 && name[len(name)-1] != '.':
+			depth++
+		case strings.ContainsRune(")>]", r) && depth > 0:
+			depth--
+		case depth == 0:
+			name = append(name, r)
+		}
+	}
+	return cmp.Or(strings.TrimSuffix(string(name), "!"), reference)
+}
+
 // splitQualified splits "a.b", "a::b", "A#b" and Go's "(*A).b" alike. It
 // returns nothing for a path.
 func splitQualified(reference string) []string {
 	if strings.ContainsAny(reference, `/\`) {
 		return nil
 	}
-	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(".:#(*)", r) })
+	separators := ".:#(*)"
+	if strings.Contains(reference, "operator") {
+		separators = ".:#"
+	}
+	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	for i := 1; i < len(parts); i++ {
 		if strings.Contains(reference, "#"+parts[i]) && strings.Trim(parts[i], "0123456789") == "" {
 			return nil // "#2" belongs to ids
@@ -36,7 +63,7 @@ func (q *search) matchQualified(parts []string, asPath string) {
 		def := q.def(ref)
 		qualified := def.Qualified()
 		switch m := compareNames(qualified, dotted); {
-		case m == exactName || isInModule(q.s.Path(ref.File), qualified, dotted):
+		case m == exactName || q.isInModule(ref, dotted):
 			matches[ref], hasExact = exactName, true
 		case m == suffix:
 			matches[ref] = suffix
@@ -45,7 +72,7 @@ func (q *search) matchQualified(parts []string, asPath string) {
 		}
 	}
 
-	// Only the graph knows modules, re-exports and declared namespaces.
+	// Only the graph knows modules and re-exports.
 	if !hasExact && !q.namesFile(asPath) {
 		if ref, ok := graph.Of(q.s).Module(dotted); ok {
 			matches[ref] = exactName
@@ -119,18 +146,20 @@ func (q *search) definesMethodsApart(f index.FileID) bool {
 	return false
 }
 
-// isInModule reports whether dotted is the qualified name after the end of a
-// name for its file: "billing.refund" for refund in billing.rs, billing/mod.rs
-// or billing/api.go.
-func isInModule(file, qualified, dotted string) bool {
-	module, ok := strings.CutSuffix(dotted, "."+qualified)
+// isInModule reports whether dotted is a definition's qualified name after the
+// end of a name for its module. "billing.refund" fits refund in billing.rs, in
+// billing/api.go, and in a namespace or an inline module called billing.
+func (q *search) isInModule(ref index.DefRef, dotted string) bool {
+	def := q.def(ref)
+	module, ok := strings.CutSuffix(dotted, "."+def.Qualified())
 	if !ok {
 		return false
 	}
-	module = strings.TrimPrefix(module, "crate.")
-	module = asModulePath.Replace(module) + "/"
-	return endsInSegments(asModulePath.Replace(trimExt(file)+"/"), module) ||
-		endsInSegments(asModulePath.Replace(path.Dir(file)+"/"), module)
+	module = asModulePath.Replace(strings.TrimPrefix(module, "crate.")) + "/"
+	file, namespace := q.s.Path(ref.File), lang.Namespace(q.s.Links(ref.File), def)
+	return slices.ContainsFunc([]string{trimExt(file), path.Dir(file), namespace}, func(name string) bool {
+		return endsInSegments(asModulePath.Replace(name+"/"), module)
+	})
 }
 
 // asModulePath makes a folder such as "shop-api/src/" or "Shop.Api/" look like

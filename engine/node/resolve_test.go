@@ -136,6 +136,8 @@ class Ledger { Ledger() {} Ledger(int size) {} }
 # Ledger
 -- core/src/tax.rs --
 pub fn levy() {}
+mod import { fn duty() {} }
+mod export { fn duty() {} }
 -- till/till.go --
 package till
 type Till struct{}
@@ -163,16 +165,19 @@ func TestReferences(t *testing.T) {
 			billing + ":Invoice::refund":  {"fn:" + billing + "Invoice.refund 90"},
 			"cls:" + billing + "Vanished": nil,
 
-			"Invoice.refund":       {"fn:" + billing + "Invoice.refund 90", "fn:" + billing + "ProformaInvoice.refund 70", "fn:" + billing + "Invoice.refund_all 50"},
-			"Line#price":           {"fn:" + billing + "Invoice.Line.price 70"},
-			"billing.Invoice.Line": {"cls:" + billing + "Invoice.Line 90"},
-			"shop.Invoice":         {"cls:" + billing + "Invoice 90"},
-			"shop.latest":          {"mod:shop/latest.py 90"},
-			"tax::levy":            {"fn:core/src/tax.rs:levy 90"},
-			"core::tax::levy":      {"fn:core/src/tax.rs:levy 90"},
-			"(*Till).OpenDrawer":   {"fn:till/open.go:Till.OpenDrawer 90"},
-			"till.open":            {"fn:till/open.go:Till.OpenDrawer 50"},
-			"Till.refund":          nil,
+			"Invoice.refund":             {"fn:" + billing + "Invoice.refund 90", "fn:" + billing + "ProformaInvoice.refund 70", "fn:" + billing + "Invoice.refund_all 50"},
+			"Line#price":                 {"fn:" + billing + "Invoice.Line.price 70"},
+			"billing.Invoice.Line":       {"cls:" + billing + "Invoice.Line 90"},
+			"shop.Invoice":               {"cls:" + billing + "Invoice 90"},
+			"shop.latest":                {"mod:shop/latest.py 90"},
+			"tax::levy":                  {"fn:core/src/tax.rs:levy 90"},
+			"export::duty":               {"fn:core/src/tax.rs:duty#2 90"},
+			"core::tax::levy":            {"fn:core/src/tax.rs:levy 90"},
+			"(*Till).OpenDrawer":         {"fn:till/open.go:Till.OpenDrawer 90"},
+			"till.open":                  {"fn:till/open.go:Till.OpenDrawer 50"},
+			"Till<T>.OpenDrawer(a.b, c)": {"fn:till/open.go:Till.OpenDrawer 90"},
+			"levy!":                      {"fn:core/src/tax.rs:levy 90"},
+			"Till.refund":                nil,
 
 			"billing.py":                   {"mod:shop/billing.py 90", "mod:tests/test_billing.py 60"},
 			`.\shop\latest.py`:             {"mod:shop/latest.py 90"},

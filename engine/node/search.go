@@ -51,12 +51,11 @@ func (q *search) run(reference string) {
 		return
 	}
 	asPath := q.relative(reference)
-	if parts := splitQualified(reference); len(parts) > 1 {
+	name := withoutArguments(reference)
+	if parts := splitQualified(name); len(parts) > 1 {
 		q.matchQualified(parts, asPath)
-	} else if name := strings.TrimSuffix(reference, "()"); len(parts) == 1 && name != "operator" {
-		q.matchName(name)
 	} else {
-		q.matchName(reference)
+		q.matchName(name)
 	}
 	q.matchPath(asPath)
 }

@@ -21,7 +21,7 @@ func (q *search) suggest(reference string) []string {
 		reference, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, ':')+1:], "#")
 	}
 	distances := map[string]int{}
-	if parts := splitQualified(reference); len(parts) > 0 {
+	if parts := splitQualified(withoutArguments(reference)); len(parts) > 0 {
 		q.nearNames(parts, distances)
 	}
 	q.nearFiles(path.Base(q.relative(reference)), distances)
