@@ -5,6 +5,7 @@ package engine
 import (
 	"sextant/engine/config"
 	"sextant/index"
+	"sextant/index/embed"
 	"sextant/index/files"
 )
 
@@ -18,10 +19,27 @@ func Open(root files.Root, cfg config.Config, progress func(done, total int)) (*
 
 // IndexOptions returns the options that Open uses.
 func IndexOptions(cfg config.Config) (opts index.Options, warnings []string) {
-	return index.Options{
+	opts = index.Options{
 		MaxFileSize: cfg.Files.MaxSize,
 		Exclude:     cfg.Files.Exclude,
 		Tests:       cfg.Files.Tests,
 		NotTests:    cfg.Files.NotTests,
-	}, nil
+	}
+	if !cfg.Model.Enabled {
+		return opts, nil
+	}
+	if model, err := findModel(cfg.Model); err != nil {
+		warnings = []string{"working without embeddings: " + err.Error()}
+	} else if model != nil {
+		opts.Embedder = embed.CodeModel{Model: model}
+	}
+	return opts, warnings
+}
+
+func findModel(cfg config.Model) (*embed.Model, error) {
+	cacheDir, err := index.DefaultCacheDir()
+	if err != nil && cfg.Path == "" {
+		return nil, nil // nothing can have been installed; the index reports the cause
+	}
+	return embed.NewStore(cacheDir).Find(cfg.Name, cfg.Path)
 }

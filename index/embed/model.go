@@ -42,11 +42,14 @@ type Model struct {
 	tokenizer func() (*tokenizer, error)
 }
 
+// ErrBadFolder is wrapped by the errors of [Load].
+var ErrBadFolder = errors.New("no usable model")
+
 // Load opens the model in the folder dir, as saved by the model2vec package.
 func Load(dir string) (*Model, error) {
 	m, err := load(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the model in %s: %w", dir, err)
+		return nil, fmt.Errorf("%w in %s: %w", ErrBadFolder, dir, err)
 	}
 	return m, nil
 }

@@ -189,3 +189,12 @@ func FuzzModel(f *testing.F) {
 		}
 	})
 }
+
+func TestCodeModelSplitsIdentifiers(t *testing.T) {
+	m := CodeModel{mustLoad(t, embedtest.Write(t, []string{"user"}, []string{"java"}, []string{"javascript"}))}
+	for text, want := range map[string][]float32{"getUserName()": {1, 0, 0}, "JavaScript": {0, 0, 1}, "登录 x.JAVA_HOME": {0, 1, 0}} {
+		if got := m.Embed(text); !slices.Equal(got, want) {
+			t.Errorf("Embed(%q) = %v, want %v", text, got, want)
+		}
+	}
+}
