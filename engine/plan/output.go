@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MarshalJSON writes the plan with the files of each subgoal. A plan that was
+// read from JSON keeps its keys, in their order, and only "change_type",
+// "best_effort" and "files" are overwritten.
+func (r *Result) MarshalJSON() ([]byte, error) {
+	subgoals := make([]fields, len(r.Answers))
+	for i, answer := range r.Answers {
+		sub := r.Plan.Subgoals[i]
+		out := fieldsOf(sub.source)
+		if id, _ := sub.source.get("id"); id.text() == "" {
+			out.set("id", sub.ID)
+		}
+		out.set("title", sub.Title)
+		if r.Plan.source == nil {
+			out.set("line", sub.Line)
+			out.set("done", sub.Done)
+		}
+		out.set("change_type", answer.ChangeType)
+		out.set("best_effort", answer.BestEffort)
+		out.set("files", answer.Files)
+		subgoals[i] = out
+	}
+	out := fieldsOf(r.Plan.source)
+	out.set("goal", r.Plan.Goal)
+	out.set("subgoals", subgoals)
+	if r.Plan.source == nil {
+		out.set("warnings", r.Warnings())
+	}
+	return json.Marshal(out, jsontext.AllowInvalidUTF8(true)) // a file's name may be any bytes
+}
+
+// fields are the members of an object that is being written.
+type fields []field
+
+type field struct {
+	name  string
+	value any
+}
+
+func fieldsOf(source object) fields {
+	f := make(fields, len(source))
+	for i, m := range source {
+		f[i] = field{m.name, m.raw}
+	}
+	return f
+}
+
+func (f *fields) set(name string, value any) {
+	if i := slices.IndexFunc(*f, func(f field) bool { return f.name == name }); i >= 0 {
+		(*f)[i].value = value
+	} else {
+		*f = append(*f, field{name, value})
+	}
+}
+
+func (f fields) MarshalJSONTo(enc *jsontext.Encoder) error {
+	if err := enc.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	for _, field := range f {
+		if err := enc.WriteToken(jsontext.String(field.name)); err != nil {
+			return err
+		}
+		if err := json.MarshalEncode(enc, field.value); err != nil {
+			return err
+		}
+	}
+	return enc.WriteToken(jsontext.EndObject)
+}
