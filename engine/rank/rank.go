@@ -102,11 +102,14 @@ func (r *ranker) eligible(f index.FileID) bool {
 	if r.origin != nil && r.origin.file == f && r.origin.isPlan {
 		return false
 	}
-	if r.req.Scope == "" {
-		return true
-	}
-	rest, ok := strings.CutPrefix(r.snapshot.Path(f), r.req.Scope)
-	return ok && (rest == "" || rest[0] == '/')
+	return r.req.Scope == "" || r.req.InScope(r.snapshot.Path(f))
+}
+
+// InScope reports whether the request's scope holds path.
+func (req Request) InScope(path string) bool {
+	scope := strings.Trim(req.Scope, "/")
+	rest, ok := strings.CutPrefix(path, scope)
+	return scope == "" || scope == "." || ok && (rest == "" || rest[0] == '/')
 }
 
 // measure runs every stage.
@@ -116,9 +119,6 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 	}
 	if len(req.Context) > goal.MaxSize {
 		return nil, fmt.Errorf("context: %w", goal.ErrTooLarge)
-	}
-	if req.Scope = strings.Trim(req.Scope, "/"); req.Scope == "." {
-		req.Scope = ""
 	}
 	r := &ranker{snapshot: s, cfg: cfg.Resolve, req: req, goal: goal.Read(req.Goal), byFile: map[index.FileID]*candidate{}}
 	r.change = cmp.Or(req.Type, r.goal.Type)

@@ -1,0 +1,145 @@
+package sparse
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/engine/config"
+	"sextant/engine/rank"
+)
+
+// Early answers a goal in the form that [rank.Resolve] does, for use until a
+// first index is ready. It knows keywords, paths and stack frames, but nothing
+// of definitions, the graph or history, and its result says so. cfg gives the
+// limit, the threshold and the weights.
+func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Request) (*rank.Result, error) {
+	found, err := s.find(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	matches := s.score(found, req)
+	named := found.named()
+	isNamed := make(map[string]bool)
+	for _, file := range named {
+		isNamed[file] = true
+		if req.InScope(file) && !slices.ContainsFunc(matches, func(m match) bool { return m.path == file }) && s.text(file) != nil {
+			matches = append(matches, match{path: file, role: s.role(file, false)})
+		}
+	}
+
+	const unknown = 0.5
+	type scored struct {
+		match
+		factors    rank.Factors
+		confidence float64
+	}
+	all := make([]scored, len(matches))
+	for i, m := range matches {
+		f := rank.Factors{
+			Semantic: found.semantic(m), Structural: unknown, Recency: unknown,
+			TypeRelevance: rank.TypeRelevance(found.goal.Type, m.path, m.role),
+		}
+		if isNamed[m.path] {
+			f.Semantic, f.Structural = max(f.Semantic, 0.3), 1 // its path is in the goal's text
+		}
+		all[i] = scored{m, f, f.Confidence(cfg.Resolve.Weights)}
+	}
+	slices.SortFunc(all, func(x, y scored) int {
+		return cmp.Or(cmp.Compare(y.confidence, x.confidence), strings.Compare(x.path, y.path))
+	})
+
+	ranked := make([]rank.File, len(all))
+	for i := range all {
+		ranked[i].Confidence = all[i].confidence
+	}
+	result := rank.NewResult(req, found.goal.Type, ranked, cfg.Resolve)
+	for i, c := range all[:len(result.Files)] {
+		result.Files[i] = s.describe(c.path, c.factors, c.confidence, found.keywordsIn(c.match), isNamed[c.path])
+	}
+	result.Warnings = slices.Concat([]string{"the index is still being built, so this answer comes from a keyword search"}, found.warnings, result.Warnings)
+	return result, nil
+}
+
+// semantic is high only for a file that is close to the best, and that has most
+// of the title's words: even the best file may be a poor one.
+func (f *findings) semantic(m match) float64 {
+	held, title := 1.0, 1.0
+	for i, k := range f.keywords {
+		if k.inTitle {
+			held, title = held+float64(m.keywords>>i&1), title+1
+		}
+	}
+	return round(m.score * m.score * held / title)
+}
+
+func (s *Searcher) describe(file string, factors rank.Factors, confidence float64, keywords []keyword, named bool) rank.File {
+	f := rank.File{
+		Path: file, Line: 1, Confidence: confidence, Factors: factors, Explanation: factors.Explain(false),
+		Evidence: []string{}, Symbols: []rank.Symbol{}, Mentioned: named,
+	}
+	if named {
+		f.Evidence = append(f.Evidence, "the goal names it")
+	}
+	if len(keywords) > 0 {
+		const shown = 6
+		f.Evidence = append(f.Evidence, "contains "+strings.Join(spellings(keywords[:min(len(keywords), shown)]), ", "))
+		f.Line = bestLine(s.text(file), keywords)
+	}
+	return f
+}
+
+// bestLine returns the first line with the greatest weight of keywords.
+func bestLine(text []byte, keywords []keyword) int {
+	m := newMatcher(needles(keywords))
+	number, best, most := 0, 1, 0.0
+	for line := range bytes.Lines(text) {
+		number++
+		counts, weight := m.count(line), 0.0
+		for i, k := range keywords {
+			weight += k.weight * float64(min(counts[i], 1))
+		}
+		if weight > most {
+			best, most = number, weight
+		}
+	}
+	return best
+}
+
+// named returns the files that the goal's paths and stack frames can only mean.
+func (f *findings) named() []string {
+	byBase := make(map[string][]string) // the files that are called like a mention
+	var mentions []string
+	for _, p := range f.goal.Paths {
+		mentions = append(mentions, p.Text)
+	}
+	for _, frame := range f.goal.Frames {
+		mentions = append(mentions, frame.Path)
+	}
+	const most = 100
+	mentions = mentions[:min(len(mentions), most)]
+	for _, mention := range mentions {
+		byBase[path.Base(mention)] = nil
+	}
+	for _, file := range f.paths {
+		base := path.Base(file)
+		if same, wanted := byBase[base]; wanted {
+			byBase[base] = append(same, file)
+		}
+	}
+
+	var named []string
+	for _, mention := range mentions {
+		// A mention may start in another machine's folders, or leave out some of ours.
+		fits := slices.DeleteFunc(slices.Clone(byBase[path.Base(mention)]), func(file string) bool {
+			return !strings.HasSuffix("/"+mention, "/"+file) && !strings.HasSuffix(file, "/"+mention)
+		})
+		if len(fits) == 1 {
+			named = append(named, fits[0])
+		}
+	}
+	return named
+}

@@ -1,0 +1,179 @@
+package sparse
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"sextant/engine/goal"
+	"sextant/engine/rank"
+	"sextant/index/files"
+	"sextant/index/terms"
+)
+
+// A keyword is a word of the goal, and the files that hold it.
+type keyword struct {
+	text    string  // as the goal spells it
+	needle  string  // what is searched for
+	weight  float64 // by its place in the goal; [Searcher.score] brings in its rarity
+	inTitle bool
+	hits    []hit
+}
+
+// keywordsOf returns the weightiest keywords of a goal, and of its context.
+func keywordsOf(g *goal.Goal, context string) []keyword {
+	var keywords []keyword
+	index := make(map[string]int)
+	add := func(word string, weight float64, inTitle bool) {
+		needle := needleOf(word)
+		if i, ok := index[needle]; ok {
+			keywords[i].weight = max(keywords[i].weight, weight)
+		} else {
+			index[needle] = len(keywords)
+			keywords = append(keywords, keyword{text: word, needle: needle, weight: weight, inTitle: inTitle})
+		}
+	}
+	for _, k := range g.Keywords {
+		count := 0
+		for _, n := range k.Counts {
+			count += n
+		}
+		weight := 1 + math.Log(float64(count))
+		if k.InTitle {
+			weight += 3
+		}
+		if len(terms.Split(k.Text)) > 1 {
+			weight++ // an identifier
+		}
+		add(k.Text, weight, k.InTitle)
+	}
+	if goal.Check(context) == nil {
+		for _, k := range goal.Read(context).Keywords {
+			add(k.Text, 0.7, false)
+		}
+	}
+	slices.SortStableFunc(keywords, func(x, y keyword) int { return cmp.Compare(y.weight, x.weight) })
+	const most = maxKeywords / 2 // more slow the scan, and add little
+	return keywords[:min(len(keywords), most)]
+}
+
+// needleOf drops the ending of an inflected word, so that "tokens" finds "token".
+func needleOf(word string) string {
+	lower := strings.ToLower(word)
+	if len(lower) != len(word) {
+		return word // a letter such as İ, whose other case would not find it
+	}
+	if len(terms.Split(word)) == 1 {
+		for _, ending := range []string{"ies", "es", "s", "ing", "ed"} {
+			if base, ok := strings.CutSuffix(lower, ending); ok && len(base) > shortKeyword && terms.Stem(lower) != lower {
+				return base
+			}
+		}
+	}
+	return lower
+}
+
+// A match is a file that holds some of the keywords.
+type match struct {
+	path     string
+	role     files.Role
+	keywords uint64 // a set of indexes
+	score    float64
+}
+
+// score ranks the files in scope by BM25, counting their paths too. The best
+// gets a score of 1.
+func (s *Searcher) score(found *findings, req rank.Request) []match {
+	const k1, b, inPath, inName = 1.2, 0.5, 1.0, 1.0
+	// The files without a hit were perhaps never read, so a typical size stands in for their mean.
+	const typicalSize = 16 << 10
+
+	byFile := make([]match, len(found.paths))
+	for i := range found.keywords {
+		k := &found.keywords[i]
+		n := float64(len(k.hits))
+		k.weight *= math.Log1p((float64(len(found.paths)) - n + 0.5) / (n + 0.5))
+		for _, h := range k.hits {
+			m, count := &byFile[h.file], float64(h.count)
+			if m.keywords == 0 {
+				m.path = found.paths[h.file]
+				m.role = s.role(m.path, h.generated)
+			}
+			m.keywords |= 1 << i
+			m.score += k.weight * count * (k1 + 1) / (count + k1*(1-b+b*float64(h.size)/typicalSize))
+		}
+	}
+
+	matches := slices.DeleteFunc(byFile, func(m match) bool { return m.keywords == 0 || !req.InScope(m.path) })
+	inPaths := newMatcher(needles(found.keywords))
+	for i := range matches {
+		m := &matches[i]
+		whole, name := inPaths.count([]byte(m.path)), inPaths.count([]byte(m.path[strings.LastIndexByte(m.path, '/')+1:]))
+		for i, k := range found.keywords {
+			m.score += k.weight * (inPath*float64(min(whole[i], 1)) + inName*float64(min(name[i], 1)))
+		}
+		m.score *= suitability(m.role, found.goal.Type)
+	}
+	slices.SortStableFunc(matches, func(x, y match) int { return cmp.Compare(y.score, x.score) }) // ties stay by path
+	for i := range slices.Backward(matches) {
+		matches[i].score /= matches[0].score
+	}
+	return matches
+}
+
+func needles(keywords []keyword) []string {
+	list := make([]string, len(keywords))
+	for i, k := range keywords {
+		list[i] = k.needle
+	}
+	return list
+}
+
+func (s *Searcher) role(path string, generated bool) files.Role {
+	switch {
+	case files.MatchAny(s.cfg.Files.NotTests, path):
+		return files.NonTestRole(path, generated)
+	case files.MatchAny(s.cfg.Files.Tests, path):
+		return files.Test
+	}
+	return files.RoleOf(path, generated)
+}
+
+// suitability lowers the files that a change is less likely to be about. Tests
+// and documents repeat a goal's words more than the code does.
+func suitability(role files.Role, change goal.ChangeType) float64 {
+	wanted := files.Source
+	switch change {
+	case goal.Test:
+		wanted = files.Test
+	case goal.Documentation:
+		wanted = files.Doc
+	}
+	if role == wanted {
+		return 1
+	}
+	return 0.5
+}
+
+// keywordsIn returns the keywords of a match, the weightiest first.
+func (f *findings) keywordsIn(m match) []keyword {
+	var list []keyword
+	for i, k := range f.keywords {
+		if m.keywords&(1<<i) != 0 {
+			list = append(list, k)
+		}
+	}
+	slices.SortStableFunc(list, func(x, y keyword) int { return cmp.Compare(y.weight, x.weight) })
+	return list
+}
+
+func spellings(keywords []keyword) []string {
+	list := make([]string, len(keywords))
+	for i, k := range keywords {
+		list[i] = k.text
+	}
+	return list
+}
+
+func round(score float64) float64 { return math.Round(score*1000) / 1000 }

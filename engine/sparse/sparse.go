@@ -1,0 +1,175 @@
+// Package sparse finds files by a goal's keywords, with no index and with one
+// file in memory at a time. It serves `sextant search`, and answers goals while
+// a first index is being built.
+package sparse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"sextant/engine/config"
+	"sextant/engine/goal"
+	"sextant/engine/rank"
+	"sextant/index/files"
+)
+
+// A Searcher searches one workspace. It is safe for concurrent use.
+type Searcher struct {
+	root    files.Root
+	cfg     config.Config
+	program string // ripgrep, or "" if it is not installed
+	slots   *semaphore.Weighted
+	cache   atomic.Pointer[cache]
+}
+
+// New returns a Searcher for root. It does no work yet.
+func New(root files.Root, cfg config.Config) *Searcher {
+	s := &Searcher{root: root, cfg: cfg, slots: semaphore.NewWeighted(int64(cfg.Search.Parallelism))}
+	if program, err := exec.LookPath("rg"); err == nil {
+		s.program = program
+	}
+	s.Invalidate()
+	return s
+}
+
+// Invalidate forgets all that is cached. Call it when files change.
+func (s *Searcher) Invalidate() {
+	s.cache.Store(new(cache)) // expired, and distinct from any that a search holds
+}
+
+// A Result lists files, best first.
+type Result struct {
+	Files    []File   `json:"files"`
+	Warnings []string `json:"warnings"`
+}
+
+// A File holds at least one of the goal's keywords.
+type File struct {
+	Path     string   `json:"path"`
+	Score    float64  `json:"score"`    // 1 for the best file
+	Keywords []string `json:"keywords"` // the weightiest first
+}
+
+// Search ranks the files that hold the goal's keywords. If the configured time
+// runs out, it returns what it has, with a warning.
+func (s *Searcher) Search(ctx context.Context, req rank.Request) (*Result, error) {
+	found, err := s.find(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Files: []File{}, Warnings: found.warnings}
+	matches := s.score(found, req)
+	for _, m := range matches[:min(len(matches), s.cfg.Search.MaxResults)] {
+		result.Files = append(result.Files, File{m.path, round(m.score), spellings(found.keywordsIn(m))})
+	}
+	return result, nil
+}
+
+// findings are the hits of a goal's keywords.
+type findings struct {
+	goal     *goal.Goal
+	paths    []string
+	keywords []keyword
+	warnings []string
+}
+
+// find gets the hits of a goal's keywords, from the cache or from one scan.
+func (s *Searcher) find(parent context.Context, req rank.Request) (*findings, error) {
+	if err := goal.Check(req.Goal); err != nil {
+		return nil, err
+	}
+	g := goal.Read(req.Goal)
+	g.Type = cmp.Or(req.Type, g.Type)
+
+	timeout := seconds(s.cfg.Search.TimeoutSeconds)
+	ctx, cancel := context.WithTimeout(parent, timeout)
+	defer cancel()
+
+	found := &findings{goal: g, keywords: keywordsOf(g, req.Context), warnings: []string{}}
+	c, err := s.currentCache(ctx)
+	if err == nil {
+		found.paths = c.Paths
+		found.warnings = append(found.warnings, c.Warnings...)
+		s.lookUp(ctx, c, found)
+		found.discount(req)
+	}
+	switch {
+	case parent.Err() != nil:
+		return nil, parent.Err()
+	case ctx.Err() != nil:
+		found.warnings = append(found.warnings, fmt.Sprintf("the search timed out after %v, so some files were not read", timeout))
+	case err != nil:
+		return nil, err
+	}
+	return found, nil
+}
+
+func (s *Searcher) lookUp(ctx context.Context, c *cache, found *findings) {
+	var missing []*keyword
+	var wanted []string
+	for i := range found.keywords {
+		k, cached := &found.keywords[i], false
+		if k.hits, cached = c.get(k.needle); !cached {
+			missing, wanted = append(missing, k), append(wanted, k.needle)
+		}
+	}
+	if len(missing) == 0 {
+		return
+	}
+	hits, warning := s.scan(ctx, c.Paths, wanted)
+	if warning != "" {
+		found.warnings = append(found.warnings, warning)
+	}
+	for i, k := range missing {
+		if k.hits = hits[i]; ctx.Err() == nil {
+			c.put(k.needle, k.hits)
+		}
+	}
+}
+
+// discount takes the goal's own words out of the file in which it is written.
+func (f *findings) discount(req rank.Request) {
+	if req.Origin == nil {
+		return
+	}
+	file, ok := slices.BinarySearch(f.paths, req.Origin.Path)
+	if !ok {
+		return
+	}
+	own := newMatcher(needles(f.keywords)).count([]byte(req.Goal))
+	for i := range f.keywords {
+		k := &f.keywords[i]
+		if at := slices.IndexFunc(k.hits, func(h hit) bool { return int(h.file) == file }); at >= 0 {
+			k.hits = slices.Clone(k.hits) // they are the cache's
+			if k.hits[at].count -= own[i]; k.hits[at].count <= 0 {
+				k.hits = slices.Delete(k.hits, at, at+1)
+			}
+		}
+	}
+}
+
+func (s *Searcher) currentCache(ctx context.Context) (*cache, error) {
+	old, now := s.cache.Load(), time.Now()
+	if now.Before(old.expires) {
+		return old, nil
+	}
+	listing, err := files.List(ctx, s.root, s.cfg.Files.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	c := &cache{Listing: listing, capacity: s.cfg.Search.CacheSize}
+	if c.capacity > 0 {
+		c.expires = now.Add(seconds(s.cfg.Search.CacheSeconds))
+	}
+	s.cache.CompareAndSwap(old, c) // unless files have changed meanwhile
+	return c, nil
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
