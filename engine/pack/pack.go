@@ -1,0 +1,139 @@
+// Package pack gathers the code to read for a goal, cut to a token budget.
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sextant/engine/config"
+	"sextant/engine/goal"
+	"sextant/engine/rank"
+	"sextant/index"
+)
+
+// A Pack is the code to read for a goal.
+type Pack struct {
+	Goal      string   `json:"goal"`
+	Budget    int      `json:"budget"`
+	Used      int      `json:"used"` // the tokens of [Pack.Markdown]
+	Tokenizer string   `json:"tokenizer"`
+	Warnings  []string `json:"warnings"`
+	Tiers     []Tier   `json:"tiers"` // always all four
+
+	markdown string
+}
+
+// A Tier holds the files that are in a pack for one kind of reason.
+type Tier struct {
+	Name  string  `json:"name"`
+	Share float64 `json:"share"`
+	Items []Item  `json:"items"`
+}
+
+// An Item is a run of a file's lines, or the file's outline.
+type Item struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"end_line"`
+	// Outline says that Text is the numbered first lines of some definitions.
+	// Line and EndLine then give only the first of them.
+	Outline bool   `json:"outline"`
+	Tokens  int    `json:"tokens"` // in the Markdown, with its headings and fences
+	Reason  string `json:"reason"`
+	Text    string `json:"text"`
+}
+
+// Empty reports whether the pack holds no code.
+func (p *Pack) Empty() bool { return p.Used == 0 }
+
+// Build returns the pack for req, within the budget and shares of cfg.Context.
+func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.Request) (*Pack, error) {
+	if cfg.Context.Budget < 1 {
+		return nil, errors.New("the budget must be at least 1 token")
+	}
+	go encoding() // takes about as long as the ranking
+	ranked, err := rank.All(ctx, s, cfg, req)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(ctx, s, cfg.Context, req, ranked)
+}
+
+func assemble(ctx context.Context, s *index.Snapshot, cfg config.Context, req rank.Request, ranked []rank.File) (*Pack, error) {
+	g := goal.Read(req.Goal)
+	b := &builder{
+		snapshot: s,
+		request:  req,
+		query:    newQuery(s, g),
+		budget:   cfg.Budget,
+		shares:   [numTiers]float64{cfg.Shares.Mentioned, cfg.Shares.Keyword, cfg.Shares.Neighbors, cfg.Shares.Semantic},
+		seen:     make(map[index.FileID]bool),
+		warnings: []string{},
+	}
+	if err := b.chooseFiles(ctx, ranked); err != nil {
+		return nil, err
+	}
+	title := titleMarkdown(g.Title, cfg.Budget/8)
+	taken := b.fill(cfg.Budget - countTokens(title))
+
+	// Filling goes by estimates, since joining pieces changes their tokens a
+	// little. Only the count of the finished document decides.
+	p := b.render(title)
+	for p.Used > cfg.Budget {
+		for excess := p.Used - cfg.Budget; excess > 0 && len(taken) > 0; taken = taken[:len(taken)-1] {
+			last := taken[len(taken)-1]
+			last.taken, excess = false, excess-last.tokens
+		}
+		p = b.render(title)
+	}
+	if len(b.sources) == 0 {
+		p.Warnings = append(p.Warnings, "no file matches the goal")
+	} else if p.Empty() {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing fits in a budget of %d tokens", cfg.Budget))
+	}
+	return p, ctx.Err()
+}
+
+// A builder holds the state of one call to [Build].
+type builder struct {
+	snapshot *index.Snapshot
+	request  rank.Request
+	query    *query
+	budget   int
+	shares   [numTiers]float64
+
+	sources  []*source // by tier, then best first
+	seen     map[index.FileID]bool
+	warnings []string
+}
+
+// render makes a pack of the pieces that are taken.
+func (b *builder) render(title string) *Pack {
+	p := &Pack{Goal: b.request.Goal, Budget: b.budget, Tokenizer: Tokenizer, Warnings: b.warnings}
+	for t, share := range b.shares {
+		p.Tiers = append(p.Tiers, Tier{Name: tierNames[t], Share: share, Items: []Item{}})
+	}
+	var body strings.Builder
+	for _, src := range b.sources {
+		tier := &p.Tiers[src.tier]
+		for i, item := range src.items() {
+			text := itemMarkdown(item, src.language)
+			if i == 0 {
+				text = fileMarkdown(src.path, src.reason) + text
+			}
+			if len(tier.Items) == 0 {
+				text = tierMarkdown(src.tier) + text
+			}
+			item.Tokens = countTokens(text)
+			tier.Items = append(tier.Items, item)
+			p.Used += item.Tokens
+			body.WriteString(text)
+		}
+	}
+	if body.Len() > 0 {
+		p.Used, p.markdown = p.Used+countTokens(title), title+body.String()
+	}
+	return p
+}

@@ -1,0 +1,181 @@
+package pack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sextant/engine/rank"
+	"sextant/index"
+	"sextant/index/graph"
+)
+
+type tier int
+
+const (
+	mentioned tier = iota
+	keyword
+	neighbors
+	semantic
+	numTiers
+)
+
+var (
+	tierNames    = [numTiers]string{"mentioned", "keyword", "neighbors", "semantic"}
+	tierHeadings = [numTiers]string{"Named in the goal", "Best matches", "Import neighbours", "Similar code"}
+)
+
+// A reason says why a file is in a pack. It may end in another file's path.
+type reason struct{ text, path string }
+
+func (r reason) String() string { return strings.TrimSpace(r.text + " " + r.path) }
+
+// A candidate is a file that a tier would like to hold.
+type candidate struct {
+	rank.File // only the path, if the ranking did not find it
+	id        index.FileID
+	reason    reason
+}
+
+// chooseFiles gives each tier its files. A file goes to the first that wants it.
+func (b *builder) chooseFiles(ctx context.Context, ranked []rank.File) error {
+	var all []candidate
+	for _, f := range ranked {
+		if id, ok := b.snapshot.Lookup(f.Path); ok {
+			all = append(all, candidate{File: f, id: id})
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	for t, candidates := range [numTiers]func([]candidate) []candidate{b.named, b.bestMatches, b.neighbours, b.similar} {
+		room := b.width(tier(t))
+		for _, c := range candidates(all) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if room > 0 && b.admit(c, tier(t), all[0].Confidence) {
+				room--
+			}
+		}
+	}
+	return nil
+}
+
+// width returns how many files a tier may hold. It grows with the root of the
+// budget, so that a larger pack has both more files and more of each.
+func (b *builder) width(t tier) int {
+	files := b.shares[t] * math.Sqrt(float64(b.budget)) / tWidth
+	if t == mentioned {
+		files *= 3 // the user asked for these
+	}
+	return int(math.Ceil(files))
+}
+
+// admit adds a file to a tier, unless it is in one already or must stay out.
+func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
+	if b.seen[c.id] {
+		return false
+	}
+	b.seen[c.id] = true
+	text, err := b.snapshot.Text(c.id)
+	switch {
+	case err != nil:
+		b.warnings = append(b.warnings, fmt.Sprintf("left out %s: %v", c.Path, err))
+		return false
+	case hasSecretName(c.Path) || privateKey.Match(text):
+		if c.Mentioned {
+			b.warnings = append(b.warnings, fmt.Sprintf("left out %s, which may hold secrets", c.Path))
+		}
+		return false
+	}
+	src := &source{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
+	src.weight = math.Exp(tFile * max(c.Confidence-bestConfidence, -0.5))
+	src.cut(string(text), b.snapshot.Defs(c.id), b.query, b.budget)
+	if len(src.chunks) == 0 {
+		return false
+	}
+	b.sources = append(b.sources, src)
+	return true
+}
+
+func (b *builder) named(ranked []candidate) (list []candidate) {
+	for _, c := range ranked {
+		if c.Mentioned {
+			c.reason = reason{text: "named in the goal"}
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+func (b *builder) bestMatches(ranked []candidate) (list []candidate) {
+	for _, c := range ranked {
+		if b.query.matches(c.id) && (c.Confidence >= ranked[0].Confidence-tGap || len(list) < 2) {
+			c.reason = reason{text: fmt.Sprintf("confidence %.2f", c.Confidence)}
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+// neighbours returns what the files so far import, and what imports them, in
+// the order of the ranking.
+func (b *builder) neighbours(ranked []candidate) (list []candidate) {
+	const hub = 200 // a file with more possible importers is not a clue to any
+	byID := make(map[index.FileID]rank.File, len(ranked))
+	for _, c := range ranked {
+		byID[c.id] = c.File
+	}
+	add := func(id index.FileID, why reason) {
+		f := byID[id]
+		if f.Path = b.snapshot.Path(id); b.request.InScope(f.Path) {
+			list = append(list, candidate{f, id, why})
+		}
+	}
+
+	g, seeds := graph.Of(b.snapshot), slices.Clone(b.sources)
+	slices.SortStableFunc(seeds, func(x, y *source) int { return cmp.Compare(y.weight, x.weight) })
+	for i, seed := range seeds {
+		for _, id := range g.Imports(seed.id) {
+			add(id, reason{"imported by", seed.path})
+		}
+		if i < tSeeds && g.ImporterBound(seed.id) <= hub {
+			for id := range g.Importers(seed.id) {
+				add(id, reason{"imports", seed.path})
+			}
+		}
+	}
+	slices.SortStableFunc(list, func(x, y candidate) int { return cmp.Compare(y.Confidence, x.Confidence) })
+	return list
+}
+
+// similar orders the best of the files that are left by their likeness to the goal.
+func (b *builder) similar(ranked []candidate) []candidate {
+	method, cosine := "TF-IDF", b.query.cosine
+	if embedder := b.snapshot.Embedder(); embedder != nil {
+		if vector := embedder.Embed(b.request.Goal); vector != nil {
+			method, cosine = "embedding", func(f index.FileID) float64 {
+				return float64(slices.Max(append(b.snapshot.Similar(vector, f), 0)))
+			}
+		}
+	}
+	var list []candidate
+	likeness := make(map[index.FileID]float64)
+	for _, c := range ranked {
+		if len(list) >= tPool*b.width(semantic) {
+			break
+		} else if b.seen[c.id] {
+			continue
+		}
+		if likeness[c.id] = cosine(c.id); likeness[c.id] > 0 {
+			c.reason = reason{text: fmt.Sprintf("%s cosine %.2f", method, likeness[c.id])}
+			list = append(list, c)
+		}
+	}
+	slices.SortStableFunc(list, func(x, y candidate) int { return cmp.Compare(likeness[y.id], likeness[x.id]) })
+	return list
+}
