@@ -66,6 +66,7 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 		a.depsCommand(),
 		a.indexCommand(),
 		a.statusCommand(),
+		a.lspCommand(),
 		a.versionCommand(),
 	)
 	return root

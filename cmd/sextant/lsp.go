@@ -1,0 +1,36 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"sextant/lsp"
+)
+
+func (a *app) lspCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Run the language server on standard input and output",
+		Long: `Run the language server on standard input and output. An editor starts this,
+and names the workspace; see docs/protocol.md.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if term.IsTerminal(int(a.stdin.Fd())) {
+				a.warn("this is for an editor to run: waiting for LSP messages (Ctrl-C ends it)")
+			}
+			err := lsp.Serve(cmd.Context(), a.stdin, os.Stdout, os.Stderr, programVersion())
+			if errors.Is(err, lsp.ErrNoShutdown) {
+				return &exitError{err, 1} // as the protocol prescribes
+			}
+			return err
+		},
+	}
+	// Clients add these by habit.
+	cmd.Flags().Bool("stdio", true, "use standard input and output, the only transport")
+	cmd.Flags().Int("clientProcessId", 0, "ignored")
+	cmd.Flags().Lookup("clientProcessId").Hidden = true
+	return cmd
+}

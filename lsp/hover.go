@@ -1,0 +1,125 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"sextant/engine/config"
+	"sextant/engine/node"
+	"sextant/engine/rank"
+	"sextant/index"
+	"sextant/lsp/internal/markup"
+)
+
+const (
+	maxHoverFiles      = 10
+	maxHoverCandidates = 8
+)
+
+func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	return inDocument(ctx, st, params.TextDocument.URI, func(v *view, d *doc, features config.Features) (*protocol.Hover, error) {
+		if !features.Hover {
+			return nil, nil
+		}
+		offset := d.text.Offset(params.Position)
+		w := &hoverWriter{Style: st.client.hoverStyle, folder: v.folder}
+		for _, g := range d.goals() {
+			if g.Start <= offset && offset <= g.End {
+				args := d.arguments(g)
+				result, err := call{st, v.folder}.rank(ctx, &args)
+				if err != nil {
+					return nil, err
+				}
+				w.goal(result)
+				return w.hover(args.Origin.Range), nil
+			}
+		}
+		return withSnapshot(ctx, v, func(s *index.Snapshot) (*protocol.Hover, error) {
+			name, err := v.nameAt(s, d, offset)
+			if err != nil || name.Plain || len(name.Candidates) < 2 {
+				return nil, err
+			}
+			w.candidates(name.Text, name.Candidates)
+			return w.hover(d.text.Range(name.Start, name.End)), nil
+		})
+	})
+}
+
+type hoverWriter struct {
+	markup.Style
+	folder *folder
+	text   strings.Builder
+}
+
+func (w *hoverWriter) printf(format string, args ...any) { fmt.Fprintf(&w.text, format, args...) }
+
+func (w *hoverWriter) hover(at protocol.Range) *protocol.Hover {
+	kind := protocol.MarkupKindPlainText
+	if w.Markdown {
+		kind = protocol.MarkupKindMarkdown
+	}
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: strings.TrimSpace(w.text.String())}, Range: &at}
+}
+
+func (w *hoverWriter) link(path string, line int) string {
+	return w.Link(fmt.Sprintf("%s:%d", path, line), fmt.Sprintf("%s#L%d", w.folder.uriOf(path), line))
+}
+
+// goal shows each confidence as the sum that it is, over the evidence for it.
+func (w *hoverWriter) goal(result *rank.Result) {
+	title := "Files for this goal"
+	if len(result.Files) == 0 {
+		title = "No file matches this goal"
+	} else if result.BestEffort {
+		title = "Best guesses for this goal"
+	}
+	w.printf("%s · %s\n\n", w.Bold(title), w.Code(string(result.ChangeType)))
+	if len(result.Files) == 0 {
+		return
+	}
+	for _, warning := range result.Warnings {
+		w.printf("Note: %s\n\n", w.Text(warning))
+	}
+
+	weights := result.Weights
+	for i, f := range result.Files[:min(maxHoverFiles, len(result.Files))] {
+		w.printf("%d. %s %s", i+1, w.Bold(fmt.Sprintf("%.2f", f.Confidence)), w.link(f.Path, f.Line))
+		if len(f.Symbols) > 0 {
+			w.printf(" %s", w.Code(f.Symbols[0].Name))
+		}
+		w.printf("%ssemantic %.2f · structural %.2f · recency %.2f · type %.2f", w.Break(),
+			f.Factors.Semantic, f.Factors.Structural, f.Factors.Recency, f.Factors.TypeRelevance)
+		if len(f.Evidence) > 0 {
+			w.printf("%s↳ %s", w.Break(), w.Text(strings.Join(f.Evidence, "; ")))
+		}
+		w.printf("\n")
+	}
+	w.printf("\nconfidence = %.2g × semantic + %.2g × structural + %.2g × recency + %.2g × type relevance",
+		weights.Semantic, weights.Structural, weights.Recency, weights.TypeRelevance)
+}
+
+// candidates shows the definitions that a name could mean, and why the first leads.
+func (w *hoverWriter) candidates(name string, nodes []node.Node) {
+	total := len(nodes)
+	w.printf("%s could mean %d definitions\n\n", w.Code(name), total)
+	shown := nodes[:min(maxHoverCandidates, len(nodes))]
+	for i, n := range shown {
+		place := "source"
+		if n.IsTest {
+			place = "test"
+		}
+		w.printf("%d. %s %s %s %s · %s, %s\n", i+1, w.Bold(fmt.Sprint(n.Score)), w.link(n.Path, n.Line),
+			n.Kind, w.Code(n.Qualified()), strings.ReplaceAll(n.Match, "_", " "), place)
+	}
+	if total > len(shown) {
+		w.printf("\nand %d more\n", total-len(shown))
+	}
+	if nodes[0].Score > nodes[1].Score {
+		w.printf("\nThe first wins: a definition in source scores %d more than one in a test.", nodes[0].Score-nodes[1].Score)
+	} else {
+		w.printf("\nThe best scores tie, so the order is that of the node ids.")
+	}
+}

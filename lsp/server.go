@@ -1,0 +1,233 @@
+// Package lsp is Sextant's language server: the only code that knows about the
+// protocol, URIs, or columns that are not bytes.
+//
+// Notifications change the server's state one at a time, in the order sent. A
+// request takes a copy of that state in its turn and then runs concurrently, so
+// it sees every change sent before it.
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"sextant/lsp/internal/rpc"
+)
+
+// ErrNoShutdown is returned when the client sent exit without shutdown, for
+// which the protocol prescribes exit code 1.
+var ErrNoShutdown = errors.New("the client sent exit without shutdown")
+
+// Serve runs a language server until the client exits or ctx is done.
+func Serve(ctx context.Context, in io.Reader, out, logTo io.Writer, version string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	logger := log.New(logTo, "sextant: ", 0)
+	s := &server{ctx: ctx, quit: cancel, version: version, log: logger, conn: rpc.NewConn(in, out, logger)}
+	err := s.conn.Run(ctx, s)
+	cancel()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.phase = stopped
+	for _, f := range s.state.folders {
+		f.close()
+	}
+	s.closing.Wait()
+	return errors.Join(err, s.exitErr)
+}
+
+type server struct {
+	ctx     context.Context
+	quit    func()
+	version string
+	log     *log.Logger
+	conn    *rpc.Conn
+	closing sync.WaitGroup // folders that were removed and are still closing
+
+	mu       sync.Mutex // held while a message is taken
+	phase    phase
+	exitErr  error
+	state    state
+	settings json.RawMessage // the last that the client pushed
+}
+
+type phase int
+
+const (
+	created phase = iota
+	initialized
+	running
+	stopped
+)
+
+// A request decodes its parameters, and returns the work to do on a state.
+type request func(st state, params []byte) (rpc.Work, error)
+
+var requests = map[string]request{
+	protocol.MethodTextDocumentCodeAction:  requestOf(state.codeAction),
+	protocol.MethodTextDocumentCodeLens:    requestOf(state.codeLens),
+	protocol.MethodTextDocumentDefinition:  requestOf(state.definition),
+	protocol.MethodTextDocumentHover:       requestOf(state.hover),
+	protocol.MethodWorkspaceExecuteCommand: requestOf(state.executeCommand),
+	protocol.MethodWorkspaceSymbol:         requestOf(state.workspaceSymbols),
+}
+
+var notifications = map[string]func(*server, []byte) error{
+	protocol.MethodTextDocumentDidChange:              notificationOf((*server).didChange),
+	protocol.MethodTextDocumentDidClose:               notificationOf((*server).didClose),
+	protocol.MethodTextDocumentDidOpen:                notificationOf((*server).didOpen),
+	protocol.MethodTextDocumentDidSave:                notificationOf((*server).didSave),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notificationOf((*server).didChangeConfiguration),
+	protocol.MethodWorkspaceDidChangeWatchedFiles:     notificationOf((*server).didChangeWatchedFiles),
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notificationOf((*server).didChangeWorkspaceFolders),
+}
+
+func requestOf[P, R any](handle func(state, context.Context, *P) (R, error)) request {
+	return func(st state, raw []byte) (rpc.Work, error) {
+		params, err := decode[P](raw)
+		return func(ctx context.Context) (any, error) { return handle(st, ctx, params) }, err
+	}
+}
+
+func notificationOf[P any](handle func(*server, *P) error) func(*server, []byte) error {
+	return func(s *server, raw []byte) error {
+		params, err := decode[P](raw)
+		if err != nil {
+			return err
+		}
+		return handle(s, params)
+	}
+}
+
+func decode[P any](raw []byte) (*P, error) {
+	if len(raw) == 0 {
+		return nil, badParams(errors.New("params are missing"))
+	}
+	params := new(P)
+	if err := protocol.Unmarshal(raw, params); err != nil {
+		return nil, badParams(fmt.Errorf("bad params: %w", err))
+	}
+	return params, nil
+}
+
+func badParams(err error) error { return jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error()) }
+
+// Accept implements [rpc.Handler].
+func (s *server) Accept(method string, params []byte) (rpc.Work, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reply := func(result any) rpc.Work { return func(context.Context) (any, error) { return result, nil } }
+	switch {
+	case s.phase == stopped:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
+	case method == protocol.MethodInitialize && s.phase != created:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case method == protocol.MethodInitialize:
+		result, err := s.initialize(params)
+		return reply(result), err
+	case s.phase == created:
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the first request must be initialize")
+	case method == protocol.MethodShutdown:
+		s.phase = stopped
+		return reply(nil), nil
+	}
+	s.start()
+	if accept, ok := requests[method]; ok {
+		return accept(s.state, params)
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
+}
+
+// Notify implements [rpc.Handler].
+func (s *server) Notify(method string, params []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case method == protocol.MethodExit:
+		if s.phase != stopped {
+			s.exitErr = ErrNoShutdown
+		}
+		s.conn.Stop()
+		return nil
+	case s.phase == created || s.phase == stopped:
+		return errors.New("dropped: the server is not running")
+	}
+	s.start()
+	if handle, ok := notifications[method]; ok {
+		return handle(s, params)
+	}
+	if method == protocol.MethodInitialized || strings.HasPrefix(method, "$/") {
+		return nil
+	}
+	return errors.New("unknown notification")
+}
+
+func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
+	params, err := decode[protocol.InitializeParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	s.phase = initialized
+	s.settings = ownSettings(params.InitializationOptions)
+	s.state.client = newClient(s.ctx, s.conn.Client(), &params.Capabilities, s.log)
+	s.setFolders(initialFolders(params))
+	if params.ProcessID != nil && int(*params.ProcessID) == os.Getppid() {
+		go s.followParent(os.Getppid())
+	}
+
+	return &protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: "sextant", Version: protocol.NewOptional(s.version)},
+		Capabilities: protocol.ServerCapabilities{
+			PositionEncoding: s.state.client.encoding,
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true),
+				Change:    new(protocol.TextDocumentSyncKindIncremental),
+				Save:      protocol.Boolean(true),
+			},
+			CodeActionProvider:      protocol.Boolean(true),
+			CodeLensProvider:        &protocol.CodeLensOptions{ResolveProvider: new(false)},
+			DefinitionProvider:      protocol.Boolean(true),
+			HoverProvider:           protocol.Boolean(true),
+			WorkspaceSymbolProvider: protocol.Boolean(true),
+			ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
+			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+				Supported:           new(true),
+				ChangeNotifications: protocol.Boolean(true),
+			}},
+		},
+	}, nil
+}
+
+// start begins indexing at the first message after initialize. That should be
+// the initialized notification, but scripts tend to leave it out.
+func (s *server) start() {
+	if s.phase == initialized {
+		s.phase = running
+		s.configure(s.state.folders...)
+	}
+}
+
+// followParent ends the server when the editor dies while another of its
+// children keeps our input open.
+func (s *server) followParent(editor int) {
+	tick := time.NewTicker(5 * time.Second)
+	defer tick.Stop()
+	for os.Getppid() == editor {
+		select {
+		case <-tick.C:
+		case <-s.ctx.Done():
+			return
+		}
+	}
+	s.quit()
+}

@@ -1,0 +1,130 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"sextant/engine/todo"
+	"sextant/index/lang"
+	"sextant/lsp/internal/document"
+)
+
+// A doc is one version of an open document.
+type doc struct {
+	uri      uri.URI
+	language *lang.Language
+	text     *document.Text
+	goals    func() []todo.Goal // found once, when first wanted
+}
+
+func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
+	name := uri.Basename(u)
+	if !u.IsFile() && uri.Extname(u) == "" {
+		name += extensions[id]
+	}
+	return (&doc{uri: u, language: lang.Detect(name)}).with(text)
+}
+
+// with returns the version of d that has the given text.
+func (d *doc) with(text *document.Text) *doc {
+	language := d.language
+	return &doc{d.uri, language, text, sync.OnceValue(func() []todo.Goal { return todo.Find(language, text.Bytes()) })}
+}
+
+// extensions gives a language to a document that has no name yet.
+var extensions = map[protocol.LanguageKind]string{
+	"c": ".c", "cpp": ".cpp", "csharp": ".cs", "go": ".go", "java": ".java", "python": ".py", "rust": ".rs",
+	"javascript": ".js", "javascriptreact": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx",
+	"markdown": ".md", "plaintext": ".md",
+}
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
+	item := params.TextDocument
+	if item.URI.IsZero() {
+		return errors.New("the document has no URI")
+	}
+	s.update(newDoc(item.URI, item.LanguageID, document.New([]byte(item.Text), s.state.client.encoding)))
+	if f := s.state.folders[0]; f.loose() && f.base != s.commonDir() {
+		s.setFolders(nil)
+	}
+	return nil
+}
+
+// didChangeParams stands in for the protocol package's type, which takes a
+// null range for the empty range at the start of the text.
+type didChangeParams struct {
+	TextDocument   protocol.TextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
+func (s *server) didChange(params *didChangeParams) error {
+	old, ok := s.state.docs[params.TextDocument.URI]
+	if !ok {
+		return fmt.Errorf("%s is not open", params.TextDocument.URI)
+	}
+	text := old.text
+	var problems []error
+	for _, change := range params.ContentChanges {
+		if change.Range == nil {
+			text = document.New([]byte(change.Text), s.state.client.encoding)
+			continue
+		}
+		var err error
+		if text, err = text.Replace(*change.Range, change.Text); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", old.uri, err))
+		}
+	}
+	s.update(old.with(text))
+	return errors.Join(problems...)
+}
+
+// update gives a document's text to every folder, since folders can overlap.
+func (s *server) update(d *doc) {
+	docs := map[uri.URI]*doc{}
+	maps.Copy(docs, s.state.docs)
+	docs[d.uri] = d
+	s.state.docs = docs
+	for _, f := range s.state.folders {
+		f.setBuffer(d)
+	}
+}
+
+func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) error {
+	s.changedOnDisk(params.TextDocument.URI)
+	return nil
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
+	u := params.TextDocument.URI
+	if _, ok := s.state.docs[u]; !ok {
+		return fmt.Errorf("%s is not open", u)
+	}
+	s.state.docs = maps.Clone(s.state.docs)
+	delete(s.state.docs, u)
+	for _, f := range s.state.folders {
+		f.dropBuffer(u)
+	}
+	return nil
+}
+
+func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) error {
+	for _, change := range params.Changes {
+		s.changedOnDisk(change.URI)
+	}
+	return nil
+}
+
+// changedOnDisk does not wait for the watcher, which the next request could outrun.
+func (s *server) changedOnDisk(u uri.URI) {
+	for _, f := range s.state.folders {
+		f.changedOnDisk(u)
+	}
+}
