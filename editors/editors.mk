@@ -1,22 +1,20 @@
-# The editor clients. The root Makefile includes this file and provides `build`.
+# The editor clients. The root Makefile includes this file and provides `build`,
+# VERSION and TOOLS, the folder outside the checkout where downloaded editors are kept.
 
 .PHONY: archive dist editor-test editor-lint nvim-test vscode-test vsix
 
-# Downloaded editors are kept outside the checkout, for every clone to reuse.
-EDITOR_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sextant-editor-tools
-
-nvim_dir        := $(EDITOR_TOOLS)/nvim-0.12
-gopls_dir       := $(EDITOR_TOOLS)/gopls-0.20
-code_server_dir := $(EDITOR_TOOLS)/code-server-4.114
+nvim_dir        := $(TOOLS)/nvim-0.12
+gopls_dir       := $(TOOLS)/gopls-0.20
+code_server_dir := $(TOOLS)/code-server-4.114
 node_modules    := editors/vscode/node_modules/.package-lock.json
 
 # Platforms are spelt as VS Code does. The server uses cgo, so each is built on its own kind of machine.
-dist_version  = $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' editors/vscode/package.json)
+dist_version  = $(or $(VERSION:v%=%),$(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' editors/vscode/package.json))
 dist_platform = $(subst windows,win32,$(shell go env GOOS))-$(subst amd64,x64,$(shell go env GOARCH))
 dist_name     = sextant-$(dist_version)-$(dist_platform)
 dist_binary   = bin/sextant$(shell go env GOEXE)
 
-# Installs the Debian package $(1) unless a program of that name is on PATH.
+# Installs the Debian package $(2) unless the program $(1) is on PATH.
 define require_program
 @command -v $(1) >/dev/null || { \
 	command -v apt-get >/dev/null || { echo "Install $(1) and put it on PATH." >&2; exit 1; }; \
@@ -26,7 +24,7 @@ define require_program
 endef
 
 # NAME-VERSION from conda-forge. The stamp comes last, so a broken download is started afresh.
-$(EDITOR_TOOLS)/%/.installed:
+$(TOOLS)/%/.installed:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $*." >&2; exit 1; }
 	rm -rf "$(@D)"
 	micromamba create --yes --quiet --prefix "$(@D)" --channel conda-forge "$$(echo $* | sed 's/-\([0-9.]*\)$$/=\1/')"
@@ -70,5 +68,6 @@ vsix: build $(node_modules)
 	mkdir -p dist editors/vscode/bin
 	cp $(dist_binary) editors/vscode/bin/
 	cp LICENSE editors/vscode/
-	cd editors/vscode && npm run --silent build && npx --no vsce package --target $(dist_platform) \
+	cd editors/vscode && npm run --silent build && npx --no vsce package $(dist_version) --target $(dist_platform) \
+		--no-update-package-json --no-git-tag-version \
 		--no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ../../dist/$(dist_name).vsix
