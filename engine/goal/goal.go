@@ -4,6 +4,7 @@ package goal
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -119,6 +120,9 @@ var typography = strings.NewReplacer(
 	"“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`, "‘", "'", "’", "'", "：", ": ",
 )
 
+// terminalCodes come along with pasted output, and would stick to the next word.
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+
 func normalise(text string) string {
 	if len(text) > headSize+tailSize {
 		text = text[:headSize] + "\n" + text[len(text)-tailSize:]
@@ -126,7 +130,7 @@ func normalise(text string) string {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, " ")
 	}
-	return typography.Replace(text)
+	return typography.Replace(terminalCodes.ReplaceAllString(text, ""))
 }
 
 func wordSet(words string) map[string]bool {
