@@ -88,7 +88,7 @@ func (s *importSet) addPath(v value, names []string, explicit bool) value {
 		via = s.Path(named)
 	}
 	for _, ref := range v.defs {
-		if explicit || s.file(ref.File).isTopLevel(ref.Def) {
+		if !v.instance && (explicit || s.file(ref.File).isTopLevel(ref.Def)) {
 			s.add(ref.File, via, explicit)
 		}
 	}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sextant/index"
+	"sextant/index/graph"
+	"sextant/index/lang"
+)
+
+// An importFinder returns a function that gives the offset of the last name of
+// each import of the workspace's own code. It reads the text with patterns, so
+// an import that the parser loses still counts.
+type importFinder func(s *index.Snapshot) func(text []byte) []int
+
+func checkShare(family string, find importFinder) func(*index.Snapshot, []string) error {
+	return func(s *index.Snapshot, _ []string) error {
+		importsIn, total := find(s), 0
+		var missed []string
+		for _, f := range filesOf(s, family) {
+			text, err := s.Text(f)
+			if err != nil {
+				return err
+			}
+			for _, offset := range importsIn(text) {
+				b := graph.Of(s).At(f, text, offset)
+				if b.State == graph.InText {
+					continue
+				}
+				// A namespace or an enum's variant is found, but is no node.
+				found := b.State == graph.Local && s.Language(f).Probe(text, offset).Kind == lang.ProbeImport
+				if total++; b.State != graph.Bound && !found {
+					line := text[bytes.LastIndexByte(text[:offset], '\n')+1 : b.End]
+					missed = append(missed, fmt.Sprintf("%s: %s", s.Path(f), line))
+				}
+			}
+		}
+		fmt.Printf("imports resolved: %s\n", share(total-len(missed), total))
+		list("missed", missed)
+		return nil
+	}
+}
+
+// matches returns the first group of each match in the files with a suffix.
+func matches(s *index.Snapshot, suffix string, pattern *regexp.Regexp) []string {
+	var all []string
+	for f := range s.Files() {
+		if !strings.HasSuffix(s.Path(f), suffix) {
+			continue
+		}
+		if text, err := s.Text(f); err == nil {
+			for _, m := range pattern.FindAllSubmatch(text, -1) {
+				all = append(all, string(m[1]))
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// dottedImports finds the imports whose path starts with one of the roots.
+func dottedImports(pattern *regexp.Regexp, roots []string) func([]byte) []int {
+	return func(text []byte) (offsets []int) {
+		for _, m := range pattern.FindAllSubmatchIndex(text, -1) {
+			path := string(text[m[2]:m[3]]) + "."
+			if slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+".") }) {
+				offsets = append(offsets, m[3]-1)
+			}
+		}
+		return offsets
+	}
+}
+
+// javaImports takes as the workspace's own all that shares the first three
+// names of one of its packages.
+func javaImports(s *index.Snapshot) func([]byte) []int {
+	roots := matches(s, ".java", regexp.MustCompile(`(?m)^package (\w+(?:\.\w+){0,2})`))
+	return dottedImports(regexp.MustCompile(`(?m)^import (?:static )?(\w+(?:\.[\w$]+)*)(?:\.\*)?;`), roots)
+}
+
+// csharpImports takes as the workspace's own all that shares the first name of
+// one of its namespaces.
+func csharpImports(s *index.Snapshot) func([]byte) []int {
+	roots := matches(s, ".cs", regexp.MustCompile(`(?m)^namespace (\w+)`))
+	roots = slices.DeleteFunc(roots, func(root string) bool { return root == "System" || root == "Microsoft" })
+	return dottedImports(regexp.MustCompile(`(?m)^\s*(?:global )?using (?:static |\w+ = )?([\w.]+);`), roots)
+}
+
+// rustImports takes each "mod x;", and each leaf of a "use" that starts with
+// crate, self, super or a package of the workspace.
+func rustImports(s *index.Snapshot) func([]byte) []int {
+	crates := matches(s, "Cargo.toml", regexp.MustCompile(`(?m)^\[package\]\s+name = "([\w-]+)"`))
+	roots := strings.ReplaceAll(strings.Join(append(crates, "crate", "self", "super"), "|"), "-", "_")
+	statement := regexp.MustCompile(`(?m)^\s*(?:pub(?:\([\w :]+\))? )?(?:mod \w+;|use (?:` + roots + `)::[^;]*;)`)
+	leaf := regexp.MustCompile(`(\w+)(?: as \w+|::\*)?\s*[,;}]`)
+	return func(text []byte) (offsets []int) {
+		for _, m := range statement.FindAllIndex(text, -1) {
+			for _, name := range leaf.FindAllSubmatchIndex(text[m[0]:m[1]], -1) {
+				offsets = append(offsets, m[0]+name[2])
+			}
+		}
+		return offsets
+	}
+}
