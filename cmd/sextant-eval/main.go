@@ -31,5 +31,6 @@ func newRoot() *cobra.Command {
 	root.AddCommand(accuracyCommand())
 	root.AddCommand(fitCommand())
 	root.AddCommand(mineCommand())
+	root.AddCommand(packsCommand())
 	return root
 }

@@ -62,10 +62,14 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		a.resolveCommand(),
+		a.planCommand(),
 		a.nodeCommand(),
 		a.depsCommand(),
+		a.searchCommand(),
+		a.contextCommand(),
 		a.indexCommand(),
 		a.statusCommand(),
+		a.modelCommand(),
 		a.lspCommand(),
 		a.versionCommand(),
 	)

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sextant/engine/config"
+	"sextant/engine/rank"
+	"sextant/engine/sparse"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	var source goalSource
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "search GOAL",
+		Short: "Find files by a goal's keywords, with no index",
+		Long: `Find files by a goal's keywords, with no index. Rare keywords count for more.
+It uses ripgrep if that is installed, and gives the same results if not.
+
+` + goalHelp,
+		Example: `  sextant search "refresh token expiry" --limit 10`,
+	}
+	source.addFlag(cmd)
+	cmd.Flags().IntVarP(&limit, "limit", "n", config.Default().Search.MaxResults, "list at most `N` files")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := atLeast(cmd, "limit", limit, 1); err != nil {
+			return err
+		}
+		w, err := a.findWorkspace()
+		if err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("limit") {
+			w.cfg.Search.MaxResults = limit
+		}
+		text, err := source.read(a, args)
+		if err != nil {
+			return err
+		}
+		result, err := sparse.New(w.root, w.cfg).Search(cmd.Context(), rank.Request{Goal: text, Scope: w.scope, Origin: source.origin(w)})
+		if err != nil {
+			return err
+		}
+
+		if !a.json {
+			for _, f := range result.Files {
+				a.out.line("%s  %s  %s", green.of(fmt.Sprintf("%.2f", f.Score)),
+					bold.of(w.location(f.Path, 0)), faint.of(strings.Join(f.Keywords, ", ")))
+			}
+		} else if err := a.out.json(result); err != nil {
+			return err
+		}
+		a.warn(result.Warnings...)
+		if len(result.Files) == 0 {
+			return notFound("found no file with a keyword of the goal")
+		}
+		return nil
+	}
+	return cmd
+}
