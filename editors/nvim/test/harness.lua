@@ -36,6 +36,7 @@ function M.install(archive, workspace)
   vim.env.GOPLSCACHE = sandbox .. '/gopls'
   vim.o.shortmess = vim.o.shortmess .. 'Fq'
   vim.o.report = 1000
+  vim.o.verbose = 0 -- -l raises it, which makes some functions stricter than users find them
 
   vim.notify = function(message)
     table.insert(M.messages, message)
@@ -165,11 +166,14 @@ function M.edit(path, text)
 end
 
 local function stop_servers()
-  for _, client in ipairs(vim.lsp.get_clients({ _uninitialized = true })) do
-    client:stop()
-  end
   M.await('end of the servers', function()
-    return #vim.lsp.get_clients({ _uninitialized = true }) == 0
+    local clients = vim.lsp.get_clients({ _uninitialized = true })
+    for _, client in ipairs(clients) do
+      if not client:is_stopped() then
+        client:stop()
+      end
+    end
+    return #clients == 0
   end)
 end
 
@@ -198,6 +202,7 @@ function M.run(pattern)
       end)
       io.stdout:write(ok and 'ok    ' or 'FAIL  ', test.name, ok and '' or '\n      ' .. tostring(problem), '\n')
       ran, failed = ran + 1, failed + (ok and 0 or 1)
+      vim.wait(20) -- lets a server that was just asked for start, so that it is stopped
       vim.cmd('silent! tabonly! | silent! only! | silent %bwipeout!')
       vim.fn.setqflist({}, 'f')
       stop_servers()

@@ -1,3 +1,4 @@
+import { relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { activeTarget, nameAtCursor, open } from "./editor";
 import { fileIcon, symbolIcon } from "./icons";
@@ -73,8 +74,11 @@ export class Nodes implements vscode.Disposable {
 
   /** Shows the graph around a file of the explorer. */
   async showFileDependencies(file: vscode.Uri): Promise<void> {
-    const path = vscode.workspace.asRelativePath(file, false);
-    const { node } = await this.server.execute("gotoNode", { uri: file.toString(), reference: `mod:${path}` });
+    const uri = file.toString();
+    // Ids start at the top of the git work tree, which may be above the workspace folder.
+    const { root } = await this.server.execute("status", { uri });
+    const path = relative(root, file.fsPath).replaceAll(sep, "/");
+    const { node } = await this.server.execute("gotoNode", { uri, reference: `mod:${path}` });
     if (node) {
       await this.showBothWays(node);
     } else {
