@@ -193,6 +193,45 @@ func TestNodeLenses(t *testing.T) {
 	}
 }
 
+func TestSubjectsOfTests(t *testing.T) {
+	e := start(t, newFolder(t, `
+-- go.mod --
+module m
+-- server.go --
+package m
+
+type Server struct{}
+
+func (Server) run()       {}
+func (Server) closeIdle() {}
+func parseLink()          {}
+-- other/other.go --
+package other
+
+func parseLink() {}
+func Retry()     {}
+func wait()      {}
+-- server_test.go --
+package m
+
+func TestServer_CloseIdle()  { Server{}.closeIdle() }
+func TestServerStartsTwice() {}
+func TestParseLink()         {}
+func TestRetry()             {}
+func TestRetryTwice()        {}
+func TestRunTwice()          {}
+func TestWait()              {}
+func Testify()               {}
+func Test_()                 {}
+`).dir, nil)
+	lenses, _ := e.lenses("server_test.go")
+	var got []any
+	for _, l := range lenses {
+		got = append(got, l.Command.Arguments[0]["reference"])
+	}
+	same(t, "subjects", []any{"Server.closeIdle", "Server", "fn:server.go:parseLink", "Retry"}, got)
+}
+
 func TestFeaturesCanBeTurnedOffForALanguage(t *testing.T) {
 	off := object{"goal_lenses": false, "node_lenses": false, "hover": false, "workspace_symbols": false}
 	e := start(t, newFolder(t, shop+"-- pay.go --\npackage pay\n\ntype PayoutService int\n").dir, object{"editor": object{"languages": object{"python": off}}})

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -20,6 +21,10 @@ import (
 	"sextant/index/files"
 	"sextant/lsp/internal/document"
 )
+
+// startGrace is how long after its start an index is worth waiting for, even
+// with an early answer in hand.
+const startGrace = 300 * time.Millisecond
 
 func (c call) resolveGoal(ctx context.Context, args *arguments) (answer, error) {
 	result, err := c.rank(ctx, args)
@@ -43,11 +48,37 @@ func (c call) rank(ctx context.Context, args *arguments) (*rank.Result, error) {
 	defer v.leave()
 	cfg := args.over(v.cfg)
 	if !isClosed(v.indexer.ws.Ready()) {
-		return v.searcher.Early(ctx, cfg, req)
+		if result, err := v.early(ctx, cfg, req); result != nil || err != nil {
+			return result, err
+		}
 	}
 	return withSnapshot(ctx, v, func(s *index.Snapshot) (*rank.Result, error) {
 		return rank.Resolve(ctx, s, cfg, req)
 	})
+}
+
+// early answers from a sparse search. It returns nil if the index gets ready
+// first, as a small or a warm one does.
+func (v *view) early(ctx context.Context, cfg config.Config, req rank.Request) (*rank.Result, error) {
+	searchCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	ready := v.indexer.ws.Ready()
+	go func() {
+		select {
+		case <-ready:
+			cancel()
+		case <-searchCtx.Done():
+		}
+	}()
+	result, err := v.searcher.Early(searchCtx, cfg, req)
+	select {
+	case <-searchCtx.Done():
+	case <-time.After(time.Until(v.indexer.started.Add(startGrace))):
+	}
+	if isClosed(ready) {
+		return nil, nil
+	}
+	return result, err
 }
 
 func (c call) resolvePlan(ctx context.Context, args *arguments) (answer, error) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"sextant/engine"
 	"sextant/engine/config"
@@ -28,6 +29,7 @@ type indexer struct {
 	users    sync.WaitGroup
 	retired  bool // takes no more users; guarded by folder.mu
 
+	started  time.Time
 	tried    chan struct{} // closed when the first scan has ended, well or not
 	firstErr error
 
@@ -41,6 +43,7 @@ func newIndexer(f *folder, cfg config.Config) *indexer {
 		folder:   f,
 		exclude:  cfg.Files.Exclude,
 		progress: progress{client: f.client},
+		started:  time.Now(),
 		tried:    make(chan struct{}),
 		warned:   map[string]bool{},
 	}

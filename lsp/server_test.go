@@ -4,7 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"path"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -12,6 +16,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
+	"sextant/index/embed/embedtest"
 	"sextant/lsp"
 	"sextant/lsp/lsptest"
 )
@@ -245,6 +250,23 @@ func TestSettingsApplyAtOnce(t *testing.T) {
 	f.write(".sextant.toml", "[files]\ntests = ['billing/']\nnot_tests = ['tests/']\n")
 	e.awaitNode("PayoutService", "cls:tests/fakes.py:PayoutService")
 	same(t, "warnings", 1, len(e.Received("window/showMessage")))
+}
+
+func TestPullModel(t *testing.T) {
+	model := embedtest.Write(t, []string{"sign", "login"}, []string{"refund"})
+	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, filepath.Join(model, path.Base(r.URL.Path)))
+	}))
+	defer hub.Close()
+	t.Setenv("HF_ENDPOINT", hub.URL)
+	t.Setenv("SEXTANT_CACHE_DIR", t.TempDir())
+
+	e := start(t, newFolder(t, shop+"-- door.py --\ndef login(): pass\n").dir, nil)
+	goal := object{"goal": "sign", "limit": 1}
+	same(t, "without a model", nil, e.files(goal))
+	e.Run("pullModel", object{}, nil)
+	same(t, "with a model", []string{"door.py"}, e.files(goal))
+	e.await("$/progress", "Downloading")
 }
 
 func TestFollowsTheDisk(t *testing.T) {

@@ -31,7 +31,7 @@ func OfTests(s *index.Snapshot, f index.FileID) []Subject {
 	known := map[string]node.Node{} // many tests share a subject
 	defs, inTestFile := s.Defs(f), s.Role(f) == files.Test
 	for i, def := range defs {
-		if !inTestFile && !def.Test || def.Owner != "" && !def.Test || !def.Kind.IsType() && !def.Kind.IsFunc() {
+		if !inTestFile && !def.Test || def.Owner != "" || !def.Kind.IsType() && !def.Kind.IsFunc() {
 			continue
 		}
 		stem, ok := withoutAffixes(def.Name)
@@ -43,19 +43,28 @@ func OfTests(s *index.Snapshot, f index.FileID) []Subject {
 			near = slices.Concat([]index.FileID{f}, g.Subjects(f), g.Imports(f))
 		}
 		for rank, name := range guesses(stem) {
-			// Only the whole name is evidence enough for a file that is not near.
 			n, ok := known[name]
 			if !ok {
 				n = find(s, f, near, name)
 				known[name] = n
 			}
-			if n.ID != "" && (rank < 2 || slices.Contains(near, n.Ref.File)) {
+			if n.ID != "" && convincing(n, name, rank < 2, slices.Contains(near, n.Ref.File)) {
 				subjects = append(subjects, Subject{index.DefRef{File: f, Def: i}, n.Qualified(), referenceTo(s, n)})
 				break
 			}
 		}
 	}
 	return subjects
+}
+
+// convincing reports whether a guess at a name is evidence enough for n. A
+// single word such as "run" fits by chance, and so does part of a test's name.
+func convincing(n node.Node, guess string, whole, near bool) bool {
+	oneWord := !strings.ContainsFunc(guess[1:], func(r rune) bool { return r == '_' || r == '.' || unicode.IsUpper(r) })
+	if !near {
+		return whole && (!oneWord || uncapitalise(guess) != guess)
+	}
+	return whole || !oneWord || !strings.Contains(n.Qualified(), ".")
 }
 
 var (
@@ -86,7 +95,7 @@ func guesses(stem string) []string {
 	names := []string{stem, uncapitalise(stem)}
 	if owner, rest, ok := strings.Cut(stem, "_"); ok && uncapitalise(owner) != owner {
 		method, _, _ := strings.Cut(rest, "_")
-		names = append(names, owner+"."+method) // Go's TestServer_Close
+		names = append(names, owner+"."+method, owner+"."+uncapitalise(method)) // Go's TestServer_Close
 	}
 	for end := len(stem) - 1; end > 0; end-- {
 		if stem[end] == '_' || 'A' <= stem[end] && stem[end] <= 'Z' && 'a' <= stem[end-1] && stem[end-1] <= 'z' {
@@ -97,6 +106,9 @@ func guesses(stem string) []string {
 }
 
 func uncapitalise(name string) string {
+	if name == "" {
+		return ""
+	}
 	first, size := utf8.DecodeRuneInString(name)
 	return string(unicode.ToLower(first)) + name[size:]
 }
@@ -114,8 +126,10 @@ func find(s *index.Snapshot, test index.FileID, near []index.FileID, name string
 		if rank < 0 && (hit.Kind == lang.Method || s.Language(hit.File) != s.Language(test)) {
 			continue
 		}
-		def := s.Defs(hit.File)[hit.Def]
+		defs := s.Defs(hit.File)
+		def := defs[hit.Def]
 		switch {
+		case def.Parent >= 0 && defs[def.Parent].Kind.IsFunc(): // no test can reach it
 		case def.Name != name && def.Qualified() != name:
 		case rank < 0:
 			if def.Owner == "" {
