@@ -2,7 +2,6 @@ package lang
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -32,26 +31,13 @@ func cFamily(name string, s *syntax, dialect func([]byte) *syntax, extensions ..
 	}
 }
 
-var cppOnlyLine = regexp.MustCompile(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<)`)
-
-// cDialect tells the .h files of C++ from those of C.
-func cDialect(text []byte) *syntax {
-	rest := text
-	for line := range bytes.Lines(text) {
-		if start := string(line[:min(len(line), 5)]); (start == "class" || start == "names" || start == "templ") && cppOnlyLine.Match(rest) {
-			return cppSyntax
-		}
-		rest = rest[len(line):]
-	}
-	return cSyntax
-}
-
 var cBuiltins = words(`FILE abort assert atoi calloc close errno exit fclose fflush fopen fprintf fputs fread free
 	fwrite getenv malloc memcmp memcpy memmove memset open printf puts qsort read realloc snprintf sprintf std
 	stderr stdout strcat strchr strcmp strcpy strdup strlen strncmp strncpy strstr strtol time write`)
 
 func cFamilySyntax(load func() *sitter.Language, untyped bool) *syntax {
 	return &syntax{
+		prepare:    withoutAnnotations,
 		keys:       cKeys,
 		load:       load,
 		wrappers:   "template_declaration",
@@ -215,6 +201,10 @@ func cDeclaration(x *extractor, n node) ExprID {
 			continue
 		}
 		name, function := cDeclarator(d)
+		// In "int name __annotation", the grammar takes the wrong word.
+		if lost := d.previous(); lost.kind() == "ERROR" && lost.last().kind() == "identifier" && bytes.HasPrefix(name.bytes(), []byte("__")) {
+			name = lost.last()
+		}
 		value := func() ExprID {
 			if initial := x.visit(d.field("value")); t.is("auto") {
 				return initial

@@ -30,6 +30,10 @@ type syntax struct {
 	use func(path []string) []string
 	// keys names the Keys of the file that its Rule looks for.
 	keys func(x *extractor, add func(key string))
+	// headers are the keywords of the statements that end in a colon.
+	headers map[string]bool
+	// prepare overwrites, in a copy, what the grammar is known to trip over.
+	prepare func(text []byte) []byte
 	// untyped leaves out the types of fields and results.
 	untyped bool
 
@@ -96,7 +100,7 @@ type use struct {
 
 func (l *Language) extract(text []byte, cursor int) (x *extractor) {
 	x = &extractor{
-		language: l, grammar: l.grammar(text), text: withoutConflictMarkers(text),
+		language: l, grammar: l.grammar(text), text: text,
 		body: Body{Exprs: []Expr{{}}},
 		def:  -1, space: FileScope, cursor: cursor,
 		nameIDs:  make(map[string]int32, min(len(text)/128, 1024)),
@@ -105,7 +109,7 @@ func (l *Language) extract(text []byte, cursor int) (x *extractor) {
 		fields:   map[fieldKey]int{},
 		useIndex: map[use]bool{},
 	}
-	root, err := x.grammar.tree(x.text, 0, len(text))
+	root, err := x.grammar.recoveredTree(text)
 	if err != nil {
 		x.incomplete = err.Error()
 		return x
@@ -122,6 +126,9 @@ func (l *Language) extract(text []byte, cursor int) (x *extractor) {
 }
 
 func (x *extractor) visit(n node) ExprID {
+	if n.broken() && x.visitInPieces(n) {
+		return Unknown
+	}
 	if handle := n.symbol().handle; handle != nil {
 		return handle(x, n)
 	}

@@ -185,7 +185,7 @@ func ExtensionKey(typeName string) string { return "e" + typeName }
 // spaceKey files those who declare a namespace, or one inside it.
 func spaceKey(name string) string { return "s" + name }
 
-// declarationKey files those who declare a top-level type or a submodule.
+// declarationKey files those who declare a top-level type, a submodule or a macro.
 func declarationKey(name string) string { return "d" + name }
 
 // manifestKey files the manifests of one kind.

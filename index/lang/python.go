@@ -23,6 +23,7 @@ var _ = register(&Language{
 	syntax: &syntax{
 		load:       python.GetLanguage,
 		wrappers:   "decorated_definition expression_statement",
+		headers:    words("async class def elif for if while with"),
 		opaque:     "string_content",
 		containers: words("list List Sequence Iterable Iterator set Set frozenset Collection"),
 		pointers:   words("Optional Final ClassVar Annotated"),

@@ -18,7 +18,7 @@ var _ = register(&Language{
 	Name:       "rust",
 	extensions: []string{".rs"},
 	testDirs:   []string{"tests"},
-	testFiles:  []string{"*_test.rs"},
+	testFiles:  []string{"*_test.rs", "tests.rs"},
 	Rule:       rustRule{},
 	Scoping:    Scoping{Family: "rust", ReExports: true, ClosedSpaces: true, ChainedImports: true, Builtins: rustBuiltins},
 	syntax: &syntax{
@@ -146,7 +146,12 @@ func rustUseTree(x *extractor, prefix string, n node) {
 		if n.kind() == "use_as_clause" {
 			target = n.field("path")
 		}
-		path := strings.TrimSuffix(x.dotted(prefix, target, asPath), ".self")
+		path := prefix
+		if target.is("self") && prefix != "" {
+			x.foundImport(target, asPath(prefix))
+		} else {
+			path = x.dotted(prefix, target, asPath)
+		}
 		x.addImport(Import{Path: path, Alias: cmp.Or(alias.text(), lastName(path)), Flags: Exported}, alias)
 	}
 }
@@ -334,7 +339,7 @@ func rustMacroCall(x *extractor, n node) ExprID {
 	}
 	// Macros such as cfg_if! often wrap ordinary items.
 	wrapsItems := x.blocks == 0 && bytes.HasPrefix(tokens.bytes(), []byte("{"))
-	if !wrapsItems || !x.reparse(tokens.start()+1, tokens.end()-1, func(node) bool { return true }) {
+	if !wrapsItems || !x.reparse(tokens, tokens.start()+1, tokens.end()-1) {
 		rustTokens(x, tokens)
 	}
 	return Unknown

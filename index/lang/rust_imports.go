@@ -195,25 +195,33 @@ func (rustRule) Find(w Workspace, names []string) (Module, bool) {
 // Around stands for the crate's macros, which need no "use".
 func (rustRule) Around(Workspace, File, string) []Module { return []Module{spaceModule("")} }
 
+// Holders adds to a crate's root the macros that are defined anywhere in it.
 func (r rustRule) Holders(w Workspace, from File, m Module, name string) []File {
-	macro, isMacro := strings.CutSuffix(name, MacroMark)
-	if m.File != NoFile || !isMacro {
-		return r.baseRule.Holders(w, from, m, name)
+	files := r.baseRule.Holders(w, from, m, name)
+	macro, isCall := strings.CutSuffix(name, MacroMark)
+	if m.File == NoFile && isCall {
+		m, _ = r.Root(w, from, "", "crate")
 	}
-	root, _ := r.Root(w, from, "", "crate")
-	files := filter(w.Defining(macro, func(file string) bool { return path.Ext(file) == ".rs" }), func(f File) bool {
-		kind, _, ok := w.TopLevel(f, "", macro)
-		other, _ := r.Root(w, f, "", "crate")
-		return ok && kind == Macro && other == root
+	if m.File == NoFile || startsUpper(name) {
+		return files
+	}
+	macros := filter(visible(w, from, w.WithKey(declarationKey(macro+MacroMark))), func(f File) bool {
+		root, _ := r.Root(w, f, "", "crate")
+		return root == m
 	})
-	if files = visible(w, from, files); len(files) != 1 {
-		return nil
+	if len(macros) == 1 && !slices.Contains(files, macros[0]) {
+		return append(files, macros...)
 	}
 	return files
 }
 
 func rustKeys(x *extractor, add func(string)) {
 	pathKeys(x, add)
+	for _, d := range x.defs {
+		if d.Kind == Macro && d.Parent < 0 {
+			add(declarationKey(d.Name + MacroMark))
+		}
+	}
 	for _, imp := range x.header.Imports {
 		if imp.Has(Declaration) {
 			add(declarationKey(rustModuleName(imp.Module)))

@@ -35,9 +35,9 @@ type grammar struct {
 }
 
 type symbol struct {
-	kind             string
-	handle           handler
-	comment, wrapper bool
+	kind                      string
+	handle                    handler
+	comment, literal, wrapper bool
 }
 
 // compiled builds the tables on first use: most runs meet few languages.
@@ -56,7 +56,7 @@ func (s *syntax) compiled() *grammar {
 			var flags C.uint8_t
 			if g.language.SymbolType(id) == sitter.SymbolTypeRegular {
 				kind := g.language.SymbolName(id)
-				sym = symbol{kind, handlers[kind], strings.HasSuffix(kind, "comment"), wrappers[kind]}
+				sym = symbol{kind, handlers[kind], strings.HasSuffix(kind, "comment"), isLiteral(kind), wrappers[kind]}
 				flags = C.SYMBOL_NAMED
 				if sym.comment || opaque[kind] {
 					flags |= C.SYMBOL_OPAQUE

@@ -19,8 +19,8 @@ type importFinder func(s *index.Snapshot) func(text []byte) []int
 
 func checkShare(family string, find importFinder) func(*index.Snapshot, []string) error {
 	return func(s *index.Snapshot, _ []string) error {
-		importsIn, total := find(s), 0
-		var missed []string
+		importsIn, resolved, total := find(s), 0, 0
+		missed := map[graph.State][]string{}
 		for _, f := range filesOf(s, family) {
 			text, err := s.Text(f)
 			if err != nil {
@@ -33,14 +33,19 @@ func checkShare(family string, find importFinder) func(*index.Snapshot, []string
 				}
 				// A namespace or an enum's variant is found, but is no node.
 				found := b.State == graph.Local && s.Language(f).Probe(text, offset).Kind == lang.ProbeImport
-				if total++; b.State != graph.Bound && !found {
+				if total++; b.State == graph.Bound || found {
+					resolved++
+				} else {
 					line := text[bytes.LastIndexByte(text[:offset], '\n')+1 : b.End]
-					missed = append(missed, fmt.Sprintf("%s: %s", s.Path(f), line))
+					missed[b.State] = append(missed[b.State], fmt.Sprintf("%s: %s", s.Path(f), line))
 				}
 			}
 		}
-		fmt.Printf("imports resolved: %s\n", share(total-len(missed), total))
-		list("missed", missed)
+		library, undecided := missed[graph.Library], missed[graph.Undecided]
+		fmt.Printf("imports resolved: %s; %d lead to a library, %d are undecided\n",
+			share(resolved, total), len(library), len(undecided))
+		list("library", library)
+		list("undecided", undecided)
 		return nil
 	}
 }
