@@ -187,6 +187,20 @@ func (s *Snapshot) Under(dir string) []FileID { return s.below(dir, true) }
 // InDir returns the files directly in dir, by path. The root is "".
 func (s *Snapshot) InDir(dir string) []FileID { return s.below(dir, false) }
 
+// HasDir reports whether any file is below dir, without listing them.
+func (s *Snapshot) HasDir(dir string) bool {
+	prefix := strings.TrimPrefix(dir+"/", "/")
+	for i := range s.layers {
+		l := &s.layers[i]
+		for file, _ := l.Find(prefix); file < len(l.Files) && strings.HasPrefix(l.Files[file].Path, prefix); file++ {
+			if l.indexed(file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (s *Snapshot) below(dir string, recursive bool) []FileID {
 	prefix := ""
 	if dir != "" && dir != "." {

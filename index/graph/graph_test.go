@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,7 @@ import (
 
 var (
 	update   = flag.Bool("update", false, "rewrite the expected results in testdata")
-	checkout = flag.String("checkout", "", "a `folder` on which to run TestReverseQuestionsOnCheckout")
+	checkout = flag.String("checkout", "", "a `folder` for the test and the benchmark that need real code")
 )
 
 // Each archive in testdata is a workspace, with two files that are not part of
@@ -253,4 +254,27 @@ func isInside(s *index.Snapshot, member, n index.DefRef) bool {
 	}
 	d := s.Defs(n.File)[n.Def]
 	return !d.Kind.IsFunc() && strings.HasPrefix(s.Defs(member.File)[member.Def].Qualified()+".", d.Qualified()+".")
+}
+
+// BenchmarkColdQuestions asks of a new graph what ranking a goal does: the
+// imports of a hundred files, and the importers and tests of three.
+func BenchmarkColdQuestions(b *testing.B) {
+	if *checkout == "" {
+		b.Skip("needs -checkout")
+	}
+	view(b, *checkout, func(s *index.Snapshot) {
+		code := slices.DeleteFunc(s.Under(""), func(f index.FileID) bool { return !s.Language(f).IsCode() || s.Size(f) < 4000 })
+		random := rand.New(rand.NewPCG(1, 2))
+		for b.Loop() {
+			g := graph.New(s)
+			for i := range 100 {
+				f := code[random.IntN(len(code))]
+				if g.Imports(f); i < 3 && g.ImporterBound(f) <= 200 {
+					g.Tests(f)
+					for range g.Importers(f) {
+					}
+				}
+			}
+		}
+	})
 }

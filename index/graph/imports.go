@@ -45,6 +45,9 @@ func (w *workspace) bindImports(f *file) []Edge {
 	if f.scoping().FolderPackages {
 		set.addMethods()
 	}
+	if f.scoping().ExtensionMethods {
+		set.addExtensionMethods()
+	}
 	for _, m := range packages {
 		set.addUnnamed(m)
 	}
@@ -68,19 +71,12 @@ func (s *importSet) add(f index.FileID, via string, explicit bool) {
 // addPath follows names from v as far as the first definition, records the
 // files that this depends on, and returns where it ended.
 func (s *importSet) addPath(v value, names []string, explicit bool) value {
-	scoping := s.from.scoping()
 	named := lang.NoFile // the last module on the path
 	for v.isModule() && (v.defs == nil || len(names) > 0) {
-		if named = v.module.File; len(names) == 0 || named != lang.NoFile && !s.mayLeadOn(v, names[0]) {
+		if named = v.module.File; len(names) == 0 {
 			break
 		}
-		next := s.moduleMember(s.from, v.family, v.module, names[0], anyArgs)
-		if next.isModule() && !scoping.ChainedImports {
-			if child, _ := v.family.Rule.Child(s.workspace, v.module, names[0]); child != next.module {
-				break // a module that this one has imported
-			}
-		}
-		v, names = next, names[1:]
+		v, names = s.step(v, names[0]), names[1:]
 	}
 	var via string
 	if named != lang.NoFile && named != s.from.langFile() {
@@ -95,20 +91,42 @@ func (s *importSet) addPath(v value, names []string, explicit bool) value {
 	return v
 }
 
-// mayLeadOn reports whether a name in a module's file can be another file's.
-// It mostly saves decoding the module's definitions.
-func (s *importSet) mayLeadOn(v value, name string) bool {
-	if !s.from.scoping().ReExports {
-		return false
+// step follows one name of a path. It may give nothing for a name that leads
+// to no other file.
+func (s *importSet) step(v value, name string) value {
+	switch scoping := s.from.scoping(); {
+	case v.module.File == lang.NoFile || scoping.ChainedImports:
+		return s.moduleMember(s.from, v.family, v.module, name, anyArgs)
+	case !scoping.ReExports:
+		return value{}
 	}
-	imports := s.Header(v.module.File).Imports
-	for i := range imports {
-		if imports[i].Alias == name || imports[i].Has(lang.Wildcard) {
-			return true
-		}
+	// Many files import the same few names.
+	key := reExport{index.FileID(v.module.File), name}
+	next, ok := s.reExports[key]
+	if !ok {
+		next = s.reExported(v, name)
+		s.reExports[key] = next
 	}
-	_, ok := v.family.Rule.Child(s.workspace, v.module, name)
-	return ok
+	return next
+}
+
+type reExport struct {
+	file index.FileID
+	name string
+}
+
+// reExported finds a submodule, or a definition that a module passes on.
+func (w *workspace) reExported(v value, name string) value {
+	child, isChild := v.family.Rule.Child(w, v.module, name)
+	passesOn := func(imp lang.Import) bool { return imp.Alias == name || imp.Has(lang.Wildcard) }
+	if !isChild && !slices.ContainsFunc(w.Header(v.module.File).Imports, passesOn) {
+		return value{} // and the module's definitions need no decoding
+	}
+	next := w.newBinder().moduleMember(nil, v.family, v.module, name, anyArgs)
+	if next.isModule() && next.module != child {
+		return value{}
+	}
+	return next
 }
 
 // addMethods adds the files of the same folder whose methods are called.
@@ -129,6 +147,25 @@ func (s *importSet) addMethods() {
 			}
 		}
 	}
+}
+
+// addExtensionMethods adds the static classes that are used without being named.
+func (s *importSet) addExtensionMethods() {
+	f := s.from
+	for _, call := range f.body().Calls {
+		if f.body().Exprs[call.Callee].Op != lang.OpMember || !s.HasKey(lang.ExtensionMethodKey(f.body().LastName(call.Callee))) {
+			continue
+		}
+		for _, ref := range s.callees(f, call) {
+			if s.file(ref.File).isExtensionMethod(ref.Def) {
+				s.add(ref.File, "", false)
+			}
+		}
+	}
+}
+
+func (f *file) isExtensionMethod(def int) bool {
+	return f.scoping().ExtensionMethods && f.defs()[def].Kind == lang.Method && f.signature(def).Receiver != lang.Unknown
 }
 
 func (s *importSet) isNew(f lang.File) bool {
@@ -156,6 +193,11 @@ func (w *workspace) importerCandidates(f *file) []index.FileID {
 		var found []lang.File
 		for _, l := range languages {
 			found = append(found, l.Rule.Importers(w, f.langFile())...)
+		}
+		for i := 0; f.scoping().ExtensionMethods && i < len(f.defs()); i++ {
+			if f.isExtensionMethod(i) {
+				found = append(found, w.WithKey(lang.CallKey(f.defs()[i].Name))...)
+			}
 		}
 		f.importers = nonNil(slices.DeleteFunc(w.byPath(found), func(id index.FileID) bool { return id == f.id }))
 	}

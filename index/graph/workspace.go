@@ -17,14 +17,15 @@ type workspace struct {
 	s     *index.Snapshot
 	files map[index.FileID]*file
 	keyed map[string][]lang.File
-	dirs  map[string]bool
 	memo  map[any]any
+
+	reExports map[reExport]value
 }
 
 func newWorkspace(s *index.Snapshot) *workspace {
 	return &workspace{
-		s: s, files: map[index.FileID]*file{},
-		keyed: map[string][]lang.File{}, dirs: map[string]bool{}, memo: map[any]any{},
+		s: s, files: map[index.FileID]*file{}, reExports: map[reExport]value{},
+		keyed: map[string][]lang.File{}, memo: map[any]any{},
 	}
 }
 
@@ -44,6 +45,7 @@ func (w *workspace) Lookup(path string) (lang.File, bool) {
 func (w *workspace) Path(f lang.File) string         { return w.s.Path(index.FileID(f)) }
 func (w *workspace) IsTest(f lang.File) bool         { return w.s.Role(index.FileID(f)) == files.Test }
 func (w *workspace) Header(f lang.File) *lang.Header { return w.file(index.FileID(f)).header() }
+func (w *workspace) HasDir(dir string) bool          { return w.s.HasDir(dir) }
 func (w *workspace) InDir(dir string) []lang.File    { return convert[lang.File](w.s.InDir(dir)) }
 func (w *workspace) Named(base string) []lang.File   { return convert[lang.File](w.s.Named(base)) }
 
@@ -59,15 +61,6 @@ func (w *workspace) WithKey(key string) []lang.File {
 func (w *workspace) HasKey(key string) bool {
 	type hasKey string
 	return w.Memo(hasKey(key), func() any { return w.s.CountKey(key) > 0 }).(bool)
-}
-
-func (w *workspace) HasDir(dir string) bool {
-	has, ok := w.dirs[dir]
-	if !ok {
-		has = len(w.s.InDir(dir)) > 0 || len(w.s.Under(dir)) > 0
-		w.dirs[dir] = has
-	}
-	return has
 }
 
 func (w *workspace) Defining(name string, keep func(path string) bool) []lang.File {

@@ -88,6 +88,9 @@ func (x *extractor) keys() []string {
 	for _, s := range x.signatures {
 		if name := x.body.LastName(s.Receiver); name != "" {
 			add(ExtensionKey(name))
+			if x.language.Scoping.ExtensionMethods {
+				add(ExtensionMethodKey(x.defs[s.Def].Name))
+			}
 		}
 	}
 	for _, imp := range x.header.Imports {

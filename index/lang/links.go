@@ -182,6 +182,9 @@ func CallKey(name string) string { return "c" + name }
 // ExtensionKey files those who add members to a type defined elsewhere.
 func ExtensionKey(typeName string) string { return "e" + typeName }
 
+// ExtensionMethodKey files those who define an extension method of a name.
+func ExtensionMethodKey(name string) string { return "x" + name }
+
 // spaceKey files those who declare a namespace, or one inside it.
 func spaceKey(name string) string { return "s" + name }
 

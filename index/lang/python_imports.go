@@ -62,28 +62,55 @@ func (r pythonRule) Locate(w Workspace, from File, imp Import) (Module, bool) {
 		return r.Child(w, Module{File: NoFile, Dir: dir}, file)
 	}
 	roots := pythonRoots(w, dir)
-	for _, root := range roots {
-		if m, ok := pythonModule(w, join(root, file)); ok {
+	type key struct{ root, file string }
+	for _, m := range memo(w, key{roots[0], file}, func() []Module { return pythonSearch(w, roots, file) }) {
+		if m.File != NoFile || imp.Path == "" {
 			return m, true
 		}
-	}
-	top, _, _ := strings.Cut(name, ".")
-	if installed := Best(pythonInstalled(w)[top], func(root string) int { return sharedDepth(root+"/", dir+"/") }); len(installed) == 1 {
-		if m, ok := pythonModule(w, join(installed[0], file)); ok {
+		if _, ok := r.Child(w, m, imp.Path); ok {
 			return m, true
-		}
-		roots = append(slices.Clip(roots), installed[0])
-	}
-	// A folder without __init__.py is a package too, but the last choice.
-	for _, root := range roots {
-		if m := (Module{File: NoFile, Dir: join(root, file)}); w.HasDir(m.Dir) {
-			if _, ok := r.Child(w, m, imp.Path); ok || imp.Path == "" {
-				return m, true
-			}
 		}
 	}
 	return Module{}, false
 }
+
+// pythonSearch finds a module on the import path. Failing that, it lists the
+// folders without __init__.py that together make a package of that name.
+func pythonSearch(w Workspace, roots []string, file string) []Module {
+	top, _, _ := strings.Cut(file, "/")
+	var folders []Module
+	search := func(root string) (Module, bool) {
+		if !w.HasDir(join(root, top)) && top != file {
+			return Module{}, false
+		}
+		m, ok := pythonModule(w, join(root, file))
+		if !ok && w.HasDir(join(root, file)) {
+			folders = append(folders, Module{File: NoFile, Dir: join(root, file)})
+		}
+		return m, ok
+	}
+	for _, root := range roots {
+		if m, ok := search(root); ok {
+			return []Module{m}
+		}
+	}
+	if pythonStandard[top] {
+		return folders
+	}
+	if installed := Best(pythonInstalled(w)[top], func(root string) int { return sharedDepth(root+"/", roots[0]+"/") }); len(installed) == 1 {
+		if m, ok := search(installed[0]); ok {
+			return []Module{m}
+		}
+	}
+	return folders
+}
+
+// pythonStandard holds standard modules, which come before installed packages.
+var pythonStandard = words(`abc argparse ast asyncio base64 collections concurrent contextlib copy csv ctypes
+	dataclasses datetime decimal email enum functools glob gzip hashlib html http importlib inspect io itertools
+	json logging math multiprocessing operator os pathlib pickle platform queue random re select shutil signal
+	socket sqlite3 string struct subprocess sys tempfile textwrap threading time traceback types typing unittest
+	urllib uuid warnings weakref xml zipfile`)
 
 func pythonPackage(w Workspace, dir string) (Module, bool) {
 	m, ok := firstFile(w, join(dir, "__init__.py"), join(dir, "__init__.pyi"))

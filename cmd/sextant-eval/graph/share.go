@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,11 +42,11 @@ func checkShare(family string, find importFinder) func(*index.Snapshot, []string
 				}
 			}
 		}
-		library, undecided := missed[graph.Library], missed[graph.Undecided]
-		fmt.Printf("imports resolved: %s; %d lead to a library, %d are undecided\n",
-			share(resolved, total), len(library), len(undecided))
-		list("library", library)
-		list("undecided", undecided)
+		fmt.Printf("imports resolved: %s\n", share(resolved, total))
+		for _, state := range slices.Sorted(maps.Keys(missed)) {
+			fmt.Printf("%d others are %v\n", len(missed[state]), state)
+			list(state.String(), missed[state])
+		}
 		return nil
 	}
 }
