@@ -55,8 +55,13 @@ func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
 		args = call.Args
 	}
 	targets := b.callable(b.evalCalled(f, call.Scope, call.Callee, args)).targets()
-	return slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool {
-		return to.Def == wholeFile || f.scoping().FolderPackages && b.def(to).Kind.IsType()
+	targets = slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool { return to.Def == wholeFile })
+	// A type may share its name with a function or a constant, which is then
+	// what is called.
+	isType := func(to index.DefRef) bool { return b.def(to).Kind.IsType() }
+	shared := slices.ContainsFunc(targets, func(to index.DefRef) bool { return !isType(to) })
+	return slices.DeleteFunc(targets, func(to index.DefRef) bool {
+		return isType(to) && (shared || f.scoping().NoConstructors && b.def(to).Kind != lang.Class)
 	})
 }
 

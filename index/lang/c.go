@@ -25,9 +25,12 @@ func cFamily(name string, s *syntax, dialect func([]byte) *syntax, extensions ..
 		testDirs:   []string{"test", "tests"},
 		testFiles:  []string{"test_*.?", "*_test.?", "*_unittest.?"},
 		Rule:       cRule{},
-		Scoping:    Scoping{Family: "c", ImplicitThis: true, Overloads: true, Includes: true, Builtins: cBuiltins},
-		syntax:     s,
-		dialect:    dialect,
+		Scoping: Scoping{
+			Family: "c", ImplicitThis: true, Overloads: true, Includes: true,
+			NoConstructors: name == "c", Builtins: cBuiltins,
+		},
+		syntax:  s,
+		dialect: dialect,
 	}
 }
 

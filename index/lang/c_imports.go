@@ -113,17 +113,18 @@ func (r cRule) Holders(w Workspace, from File, m Module, name string) []File {
 	if from == NoFile || len(files) == 0 {
 		return visible(w, from, files)
 	}
-	defines := func(f File) bool {
-		_, _, ok := w.TopLevel(f, m.Space, name)
-		return ok
-	}
+	var headers []File
 	if slices.ContainsFunc(files, func(f File) bool { return isHeader(w.Path(f)) }) {
 		included := r.included(w, from)
-		if headers := filter(files, func(f File) bool { return included[f] && defines(f) }); headers != nil {
-			return headers
-		}
+		headers = filter(files, func(f File) bool {
+			if !included[f] {
+				return false
+			}
+			_, _, ok := w.TopLevel(f, m.Space, name)
+			return ok
+		})
 	}
-	if m.Space == "" && cBuiltins[name] {
+	if headers == nil && m.Space == "" && cBuiltins[name] {
 		return nil
 	}
 	linked := filter(visible(w, from, files), func(f File) bool {
@@ -133,15 +134,18 @@ func (r cRule) Holders(w Workspace, from File, m Module, name string) []File {
 		kind, private, ok := w.TopLevel(f, m.Space, name)
 		return ok && !private && (kind == Function || kind == Variable)
 	})
-	if len(linked) > 1 { // take the one whose header is included
+	switch {
+	case headers != nil: // a header's definition may be the stand-in for when this one is not built
+		linked = filter(linked, func(f File) bool { return r.included(w, f)[headers[0]] })
+	case len(linked) > 1: // take the one whose header is included
 		linked = filter(linked, func(f File) bool {
 			return slices.ContainsFunc(w.Header(from).Imports, func(imp Import) bool { return Stem(imp.Module) == Stem(w.Path(f)) })
 		})
 	}
-	if len(linked) != 1 {
-		return nil
+	if len(linked) == 1 && !slices.Contains(headers, linked[0]) {
+		return append(headers, linked...)
 	}
-	return linked
+	return headers
 }
 
 // includeKey names an include or a path by its last two segments.

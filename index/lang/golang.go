@@ -20,7 +20,7 @@ var _ = register(&Language{
 	testDirs:   []string{"testdata"},
 	testFiles:  []string{"*_test.go"},
 	Rule:       goRule{},
-	Scoping:    Scoping{Family: "go", FolderPackages: true, Builtins: goBuiltins},
+	Scoping:    Scoping{Family: "go", FolderPackages: true, NoConstructors: true, Builtins: goBuiltins},
 	syntax: &syntax{
 		load:     golang.GetLanguage,
 		wrappers: "type_declaration const_declaration var_declaration",

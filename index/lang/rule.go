@@ -84,8 +84,10 @@ type Scoping struct {
 	// ChainedImports is set if an import may start with an imported name.
 	ChainedImports bool
 	// FolderPackages is set if a type's methods may be in any file of its
-	// folder and nowhere else, and calling a type converts to it.
+	// folder and nowhere else.
 	FolderPackages bool
+	// NoConstructors is set if only a Class can be called to make a value.
+	NoConstructors bool
 	// ExtensionMethods is set if a static method can pass for a member of its
 	// first parameter, where its class is in scope.
 	ExtensionMethods bool
