@@ -80,23 +80,12 @@ func (n *Name) choose(candidates []node.Node) {
 // couldMean reports whether a name in the code of f can stand for n.
 func couldMean(s *index.Snapshot, f index.FileID, n node.Node, member bool) bool {
 	switch {
-	case n.Ref.Def < 0 || family(s.Language(f)) != family(s.Language(n.Ref.File)):
+	case n.Ref.Def < 0 || !s.Language(f).SameFamily(s.Language(n.Ref.File)):
 		return false
 	case n.IsTest && n.Ref.File != f && s.Role(f) != files.Test:
 		return false
 	}
 	return hasOwner(s, n) == member
-}
-
-// family names a group of languages that can use each other's definitions.
-func family(l *lang.Language) string {
-	switch l.Name {
-	case "tsx", "javascript":
-		return "typescript"
-	case "cpp":
-		return "c"
-	}
-	return l.Name
 }
 
 func hasOwner(s *index.Snapshot, n node.Node) bool {

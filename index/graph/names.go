@@ -107,16 +107,8 @@ func (b *binder) namedImports(f *file, name string, chosen func(*lang.Import) bo
 func (b *binder) importsAs(f *file, name string, chosen func(*lang.Import) bool) value {
 	name, macro := strings.CutSuffix(name, lang.MacroMark)
 	var v value
-	imports := f.header().Imports
-	for i := range imports {
-		imp := &imports[i]
-		alias := imp.Alias
-		if imp.Has(lang.NamedByTarget) {
-			if m := b.imported(f, i); m.isModule() {
-				alias = m.module.Name
-			}
-		}
-		if alias != name || !chosen(imp) {
+	for i, alias := range b.aliases(f) {
+		if alias != name || !chosen(&f.header().Imports[i]) {
 			continue
 		}
 		if found := b.imported(f, i); !macro || found.library || found.defs != nil && b.def(found.defs[0]).Kind == lang.Macro {
@@ -124,6 +116,21 @@ func (b *binder) importsAs(f *file, name string, chosen func(*lang.Import) bool)
 		}
 	}
 	return v
+}
+
+// aliases returns the name that each import of f goes by.
+func (w *workspace) aliases(f *file) []string {
+	if f.aliases == nil {
+		for _, imp := range f.header().Imports {
+			if imp.Has(lang.NamedByTarget) {
+				if m, ok := f.language.Rule.Locate(w, f.langFile(), imp); ok {
+					imp.Alias = m.Name
+				}
+			}
+			f.aliases = append(f.aliases, imp.Alias)
+		}
+	}
+	return f.aliases
 }
 
 func (b *binder) wildcardImports(f *file, name string, args int, chosen func(*lang.Import) bool) value {

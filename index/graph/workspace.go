@@ -114,8 +114,9 @@ type file struct {
 		body   *lang.Body
 		defs   []lang.Def
 	}
-	byName map[string][]int
-	scans  int // of defs, by name
+	byName  map[string][]int
+	aliases []string
+	scans   int // of defs, by name
 
 	imports, references []Edge
 	importers           []index.FileID

@@ -1,6 +1,9 @@
 package lang
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // namespaceRule is what Java, C# and C++ share: modules are dotted names that
 // any file may add to.
@@ -42,12 +45,23 @@ func OuterSpace(space string) string { return space[:max(strings.LastIndexByte(s
 
 // declaring lists the files with an extension that declare a type in a namespace.
 func declaring(w Workspace, from File, extension, space, name string) []File {
-	type key struct{ extension, space, name string }
-	return visible(w, from, memo(w, key{extension, space, name}, func() []File {
-		return filter(w.WithKey(declarationKey(JoinNames(space, name))), func(f File) bool {
-			return strings.HasSuffix(w.Path(f), extension)
-		})
-	}))
+	// A name is sought in many namespaces, so it is looked up once for all.
+	type key struct{ extension, name string }
+	bySpace := memo(w, key{extension, name}, func() map[string][]File {
+		bySpace := map[string][]File{}
+		for _, f := range w.WithKey(declarationKey(name)) {
+			if !strings.HasSuffix(w.Path(f), extension) {
+				continue
+			}
+			for _, s := range append([]Space{{}}, w.Header(f).Spaces...) {
+				if _, _, ok := w.TopLevel(f, s.Name, name); ok && !slices.Contains(bySpace[s.Name], f) {
+					bySpace[s.Name] = append(bySpace[s.Name], f)
+				}
+			}
+		}
+		return bySpace
+	})
+	return visible(w, from, bySpace[space])
 }
 
 // nearestProject keeps the files of the one project that is closest to from.
@@ -77,7 +91,7 @@ func namespaceKeys(x *extractor, add func(string)) {
 	spaceKeys(x, add)
 	for _, d := range x.defs {
 		if d.Parent < 0 && d.Kind.IsType() {
-			add(declarationKey(JoinNames(x.header.SpaceName(x.header.SpaceAt(d.NameStart)), d.Name)))
+			add(declarationKey(d.Name))
 		}
 	}
 	pathKeys(x, add)
