@@ -62,6 +62,8 @@ func TestServerAnswersAsTheCommandLineDoes(t *testing.T) {
 			[]string{"resolve", "token", "--context=routes", "--type=test", "--limit=2", "--min-confidence=0"},
 		},
 		{"gotoNode", lsptest.Object{"reference": "token"}, []string{"node", "token"}},
+		{"resolvePlan", lsptest.Object{"text": plan}, []string{"plan", plan}},
+		{"buildContext", lsptest.Object{"goal": goal, "budget": 900}, []string{"context", goal, "--budget=900"}},
 	} {
 		var want, got lsptest.Object
 		p.decode(t, &want, test.args...)
