@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { doubtIcon, fileIcon, symbolIcon } from "./icons";
 import { type Choice, note, separator } from "./pick";
 import type { Factors, GoalResult, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
-import { count, dotted, escapeIcons, escapeMarkdown, folderOf, titleOf } from "./text";
+import { count, dotted, escapeIcons, escapeMarkdown, folderOf, sentence, titleOf } from "./text";
 import { openCommand, parentOf, type Row } from "./tree";
 
 const factorNames: [keyof Factors, string][] = [
@@ -38,7 +38,7 @@ export function goalChoices(result: GoalResult): Choice<Place>[] {
     description: escapeIcons(dotted(folderOf(file.path), file.reason)),
     ...fileIcon(file),
   }));
-  const warnings = result.warnings.map((warning) => note("warning", warning));
+  const warnings = result.warnings.map((warning) => note("warning", sentence(warning)));
   return [...section(summary(result), files), ...section("", warnings), ...section("related", related)];
 }
 
@@ -47,7 +47,8 @@ function section(label: string, items: Choice<Place>[]): Choice<Place>[] {
 }
 
 export function goalRows(result: GoalResult): Row[] {
-  const rows = [stepRow(result.goal, result, "target", true)];
+  const files = result.files.map((file, rank) => fileRow(file, result, rank === 0));
+  const rows: Row[] = [{ ...heading(result.goal, result, "target"), ...parentOf(files, true) }];
   if (result.related.length > 0) {
     rows.push({
       label: "Related",
@@ -60,17 +61,18 @@ export function goalRows(result: GoalResult): Row[] {
 }
 
 export function planRows(plan: PlanResult): Row[] {
-  return plan.subgoals.map((subgoal) => stepRow(subgoal.title, subgoal, "circle-large", false));
+  return plan.subgoals.map((step) => {
+    const files = step.files.map((file) => fileRow(file, step, false));
+    return { ...heading(step.title, step, step.done ? "pass" : "circle-large"), ...parentOf(files, !step.done) };
+  });
 }
 
-function stepRow(goal: string, ranking: Ranking, icon: string, withSymbols: boolean): Row {
-  const files = ranking.files.map((file) => fileRow(file, ranking, withSymbols));
+function heading(goal: string, ranking: Ranking, icon: string): Row {
   return {
     label: titleOf(goal),
-    description: files.length > 0 ? summary(ranking) : "no files match",
+    description: ranking.files.length > 0 ? summary(ranking) : "no files match",
     tooltip: dotted(titleOf(goal), summary(ranking)),
     iconPath: new vscode.ThemeIcon(icon),
-    ...parentOf(files, true),
   };
 }
 
@@ -84,7 +86,7 @@ function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
   }));
   return {
     label: posix.basename(file.path),
-    description: dotted(score(file.confidence), ranking.best_effort && "best effort", folderOf(file.path)),
+    description: dotted(score(file.confidence), folderOf(file.path)),
     tooltip: breakdown(file, ranking),
     command: openCommand(file),
     ...(ranking.best_effort ? doubtIcon : fileIcon(file)),
@@ -95,7 +97,7 @@ function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
 function relatedRow(file: RelatedFile): Row {
   return {
     label: posix.basename(file.path),
-    description: file.reason,
+    description: dotted(folderOf(file.path), file.reason),
     tooltip: `${file.path}\n${file.reason}`,
     command: openCommand(file),
     ...fileIcon(file),

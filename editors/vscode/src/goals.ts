@@ -4,7 +4,7 @@ import { goalChoices, goalRows, planRows } from "./goalItems";
 import { pickAndOpen } from "./pick";
 import type { GoalArgs, GoalResult, PlanArgs } from "./protocol";
 import type { Server } from "./server";
-import { count, inform, titleOf } from "./text";
+import { count, inform, sentence, titleOf } from "./text";
 import { Tree } from "./tree";
 
 const viewId = "sextant.goal";
@@ -109,7 +109,7 @@ export class Goals implements vscode.Disposable {
     const result = await this.server.execute("resolveGoal", args, token);
     if (!token?.isCancellationRequested) {
       this.last = args;
-      this.view.set(goalRows(result), { message: result.warnings.join(" ") });
+      this.view.set(goalRows(result), { message: result.warnings.map(sentence).join(" ") });
     }
     return result;
   }

@@ -16,25 +16,23 @@ export const doubtIcon: Icon = {
   iconPath: new vscode.ThemeIcon("question", new vscode.ThemeColor("list.warningForeground")),
 };
 
-const symbolIcons: Record<string, string> = {
-  class: "symbol-class",
-  constant: "symbol-constant",
-  constructor: "symbol-constructor",
-  enum: "symbol-enum",
-  interface: "symbol-interface",
-  method: "symbol-method",
-  section: "symbol-string",
-  struct: "symbol-struct",
-  trait: "symbol-interface",
-  variable: "symbol-variable",
-  // The prefixes of ids, for the other kinds.
-  cls: "symbol-class",
-  fn: "symbol-function",
-  var: "symbol-variable",
+/** VS Code's name for a kind of definition, or else for the prefix of its id. */
+const symbolKinds: Record<string, string> = {
+  constant: "constant",
+  constructor: "constructor",
+  enum: "enum",
+  interface: "interface",
+  method: "method",
+  struct: "struct",
+  trait: "interface",
+  "cls:": "class",
+  "fn:": "function",
+  "var:": "variable",
 };
 
 /** The icon that the outline gives a definition. */
 export function symbolIcon({ id, kind = "" }: { id: string; kind?: string }): Icon {
-  const prefix = id.slice(0, id.indexOf(":"));
-  return { iconPath: new vscode.ThemeIcon(symbolIcons[kind] ?? symbolIcons[prefix] ?? "symbol-string") };
+  const name = symbolKinds[kind] ?? symbolKinds[id.slice(0, id.indexOf(":") + 1)] ?? "string";
+  const color = new vscode.ThemeColor(`symbolIcon.${name === "enum" ? "enumerator" : name}Foreground`);
+  return { iconPath: new vscode.ThemeIcon(`symbol-${name}`, color) };
 }

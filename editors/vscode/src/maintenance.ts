@@ -51,7 +51,7 @@ function entries(status: Status, server: Server): Entry[] {
     { label: "$(cloud-download) Download Model", run: command("sextant.model.download") },
     { label: "$(gear) Open Settings", run: command("workbench.action.openSettings", "@ext:sextant.sextant") },
     { label: "$(output) Show Log", run: () => server.log.show() },
-    separator(`${skipped.length} skipped`),
+    separator(`${count(skipped.length, "file")} skipped`),
     ...skipped,
   ];
 }

@@ -10,6 +10,13 @@ import { openCommand, parentOf, type Row, Tree } from "./tree";
 
 const namePlaceholder = "A name, a qualified name or a path";
 
+/** What each end of an edge is to the other. */
+const roleNames: Record<Edge["kind"], { from: string; to: string }> = {
+  imports: { from: "importer", to: "imported" },
+  calls: { from: "caller", to: "called" },
+  inherits: { from: "subtype", to: "supertype" },
+};
+
 /** The commands about names, and the side view of dependencies. */
 export class Nodes implements vscode.Disposable {
   private readonly view = new Tree("sextant.dependencies");
@@ -121,16 +128,16 @@ export class Nodes implements vscode.Disposable {
   /** The nodes one edge away. Each unfolds to its own, in the same direction. */
   private async neighbours(node: CodeNode, { reverse, testsOnly }: Direction): Promise<Row[]> {
     const graph = await this.server.execute("dependencies", { uri: node.uri, reference: node.id, reverse, testsOnly });
-    const kinds = new Map<string, Set<Edge["kind"]>>();
+    const roles = new Map<string, Set<string>>();
     for (const edge of graph.edges) {
       const far = reverse ? edge.from : edge.to;
-      kinds.set(far, (kinds.get(far) ?? new Set()).add(edge.kind));
+      roles.set(far, (roles.get(far) ?? new Set<string>()).add(roleNames[edge.kind][reverse ? "from" : "to"]));
     }
     return graph.nodes
-      .filter((far) => kinds.has(far.id))
+      .filter((far) => roles.has(far.id))
       .map((far) => ({
-        label: far.name,
-        description: dotted(...(kinds.get(far.id) ?? []), whereabouts(far)),
+        label: qualifiedName(far),
+        description: dotted(whereabouts(far), ...(roles.get(far.id) ?? [])),
         tooltip: far.id,
         command: openCommand(far),
         ...nodeIcon(far),
@@ -149,6 +156,11 @@ function nodeIcon(node: CodeNode) {
   return isFile(node) ? fileIcon(node) : symbolIcon(node);
 }
 
+/** A method with its type, as the id has it. */
+function qualifiedName(node: CodeNode): string {
+  return node.id.split(`:${node.path}:`)[1]?.replace(/#\d+$/, "") ?? node.name;
+}
+
 function whereabouts(node: CodeNode): string {
   return isFile(node) ? folderOf(node.path) : `${node.path}:${node.line}`;
 }
@@ -156,7 +168,7 @@ function whereabouts(node: CodeNode): string {
 function nodeChoice(node: CodeNode): Choice<CodeNode> {
   return {
     value: node,
-    label: escapeIcons(node.name),
+    label: escapeIcons(qualifiedName(node)),
     description: escapeIcons(dotted(whereabouts(node), node.is_test && "test")),
     ...nodeIcon(node),
   };

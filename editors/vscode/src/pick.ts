@@ -57,7 +57,7 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
     picker.onDidHide(() => resolve(undefined));
     picker.onDidAccept(async () => {
       // Enter straight after typing means the best answer to the whole text, not to an earlier part.
-      const item = picker.busy ? await search?.best() : picker.selectedItems[0];
+      const item = (picker.busy ? undefined : picker.selectedItems[0]) ?? (await search?.best());
       if (item?.value) {
         resolve(item.value);
       }

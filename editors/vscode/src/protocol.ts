@@ -54,7 +54,7 @@ export interface GoalResult extends Ranking {
 
 export interface PlanResult {
   goal: string;
-  subgoals: (Ranking & { title: string })[];
+  subgoals: (Ranking & { title: string; done?: boolean })[];
 }
 
 export interface CodeNode extends Place {

@@ -29,6 +29,11 @@ export function titleOf(goal: string): string {
   return line.replace(/^(.{79}).{2,}$/u, "$1…");
 }
 
+/** The server words its warnings to follow a prefix; here they stand alone. */
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
+
 /** The folder of a workspace path; empty at the root. */
 export function folderOf(path: string): string {
   return path.includes("/") ? posix.dirname(path) : "";

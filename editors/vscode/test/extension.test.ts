@@ -220,12 +220,12 @@ describe("the packaged extension", () => {
     writeFileSync(join(shop, ".sextant.toml"), "[resolve]\nmin_confidence = 1\n");
     try {
       await expectFiles("ledger cents", /^ledger\.py.*best effort/);
-      await expectText(code.viewRows("Goal"), /\nledger\.py.*best effort/);
-      code.writeSettings("User", { "sextant.resolve.min_confidence": 0 });
+      await code.viewRows("Goal").nth(1).locator(".codicon-question").waitFor();
+      code.setUserSettings({ "sextant.resolve.min_confidence": 0 });
       await expectFiles("ledger cents", /^ledger\.py(?!.*best effort)/);
     } finally {
       rmSync(join(shop, ".sextant.toml"));
-      code.writeSettings("User", {});
+      code.setUserSettings({});
     }
   });
 
@@ -242,10 +242,10 @@ describe("the packaged extension", () => {
   });
 
   it("says what to do about a missing binary, and recovers", async () => {
-    code.writeSettings("Machine", { "sextant.server.path": join(code.dir, "absent") });
+    code.setUserSettings({ "sextant.server.path": join(code.dir, "absent") });
     await expectText(code.notifications, /Cannot run.*absent.*sextant\.server\.path.*Open Settings/);
     await code.statusItem.locator(".codicon-error").waitFor();
-    code.writeSettings("Machine", {});
+    code.setUserSettings({});
     await code.statusItem.locator(".codicon-compass").waitFor();
     await expectFiles(oauthGoal, /^oauth\.py/);
   });

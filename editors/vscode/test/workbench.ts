@@ -5,11 +5,11 @@ import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
-const timeoutMs = Number(process.env.TIMEOUT_MS ?? 60_000);
+const timeoutMs = 40_000;
 
 /** Keeps the workbench's own features from taking the focus or the network. */
 const quietSettings = {
@@ -63,8 +63,8 @@ export class Workbench {
 
   /** Opens a folder, which is not trusted, with the extension installed. */
   async start(folder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
-    this.writeSettings("User", {});
-    this.writeSettings("Machine", {});
+    this.writeSettingsFile("User", quietSettings);
+    this.setUserSettings({});
     const address = await this.startServer(env);
     this.browser = await chromium.launch({
       executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
@@ -81,7 +81,7 @@ export class Workbench {
     );
     this.page = await context.newPage();
     await this.page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
-    await this.statusItem.waitFor();
+    await this.statusItem.waitFor({ timeout: 3 * timeoutMs });
   }
 
   async stop(): Promise<void> {
@@ -94,11 +94,9 @@ export class Workbench {
     rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Replaces the user's settings. Those of the machine are a separate file. */
-  writeSettings(level: "User" | "Machine", settings: object): void {
-    mkdirSync(join(this.dir, "data", level), { recursive: true });
-    const all = level === "User" ? { ...quietSettings, ...settings } : settings;
-    writeFileSync(join(this.dir, "data", level, "settings.json"), JSON.stringify(all));
+  /** Replaces the user's settings for this machine, the only ones that code-server watches on disk. */
+  setUserSettings(settings: object): void {
+    this.writeSettingsFile("Machine", settings);
   }
 
   get statusItem(): Locator {
@@ -176,17 +174,24 @@ export class Workbench {
     }
   }
 
+  private writeSettingsFile(level: string, settings: object): void {
+    mkdirSync(join(this.dir, "data", level), { recursive: true });
+    writeFileSync(join(this.dir, "data", level, "settings.json"), JSON.stringify(settings));
+  }
+
   private async startServer(extraEnv: NodeJS.ProcessEnv): Promise<string> {
+    const program = required("CODE_SERVER");
     const env = {
       ...process.env,
       ...extraEnv,
       EXTENSIONS_GALLERY: "{}",
+      // code-server runs the first Node on PATH, and its extension host needs the one beside it.
+      PATH: [dirname(program), process.env.PATH].join(delimiter),
       SEXTANT_CACHE_DIR: join(this.dir, "cache"),
       XDG_CONFIG_HOME: join(this.dir, "config"),
       XDG_DATA_HOME: join(this.dir, "share"),
     };
     const folders = ["--user-data-dir", join(this.dir, "data"), "--extensions-dir", join(this.dir, "extensions")];
-    const program = required("CODE_SERVER");
     execFileSync(program, [...folders, "--install-extension", required("VSIX")], { env, stdio: "pipe" });
 
     const flags = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy";

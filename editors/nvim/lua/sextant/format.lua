@@ -63,7 +63,8 @@ end
 ---@param node table
 ---@return string
 function M.node_choice(node)
-  return ('%s %s  %s:%d%s'):format(node.kind, node.name, node.path, node.line, node.is_test and '  (test)' or '')
+  local qualified = vim.split(node.id, ':' .. node.path .. ':', { plain = true })[2] or node.name
+  return ('%s %s  %s:%d%s'):format(node.kind, qualified, node.path, node.line, node.is_test and '  (test)' or '')
 end
 
 ---@param result table of sextant.gotoNode
