@@ -103,6 +103,7 @@ export class Preview {
     }
     const editor = await vscode.window.showTextDocument(this.editor.document.uri, {
       viewColumn: this.editor.viewColumn,
+      preserveFocus: true, // the pick may have made way for another, which taking the focus would close
     });
     editor.selections = this.selections;
     editor.revealRange(this.viewport, vscode.TextEditorRevealType.AtTop);

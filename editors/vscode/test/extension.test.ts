@@ -102,6 +102,15 @@ describe("the packaged extension", () => {
     await expectText(code.tabs, /^payouts\.py$/);
   });
 
+  it("makes way for the palette", async () => {
+    await open("billing/payouts.py", 7);
+    await typeGoal(oauthGoal);
+    await code.expectCursor("auth/oauth.py", 12);
+    await press("F1");
+    await expectText(code.tabs, /^payouts\.py$/);
+    assert.equal(await code.picker.locator("input").inputValue(), ">");
+  });
+
   it("resolves a selection", async () => {
     await open("api/routes.py", 10, 9);
     await press("Shift+End");
@@ -243,7 +252,8 @@ describe("the packaged extension", () => {
 
   it("says what to do about a missing binary, and recovers", async () => {
     code.setUserSettings({ "sextant.server.path": join(code.dir, "absent") });
-    await expectText(code.notifications, /Cannot run.*absent.*sextant\.server\.path.*Open Settings/);
+    await expectText(code.notifications, /Cannot run.*absent.*sextant\.server\.path/);
+    await code.notifications.getByRole("button", { name: "Open Settings" }).waitFor();
     await code.statusItem.locator(".codicon-error").waitFor();
     code.setUserSettings({});
     await code.statusItem.locator(".codicon-compass").waitFor();

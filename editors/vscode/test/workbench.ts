@@ -14,6 +14,7 @@ const timeoutMs = 40_000;
 /** Keeps the workbench's own features from taking the focus or the network. */
 const quietSettings = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
@@ -21,9 +22,15 @@ const quietSettings = {
   "security.workspace.trust.banner": "never",
   "security.workspace.trust.startupPrompt": "never",
   "typescript.disableAutomaticTypeAcquisition": true,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
+
+const resetKeys = [
+  { key: "f6", command: "workbench.action.revertAndCloseActiveEditor" },
+  { key: "f7", command: "notifications.clearAll" },
+];
 
 function required(name: string): string {
   const value = process.env[name];
@@ -63,22 +70,19 @@ export class Workbench {
 
   /** Opens a folder, which is not trusted, with the extension installed. */
   async start(folder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
-    this.writeSettingsFile("User", quietSettings);
+    this.writeData("User/settings.json", quietSettings);
+    this.writeData("User/keybindings.json", resetKeys);
     this.setUserSettings({});
     const address = await this.startServer(env);
     this.browser = await chromium.launch({
       executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-      args: ["--disable-gpu", "--disable-quic"],
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     const context = await this.browser.newContext({
       viewport: { width: 1280, height: 800 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(timeoutMs);
-    await context.route(
-      (url) => url.origin !== address,
-      (route) => route.abort(),
-    );
     this.page = await context.newPage();
     await this.page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
     await this.statusItem.waitFor({ timeout: 3 * timeoutMs });
@@ -96,7 +100,7 @@ export class Workbench {
 
   /** Replaces the user's settings for this machine, the only ones that code-server watches on disk. */
   setUserSettings(settings: object): void {
-    this.writeSettingsFile("Machine", settings);
+    this.writeData("Machine/settings.json", settings);
   }
 
   get statusItem(): Locator {
@@ -135,8 +139,7 @@ export class Workbench {
   async run(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.picker.locator("input").fill(`>${title}`);
-    const label = this.page.locator(".label-name").getByText(title, { exact: true });
-    await this.pickerRows.filter({ has: label }).first().click();
+    await this.chooseMatch(title);
   }
 
   /** Types into the picker or input box that has a title. */
@@ -150,7 +153,7 @@ export class Workbench {
     const name = path.slice(path.lastIndexOf("/") + 1);
     await this.page.keyboard.press("Control+P");
     await this.picker.locator("input").fill(`${path}:${line}:${column}`);
-    await this.pickerRows.filter({ hasText: name }).first().click();
+    await this.chooseMatch(name);
     await this.expectCursor(path, line);
   }
 
@@ -163,20 +166,26 @@ export class Workbench {
   /** Leaves no picker, notification or editor open, and no edit unsaved. */
   async reset(): Promise<void> {
     await this.page.keyboard.press("Escape");
+    await this.picker.waitFor({ state: "hidden" });
     await this.page.mouse.move(0, 0);
-    while ((await this.tabs.count()) > 0) {
-      const left = (await this.tabs.count()) - 1;
-      await this.run("View: Revert and Close Editor");
-      await this.tabs.nth(left).waitFor({ state: "detached" });
-    }
-    if ((await this.notifications.count()) > 0) {
-      await this.run("Notifications: Clear All Notifications");
-    }
+    await this.page.keyboard.press("F7");
+    await eventually(async () => {
+      await this.page.keyboard.press("F6");
+      assert.equal(await this.tabs.count(), 0);
+    });
   }
 
-  private writeSettingsFile(level: string, settings: object): void {
-    mkdirSync(join(this.dir, "data", level), { recursive: true });
-    writeFileSync(join(this.dir, "data", level, "settings.json"), JSON.stringify(settings));
+  /** Clicks a row by its label, once the list is filtered: until then, rows move. */
+  private async chooseMatch(text: string): Promise<void> {
+    const whole = new RegExp(`^${text.replace(/\W/g, "\\$&")}$`);
+    const label = this.page.locator(".label-name:has(.highlight)", { hasText: whole });
+    await this.pickerRows.filter({ has: label }).first().click();
+  }
+
+  private writeData(name: string, content: object): void {
+    const path = join(this.dir, "data", name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, JSON.stringify(content));
   }
 
   private async startServer(extraEnv: NodeJS.ProcessEnv): Promise<string> {
