@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"sextant/engine/config"
+	"sextant/engine/goal"
 	"sextant/engine/node"
 	"sextant/engine/rank"
 	"sextant/index"
@@ -17,6 +18,8 @@ import (
 const (
 	maxHoverFiles      = 10
 	maxHoverCandidates = 8
+	// runnerUpFacts is the evidence shown after the first file: a hover is small.
+	runnerUpFacts = 3
 )
 
 func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -76,7 +79,11 @@ func (w *hoverWriter) goal(result *rank.Result) {
 	} else if result.BestEffort {
 		title = "Best guesses for this goal"
 	}
-	w.printf("%s · %s\n\n", w.Bold(title), w.Code(string(result.ChangeType)))
+	w.printf("%s", w.Bold(title))
+	if result.ChangeType != goal.Unknown {
+		w.printf(" · %s", w.Code(string(result.ChangeType)))
+	}
+	w.printf("\n\n")
 	if len(result.Files) == 0 {
 		return
 	}
@@ -92,8 +99,12 @@ func (w *hoverWriter) goal(result *rank.Result) {
 		}
 		w.printf("%ssemantic %.2f · structural %.2f · recency %.2f · type %.2f", w.Break(),
 			f.Factors.Semantic, f.Factors.Structural, f.Factors.Recency, f.Factors.TypeRelevance)
-		if len(f.Evidence) > 0 {
-			w.printf("%s↳ %s", w.Break(), w.Text(strings.Join(f.Evidence, "; ")))
+		facts := f.Evidence
+		if more := len(facts) - runnerUpFacts; i > 0 && more > 1 {
+			facts = append(facts[:runnerUpFacts:runnerUpFacts], fmt.Sprintf("and %d more", more))
+		}
+		if len(facts) > 0 {
+			w.printf("%s↳ %s", w.Break(), w.Text(strings.Join(facts, "; ")))
 		}
 		w.printf("\n")
 	}
