@@ -63,7 +63,11 @@ export class Nodes implements vscode.Disposable {
       placeholder: namePlaceholder,
       text,
       items: async (reference, token) => {
-        const result = await this.server.execute("gotoNode", { ...target, reference, strategy: "prefer-source" }, token);
+        const result = await this.server.execute(
+          "gotoNode",
+          { ...target, reference, strategy: "prefer-source" },
+          token,
+        );
         return result.node ? [result.node, ...result.alternatives].map(nodeChoice) : [note("info", noMatch(result))];
       },
     });
