@@ -32,5 +32,6 @@ func newRoot() *cobra.Command {
 	root.AddCommand(fitCommand())
 	root.AddCommand(mineCommand())
 	root.AddCommand(packsCommand())
+	root.AddCommand(speedCommand())
 	return root
 }
