@@ -115,6 +115,9 @@ func (l List) At(i int) []byte {
 // NextContaining returns the first item in [from, to) that has part in it, or
 // to. Items lie end to end, so it searches them in one pass.
 func (l List) NextContaining(from, to int, part []byte) int {
+	if len(part) == 0 {
+		return from
+	}
 	bounds := l.offsets.Slice(from*4, to*4+4)
 	start := func(i int) int { return int(binary.LittleEndian.Uint32(bounds[(i-from)*4:])) }
 	for i := from; i < to; i++ {
