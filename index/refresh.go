@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -202,10 +201,10 @@ func (r *refresher) open(name string) *mapping {
 func (r *refresher) save(name string, image store.Image) *mapping {
 	m, err := r.cache.save(name, image)
 	if err != nil {
-		for errors.Unwrap(err) != nil { // to the cause, without a temporary file's name
-			err = errors.Unwrap(err)
-		}
-		r.warn(fmt.Sprintf("cannot write the cache in %s (%v); indexing in memory", r.cache.dir, err))
+		// Without the temporary file's name it is the same warning each time. Not
+		// all of bbolt's errors can be unwrapped.
+		parts := strings.Split(err.Error(), ": ")
+		r.warn(fmt.Sprintf("cannot write the cache in %s (%s); indexing in memory", r.cache.dir, parts[len(parts)-1]))
 	}
 	return r.hold(m)
 }
@@ -275,9 +274,11 @@ func (r *refresher) reconcile(ctx context.Context, entries []entry) error {
 	}
 	var changed []entry
 	for _, e := range entries {
-		if e.reason != "" {
+		switch {
+		case e.reason == files.Vanished: // git still lists a file that was deleted
+		case e.reason != "":
 			r.skip(e.path, e.reason)
-		} else if !e.found {
+		case !e.found:
 			changed = append(changed, e)
 		}
 	}
@@ -285,9 +286,7 @@ func (r *refresher) reconcile(ctx context.Context, entries []entry) error {
 }
 
 func (r *refresher) skip(path string, reason files.Reason) {
-	if reason != files.Vanished { // git still lists a file that was deleted
-		r.locked(func() { r.next.skipped[path] = reason })
-	}
+	r.locked(func() { r.next.skipped[path] = reason })
 }
 
 // inParallel calls do for each number below n, on every core and under store.Guard.

@@ -2,10 +2,12 @@ package index
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -299,4 +301,21 @@ func TestUnitsAndPhrases(t *testing.T) {
 			t.Error("a phrase is three words of one line")
 		}
 	})
+}
+
+func TestFilesThatVanishMidScan(t *testing.T) {
+	contents := map[string]string{}
+	for i := range 4 * runtime.GOMAXPROCS(0) {
+		contents[fmt.Sprintf("pkg/f%d.py", i)] = function("name")
+	}
+	f := newFixture(t, contents)
+	w, stats := f.open(Options{Progress: func(int, int) { _ = os.RemoveAll(filepath.Join(f.dir, "pkg")) }})
+	f.view(w, func(s *Snapshot) {
+		skipped := s.Skipped()
+		if len(skipped) == 0 || len(skipped)+stats.Files != len(contents) || skipped[len(skipped)-1].Reason != files.Vanished {
+			t.Errorf("indexed %d of %d files, and skipped %v", stats.Files, len(contents), skipped)
+		}
+	})
+	w.Invalidate(slices.Collect(maps.Keys(contents))...)
+	f.wantFresh(w)
 }
