@@ -66,6 +66,7 @@ func assemble(ctx context.Context, s *index.Snapshot, cfg config.Context, req ra
 	b := &builder{
 		snapshot: s,
 		request:  req,
+		goal:     g,
 		query:    newQuery(s, g),
 		budget:   cfg.Budget,
 		shares:   [numTiers]float64{cfg.Shares.Mentioned, cfg.Shares.Keyword, cfg.Shares.Neighbors, cfg.Shares.Semantic},
@@ -100,6 +101,7 @@ func assemble(ctx context.Context, s *index.Snapshot, cfg config.Context, req ra
 type builder struct {
 	snapshot *index.Snapshot
 	request  rank.Request
+	goal     *goal.Goal
 	query    *query
 	budget   int
 	shares   [numTiers]float64

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sextant/engine/goal"
 	"sextant/engine/rank"
 	"sextant/index"
 	"sextant/index/graph"
@@ -102,9 +103,14 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 	return true
 }
 
+// named returns the files that the goal names. Where a name such as "app.py"
+// fits several, it takes the best.
 func (b *builder) named(ranked []candidate) (list []candidate) {
+	open := slices.Clone(b.goal.Paths)
 	for _, c := range ranked {
-		if c.Mentioned {
+		before := len(open)
+		open = slices.DeleteFunc(open, func(p goal.Path) bool { return strings.HasSuffix("/"+c.Path, "/"+p.Text) })
+		if c.Mentioned = c.Mentioned || len(open) < before; c.Mentioned {
 			c.reason = reason{text: "named in the goal"}
 			list = append(list, c)
 		}
