@@ -20,7 +20,7 @@ func (c *cutter) cut(defs []lang.Def, scores []float64) {
 	// What no definition holds has no score in the ranking.
 	topLevel := 1.0
 	if best := slices.Max(append(scores, 0)); best > 0 {
-		topLevel = best * tTop
+		topLevel = best * topLevelMatch
 	}
 	c.cutMembers(defs, scores, 0, -1, len(c.lines), topLevel)
 }

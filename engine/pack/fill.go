@@ -39,7 +39,7 @@ func (b *builder) fill(room int) []*piece {
 
 	for t, share := range b.shares {
 		for _, p := range pieces {
-			if p.source.tier == tier(t) && (p.match > 0 || !f.started[p.source]) && p.value >= tFloor {
+			if p.source.tier == tier(t) && (p.match > 0 || !f.started[p.source]) {
 				f.offer(p, int(share*float64(room))-f.spent[t])
 			}
 		}

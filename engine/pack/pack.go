@@ -58,32 +58,28 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 	if err != nil {
 		return nil, err
 	}
-	return assemble(ctx, s, cfg.Context, req, ranked)
-}
-
-func assemble(ctx context.Context, s *index.Snapshot, cfg config.Context, req rank.Request, ranked []rank.File) (*Pack, error) {
-	g := goal.Read(req.Goal)
+	g, budget, shares := goal.Read(req.Goal), cfg.Context.Budget, cfg.Context.Shares
 	b := &builder{
 		snapshot: s,
 		request:  req,
 		goal:     g,
 		query:    newQuery(s, g),
-		budget:   cfg.Budget,
-		shares:   [numTiers]float64{cfg.Shares.Mentioned, cfg.Shares.Keyword, cfg.Shares.Neighbors, cfg.Shares.Semantic},
+		budget:   budget,
+		shares:   [numTiers]float64{shares.Mentioned, shares.Keyword, shares.Neighbors, shares.Semantic},
 		seen:     make(map[index.FileID]bool),
 		warnings: []string{},
 	}
 	if err := b.chooseFiles(ctx, ranked); err != nil {
 		return nil, err
 	}
-	title := titleMarkdown(g.Title, cfg.Budget/8)
-	taken := b.fill(cfg.Budget - countTokens(title))
+	title := titleMarkdown(g.Title, budget/8)
+	taken := b.fill(budget - countTokens(title))
 
 	// Filling goes by estimates, since joining pieces changes their tokens a
 	// little. Only the count of the finished document decides.
 	p := b.render(title)
-	for p.Used > cfg.Budget {
-		for excess := p.Used - cfg.Budget; excess > 0 && len(taken) > 0; taken = taken[:len(taken)-1] {
+	for p.Used > budget {
+		for excess := p.Used - budget; excess > 0 && len(taken) > 0; taken = taken[:len(taken)-1] {
 			last := taken[len(taken)-1]
 			last.taken, excess = false, excess-last.tokens
 		}
@@ -92,7 +88,7 @@ func assemble(ctx context.Context, s *index.Snapshot, cfg config.Context, req ra
 	if len(b.sources) == 0 {
 		p.Warnings = append(p.Warnings, "no file matches the goal")
 	} else if p.Empty() {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing fits in a budget of %d tokens", cfg.Budget))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing fits in a budget of %d tokens", budget))
 	}
 	return p, ctx.Err()
 }

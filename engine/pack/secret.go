@@ -8,7 +8,6 @@ import (
 )
 
 // secretNames are the files that usually hold secrets, as lower-case globs.
-// Each must match a file's own name, or a folder above it.
 var secretNames = []string{
 	".env.*", ".env-*", ".env_*", ".envrc", ".dev.vars",
 	"*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,keytab,tfvars,tfvars.json,tfstate,tfstate.backup,kubeconfig}",

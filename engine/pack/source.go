@@ -53,7 +53,7 @@ func (src *source) cut(text string, defs []lang.Def, q *query, budget int) {
 	c := cutter{source: src, query: q, passageSize: min(200, budget/8+1) * bytesPerToken}
 	c.cut(defs, scores)
 	if len(defs) > 0 {
-		entries := min(tOutline+int(tOutlineTop*src.weight*math.Sqrt(float64(budget)/8000)), budget/100+1)
+		entries := min(minOutline+int(extraOutline*src.weight*math.Sqrt(float64(budget)/8000)), budget/100+1)
 		src.addOutline(defs, scores, entries)
 	}
 	src.appraise()
@@ -128,13 +128,13 @@ func (src *source) appraise() {
 	best := src.bestChunk()
 	var total float64
 	for _, p := range src.chunks {
-		p.value = math.Pow((p.match+tBase*best.match+1e-6)/(best.match+1e-6), tChunk) * math.Pow(float64(len(p.text)+1), tSize)
+		p.value = math.Pow((p.match+noMatch*best.match+1e-6)/(best.match+1e-6), matchPower) * math.Pow(float64(len(p.text)+1), sizePower)
 		total += p.value
 	}
 	for _, p := range src.chunks {
 		p.value *= src.weight / total
 	}
-	cmp.Or(src.outline, best).value += tFirst * math.Pow(src.weight, 0.1)
+	cmp.Or(src.outline, best).value += math.Pow(src.weight, 0.1)
 }
 
 func (src *source) bestChunk() *piece {

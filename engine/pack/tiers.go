@@ -69,7 +69,7 @@ func (b *builder) chooseFiles(ctx context.Context, ranked []rank.File) error {
 // width returns how many files a tier may hold. It grows with the root of the
 // budget, so that a larger pack has both more files and more of each.
 func (b *builder) width(t tier) int {
-	files := b.shares[t] * math.Sqrt(float64(b.budget)) / tWidth
+	files := b.shares[t] * math.Sqrt(float64(b.budget)) / narrowness
 	if t == mentioned {
 		files *= 3 // the user asked for these
 	}
@@ -94,7 +94,7 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 		return false
 	}
 	src := &source{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
-	src.weight = math.Exp(tFile * max(c.Confidence-bestConfidence, -0.5))
+	src.weight = math.Exp(steepness * max(c.Confidence-bestConfidence, -0.5))
 	src.cut(string(text), b.snapshot.Defs(c.id), b.query, b.budget)
 	if len(src.chunks) == 0 {
 		return false
@@ -120,7 +120,7 @@ func (b *builder) named(ranked []candidate) (list []candidate) {
 
 func (b *builder) bestMatches(ranked []candidate) (list []candidate) {
 	for _, c := range ranked {
-		if b.query.matches(c.id) && (c.Confidence >= ranked[0].Confidence-tGap || len(list) < 2) {
+		if b.query.matches(c.id) && (c.Confidence >= ranked[0].Confidence-maxConfidenceGap || len(list) < 2) {
 			c.reason = reason{text: fmt.Sprintf("confidence %.2f", c.Confidence)}
 			list = append(list, c)
 		}
@@ -149,7 +149,7 @@ func (b *builder) neighbours(ranked []candidate) (list []candidate) {
 		for _, id := range g.Imports(seed.id) {
 			add(id, reason{"imported by", seed.path})
 		}
-		if i < tSeeds && g.ImporterBound(seed.id) <= hub {
+		if i < importerSeeds && g.ImporterBound(seed.id) <= hub {
 			for id := range g.Importers(seed.id) {
 				add(id, reason{"imports", seed.path})
 			}
@@ -172,7 +172,7 @@ func (b *builder) similar(ranked []candidate) []candidate {
 	var list []candidate
 	likeness := make(map[index.FileID]float64)
 	for _, c := range ranked {
-		if len(list) >= tPool*b.width(semantic) {
+		if len(list) >= similarPool*b.width(semantic) {
 			break
 		} else if b.seen[c.id] {
 			continue

@@ -44,7 +44,7 @@ func keywordsOf(g *goal.Goal, context string) []keyword {
 			weight += 3
 		}
 		if len(terms.Split(k.Text)) > 1 {
-			weight++ // an identifier
+			weight *= 1.5 // an identifier
 		}
 		add(k.Text, weight, k.InTitle)
 	}
@@ -93,7 +93,8 @@ func (s *Searcher) score(found *findings, req rank.Request) []match {
 	for i := range found.keywords {
 		k := &found.keywords[i]
 		n := float64(len(k.hits))
-		k.weight *= math.Log1p((float64(len(found.paths)) - n + 0.5) / (n + 0.5))
+		// Steeper than BM25's own, or an issue's many plain words outvote its one rare name.
+		k.weight *= math.Pow(math.Log1p((float64(len(found.paths))-n+0.5)/(n+0.5)), 1.5)
 		for _, h := range k.hits {
 			m, count := &byFile[h.file], float64(h.count)
 			if m.keywords == 0 {
