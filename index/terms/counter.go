@@ -1,24 +1,35 @@
 package terms
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 // A Counter counts the terms of one text after another. It remembers the words
 // it has met, since splitting and stemming cost far more than a lookup. It is
 // not safe for concurrent use. The zero value is ready.
 type Counter struct {
-	words   map[string][]int32 // a word's terms, as indexes into tallies
-	stems   map[string]Term
-	indexes map[Term]int32
-	tallies []tally
+	words      table[span]  // by the hash of a word
+	stems      table[Term]  // by the hash of a part
+	indexes    table[int32] // into tallies, by term
+	expansions []int32      // each word's terms, as indexes into tallies
+	tallies    []tally
+	id         identifier
+	terms      []Term
 
 	seen    []int32 // the tallies of the current text
 	uses    []use
 	phrases []Phrase
+
+	found       []tally
+	termOrder   hashSorter[tally]
+	phraseOrder hashSorter[Phrase]
 }
+
+// A span is a run of Counter.expansions.
+type span struct{ start, end int32 }
 
 // A tally is the chain of one term's uses in the current text.
 type tally struct {
@@ -74,27 +85,25 @@ func (c *Counter) AddTerm(t Term) { c.count(c.index(t), 0) }
 // order, and returns the distinct phrases, sorted. A unit may occur more than
 // once in uses. Neither slice is valid after the next call.
 func (c *Counter) Flush(visit func(t Term, uses []Use)) []Phrase {
-	found := make([]tally, len(c.seen))
-	for n, i := range c.seen {
-		found[n] = c.tallies[i]
+	c.found = c.found[:0]
+	for _, i := range c.seen {
+		c.found = append(c.found, c.tallies[i])
 		c.tallies[i].first = -1
 	}
-	slices.SortFunc(found, func(a, b tally) int { return cmp.Compare(a.term, b.term) })
 	var uses []Use
-	for _, t := range found {
+	for _, t := range c.termOrder.sort(c.found, func(t tally) uint64 { return uint64(t.term) }) {
 		uses = uses[:0]
 		for i := t.first; i >= 0; i = c.uses[i].next {
 			uses = append(uses, c.uses[i].Use)
 		}
 		visit(t.term, uses)
 	}
-	slices.Sort(c.phrases)
-	phrases := slices.Compact(c.phrases)
+	phrases := slices.Compact(c.phraseOrder.sort(c.phrases, func(p Phrase) uint64 { return uint64(p) << 40 }))
 	c.seen, c.uses, c.phrases = c.seen[:0], c.uses[:0], c.phrases[:0]
 	if len(c.tallies) > maxRemembered {
-		clear(c.words)
-		clear(c.indexes)
-		c.tallies = c.tallies[:0]
+		c.words.clear()
+		c.indexes.clear()
+		c.tallies, c.expansions = c.tallies[:0], c.expansions[:0]
 	}
 	return phrases
 }
@@ -117,43 +126,38 @@ func (c *Counter) count(i, unit int32) {
 }
 
 func (c *Counter) lookup(word string) []int32 {
-	if indexes, ok := c.words[word]; ok {
-		return indexes
+	s, known := c.words.at(xxh3.HashString(word))
+	if !known {
+		c.id.split(word)
+		c.terms = c.id.appendTerms(c.terms[:0], c.stem)
+		s.start = int32(len(c.expansions))
+		for _, t := range c.terms {
+			c.expansions = append(c.expansions, c.index(t))
+		}
+		s.end = int32(len(c.expansions))
 	}
-	if c.words == nil {
-		c.words = map[string][]int32{}
-	}
-	word = strings.Clone(word) // or the map would keep the whole text alive
-	all := expand(word, c.stem)
-	indexes := make([]int32, len(all))
-	for n, t := range all {
-		indexes[n] = c.index(t)
-	}
-	c.words[word] = indexes
-	return indexes
+	return c.expansions[s.start:s.end]
 }
 
-func (c *Counter) stem(part string) Term {
-	t, ok := c.stems[part]
-	if !ok {
-		if c.stems == nil || len(c.stems) > maxRemembered {
-			c.stems = map[string]Term{}
-		}
-		t = stemmed(part)
-		c.stems[part] = t
+func (c *Counter) stem(part []byte) Term {
+	if !mayInflect(part) {
+		return stemmed(part)
 	}
-	return t
+	if c.stems.len > maxRemembered {
+		c.stems.clear()
+	}
+	t, known := c.stems.at(xxh3.Hash(part))
+	if !known {
+		*t = stemmed(part)
+	}
+	return *t
 }
 
 func (c *Counter) index(t Term) int32 {
-	i, ok := c.indexes[t]
-	if !ok {
-		if c.indexes == nil {
-			c.indexes = map[Term]int32{}
-		}
-		i = int32(len(c.tallies))
-		c.indexes[t] = i
+	i, known := c.indexes.at(uint64(t))
+	if !known {
+		*i = int32(len(c.tallies))
 		c.tallies = append(c.tallies, tally{term: t, first: -1})
 	}
-	return i
+	return *i
 }

@@ -3,8 +3,8 @@
 package terms
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -38,74 +38,112 @@ func Exact(s string) Term { return Term(xxh3.HashString(s)) }
 
 // Whole returns the term for an identifier as one word, so that validateToken
 // and VALIDATE_TOKENS are the same.
-func Whole(word string) Term { return Exact(Stem(strings.Join(Split(word), ""))) }
+func Whole(word string) Term {
+	var id identifier
+	id.split(word)
+	return stemmed(id.whole)
+}
 
 // Expand returns the terms of a word: the whole first, then its parts.
-func Expand(word string) []Term { return expand(word, stemmed) }
+func Expand(word string) []Term {
+	var id identifier
+	id.split(word)
+	return id.appendTerms(nil, stemmed)
+}
 
 // Of returns the terms of every word of text, with repeats.
 func Of(text string) []Term {
 	var all []Term
+	var id identifier
 	for _, word := range Words(text) {
-		all = append(all, Expand(word)...)
-	}
-	return all
-}
-
-func stemmed(part string) Term { return Exact(Stem(part)) }
-
-func expand(word string, term func(part string) Term) []Term {
-	parts := Split(word)
-	if len(parts) == 1 {
-		return []Term{term(parts[0])}
-	}
-	whole := strings.Join(parts, "")
-	all := append(make([]Term, 0, len(parts)+2), stemmed(whole))
-	add := func(part string) {
-		if len(part) < 2 || isDigit(part[0]) {
-			return
-		}
-		if t := term(part); !slices.Contains(all, t) {
-			all = append(all, t)
-		}
-	}
-	for _, part := range parts {
-		add(part)
-	}
-	if len(parts) <= 3 && len(whole) > 0 && isDigit(whole[len(whole)-1]) {
-		add(strings.TrimRight(whole, "0123456789")) // OAuth2 is about OAuth
+		id.split(word)
+		all = id.appendTerms(all, stemmed)
 	}
 	return all
 }
 
 // Split cuts an identifier at underscores, case changes and digits, and
 // lowers its case: HTTPServer2_url gives http, server, 2, url.
-func Split(word string) []string {
+func Split(word string) (parts []string) {
+	var id identifier
+	id.split(word)
+	for part := range id.parts {
+		parts = append(parts, string(part))
+	}
+	return parts
+}
+
+// An identifier is a word cut into parts. It keeps its memory for the next word.
+type identifier struct {
+	whole []byte // the parts in lower case, end to end
+	ends  []int
+}
+
+func (id *identifier) split(word string) {
 	if !isASCII(word) {
 		word = norm.NFKC.String(word)
 	}
-	var parts []string
+	id.whole, id.ends = slices.Grow(id.whole[:0], len(word)), id.ends[:0]
 	start := 0
-	cut := func(end, next int) {
-		if end > start {
-			parts = append(parts, strings.ToLower(word[start:end]))
+	cut := func() {
+		if len(id.whole) > start {
+			start = len(id.whole)
+			id.ends = append(id.ends, start)
 		}
-		start = next
 	}
-	var prev rune
+	var afterDigit, afterUpper bool
 	for i, r := range word {
-		switch {
-		case r == '_':
-			cut(i, i+1)
-		case unicode.IsDigit(r) != unicode.IsDigit(prev):
-			cut(i, i)
-		case unicode.IsUpper(r) && (!unicode.IsUpper(prev) || startsWord(word[i+utf8.RuneLen(r):])):
-			cut(i, i)
+		digit, upper := unicode.IsDigit(r), unicode.IsUpper(r)
+		if r == '_' || digit != afterDigit || upper && (!afterUpper || startsWord(word[i+utf8.RuneLen(r):])) {
+			cut()
 		}
-		prev = r
+		if r != '_' {
+			id.whole = utf8.AppendRune(id.whole, unicode.ToLower(r))
+		}
+		afterDigit, afterUpper = digit, upper
 	}
-	cut(len(word), 0)
-	return parts
+	cut()
+}
+
+func (id *identifier) parts(yield func([]byte) bool) {
+	start := 0
+	for _, end := range id.ends {
+		if !yield(id.whole[start:end]) {
+			return
+		}
+		start = end
+	}
+}
+
+// appendTerms takes stemmed, or a function that remembers its results.
+func (id *identifier) appendTerms(all []Term, term func(part []byte) Term) []Term {
+	if len(id.ends) == 1 {
+		return append(all, term(id.whole))
+	}
+	first := len(all)
+	all = append(all, stemmed(id.whole))
+	add := func(part []byte) {
+		if len(part) < 2 || isDigit(part[0]) {
+			return
+		}
+		if t := term(part); !slices.Contains(all[first:], t) {
+			all = append(all, t)
+		}
+	}
+	for part := range id.parts {
+		add(part)
+	}
+	if len(id.ends) <= 3 && len(id.whole) > 0 && isDigit(id.whole[len(id.whole)-1]) {
+		add(bytes.TrimRight(id.whole, "0123456789")) // OAuth2 is about OAuth
+	}
+	return all
+}
+
+func stemmed(word []byte) Term {
+	if !mayInflect(word) {
+		return Term(xxh3.Hash(word))
+	}
+	return Exact(Stem(string(word)))
 }
 
 // startsWord reports whether a capital that follows another capital, and comes
@@ -124,12 +162,30 @@ const maxStemmed = 20
 
 // Stem returns the stem of a lower-case English word, and any other word as it is.
 func Stem(word string) string {
-	if len(word) < 4 || len(word) > maxStemmed || !isASCII(word) || isDigit(word[len(word)-1]) {
+	if !mayInflect(word) || !isASCII(word) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// mayInflect spares the stemmer, which is slow, the words that end in none of
+// its suffixes.
+func mayInflect[T string | []byte](word T) bool {
+	n := len(word)
+	if n < 4 || n > maxStemmed {
+		return false
+	}
+	switch word[n-1] {
+	case 'e', 'i', 's', 'y':
+		return true
+	}
+	switch string(word[n-2:]) {
+	case "al", "ed", "er", "ic", "ll", "ng", "nt", "on", "or", "sm", "ul":
+		return true
+	}
+	return false
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

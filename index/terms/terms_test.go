@@ -1,9 +1,13 @@
 package terms
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 )
 
 func TestSplit(t *testing.T) {
@@ -62,4 +66,36 @@ func FuzzCounter(f *testing.F) {
 			t.Errorf("counted %v, want %v", got, want)
 		}
 	})
+}
+
+func TestStemSkipsOnlyWhatTheStemmerLeaves(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	starts := "ski dy earl relatio generaliza operat digitiz nationali hopef adjustme electr contro analo happ"
+	for start := range strings.FieldsSeq(starts) {
+		for _, a := range letters {
+			for _, b := range letters + "2" {
+				word := start + string(a) + string(b)
+				env := snowballstem.NewEnv(word)
+				if english.Stem(env); Stem(word) != env.Current() {
+					t.Errorf("Stem(%q) = %q, want %q", word, Stem(word), env.Current())
+				}
+			}
+		}
+	}
+}
+
+func TestCounterForgetsSafely(t *testing.T) {
+	var counter Counter
+	for round := range 3 {
+		var text strings.Builder
+		for i := range maxRemembered * 2 / 3 {
+			fmt.Fprintf(&text, "parse_x%dx%d ", round, i)
+		}
+		counter.Add(text.String(), Body, 0, true)
+		var got []Term
+		phrases := counter.Flush(func(term Term, _ []Use) { got = append(got, term) })
+		if want := slices.Compact(slices.Sorted(slices.Values(Of(text.String())))); !slices.Equal(got, want) || !slices.IsSorted(phrases) {
+			t.Fatalf("round %d: counted %d terms, want %d in order", round, len(got), len(want))
+		}
+	}
 }

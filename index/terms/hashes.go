@@ -1,0 +1,90 @@
+package terms
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// A table is a map whose keys are hashes already. A lookup touches one line of
+// the processor's cache, where a Go map of strings touches four. The zero value
+// is ready.
+type table[V any] struct {
+	slots []slot[V] // a power of two of them, at most half in use
+	len   int
+}
+
+type slot[V any] struct {
+	key   uint64 // 0 if the slot is free
+	value V
+}
+
+// at returns the place of a key's value, which is good until the next call, and
+// whether the key was there. If not, it is now.
+func (t *table[V]) at(key uint64) (value *V, known bool) {
+	if 2*t.len >= len(t.slots) {
+		t.grow()
+	}
+	key = max(key, 1)
+	mask := uint64(len(t.slots) - 1)
+	for i := key & mask; ; i = (i + 1) & mask {
+		switch s := &t.slots[i]; s.key {
+		case key:
+			return &s.value, true
+		case 0:
+			s.key = key
+			t.len++
+			return &s.value, false
+		}
+	}
+}
+
+func (t *table[V]) grow() {
+	old := t.slots
+	*t = table[V]{slots: make([]slot[V], max(2*len(old), 64))}
+	for _, s := range old {
+		if s.key != 0 {
+			value, _ := t.at(s.key)
+			*value = s.value
+		}
+	}
+}
+
+func (t *table[V]) clear() {
+	clear(t.slots)
+	t.len = 0
+}
+
+// A hashSorter sorts by keys that are spread evenly, in linear time: one pass on
+// their top bits leaves buckets that are tiny or of one key.
+type hashSorter[T any] struct {
+	sorted []T
+	ends   []int32
+}
+
+// sort returns a sorted copy of list, which is good until the next call.
+func (s *hashSorter[T]) sort(list []T, key func(T) uint64) []T {
+	width := bits.Len(uint(len(list)))
+	shift := 64 - width
+	s.ends = append(s.ends[:0], make([]int32, 1<<width+1)...)
+	s.sorted = slices.Grow(s.sorted[:0], len(list))[:len(list)]
+	for _, item := range list {
+		s.ends[key(item)>>shift+1]++
+	}
+	for i := 1; i < len(s.ends); i++ {
+		s.ends[i] += s.ends[i-1]
+	}
+	for _, item := range list {
+		end := &s.ends[key(item)>>shift]
+		s.sorted[*end] = item
+		*end++
+	}
+	start := int32(0)
+	for _, end := range s.ends {
+		if end-start > 1 {
+			slices.SortFunc(s.sorted[start:end], func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+		}
+		start = end
+	}
+	return s.sorted
+}
