@@ -147,6 +147,14 @@ func (w *Workspace) DropBuffer(path string) {
 	w.current = nil
 }
 
+// Forget drops what has been worked out from the current snapshot and kept with
+// [Snapshot.Memo]. It changes no answer.
+func (w *Workspace) Forget() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.current = nil
+}
+
 // View calls read with a snapshot that has every change made before the call.
 // The snapshot may be used only on that goroutine, and only until read returns.
 // If the cache turns out to be damaged, View repairs it and calls read again.

@@ -180,7 +180,10 @@ func (f *folder) enter(ctx context.Context, wait bool) (*view, error) {
 	}
 }
 
-func (v *view) leave() { v.indexer.users.Done() }
+func (v *view) leave() {
+	v.indexer.worked()
+	v.indexer.users.Done()
+}
 
 // withSnapshot returns what read makes of the latest snapshot.
 func withSnapshot[T any](ctx context.Context, v *view, read func(*index.Snapshot) (T, error)) (result T, err error) {

@@ -27,7 +27,8 @@ type indexer struct {
 	ws       *index.Workspace
 	progress progress
 	users    sync.WaitGroup
-	retired  bool // takes no more users; guarded by folder.mu
+	idle     *time.Timer // calls rest
+	retired  bool        // takes no more users; guarded by folder.mu
 
 	started  time.Time
 	tried    chan struct{} // closed when the first scan has ended, well or not
@@ -58,6 +59,7 @@ func newIndexer(f *folder, cfg config.Config) *indexer {
 			x.progress.end()
 		}
 	})
+	x.idle = time.AfterFunc(idleAfter, x.rest)
 	x.warnOnce(warnings...)
 	return x
 }
@@ -107,6 +109,7 @@ func (x *indexer) run() {
 func (x *indexer) scan(ctx context.Context, update func(context.Context) (index.Stats, error)) (err error) {
 	x.scanning.Lock()
 	defer x.scanning.Unlock()
+	defer x.worked()
 	defer func() {
 		if r := recover(); r != nil {
 			x.folder.client.log.Printf("indexing: panic: %v\n%s", r, debug.Stack())
