@@ -117,7 +117,7 @@ func (g *Graph) Out(n index.DefRef) []Edge {
 		}
 		inside := g.w.extent(n)
 		for _, f := range inside.files {
-			for _, e := range g.w.references(f, nil) {
+			for _, e := range g.w.references(f, nil, inside) {
 				if inside.has(e.From) && (inside.isFunction || !inside.has(e.To)) {
 					edges = append(edges, e)
 				}
@@ -146,7 +146,7 @@ func (g *Graph) In(n index.DefRef) iter.Seq[Edge] {
 			return files
 		})
 		for _, f := range candidates {
-			for _, e := range locked(g, func() []Edge { return g.w.references(g.w.file(f), names) }) {
+			for _, e := range locked(g, func() []Edge { return g.w.references(g.w.file(f), names, nil) }) {
 				if inside.reachedBy(e) && !yield(e) {
 					return
 				}

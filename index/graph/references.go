@@ -9,13 +9,11 @@ import (
 )
 
 // references returns the calls and bases written in f. Given names, it may
-// leave out those that are spelled otherwise.
-func (w *workspace) references(f *file, names map[string]bool) []Edge {
+// leave out those that are spelled otherwise, and given an extent, those that
+// lie outside it.
+func (w *workspace) references(f *file, names map[string]bool, within *extent) []Edge {
 	if f.language.Rule == nil {
 		return nil
-	}
-	if names == nil && f.references != nil {
-		return f.references
 	}
 	b, body := w.newBinder(), f.body()
 	wanted := func(id lang.ExprID) bool {
@@ -24,7 +22,7 @@ func (w *workspace) references(f *file, names map[string]bool) []Edge {
 	}
 	var edges []Edge
 	for _, call := range body.Calls {
-		if wanted(call.Callee) {
+		if (within == nil || within.has(f.ref(int(call.Scope)))) && wanted(call.Callee) {
 			for _, to := range b.callees(f, call) {
 				edges = append(edges, Edge{From: f.ref(int(call.Scope)), To: to, Kind: Calls})
 			}
@@ -42,11 +40,7 @@ func (w *workspace) references(f *file, names map[string]bool) []Edge {
 			}
 		}
 	}
-	edges = nonNil(w.sortEdges(edges))
-	if names == nil {
-		f.references = edges
-	}
-	return edges
+	return w.sortEdges(edges)
 }
 
 func (b *binder) callees(f *file, call lang.Call) []index.DefRef {

@@ -118,8 +118,8 @@ type file struct {
 	aliases []string
 	scans   int // of defs, by name
 
-	imports, references []Edge
-	importers           []index.FileID
+	imports   []Edge
+	importers []index.FileID
 }
 
 func (w *workspace) file(id index.FileID) *file {
