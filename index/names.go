@@ -67,12 +67,13 @@ func (s *Snapshot) NamesContaining(part string) iter.Seq2[string, NameHit] {
 // PathsContaining returns the files whose path has part in it, ignoring case,
 // in no particular order.
 func (s *Snapshot) PathsContaining(part string) []FileID {
-	part = strings.ToLower(part)
+	needle := []byte(strings.ToLower(part))
 	var found []FileID
 	for i := range s.layers {
 		l := &s.layers[i]
-		for file, path := range l.lowerPaths() {
-			if strings.Contains(path, part) && l.indexed(file) {
+		paths, end := l.lowerPaths(), len(l.Files)
+		for file := paths.NextContaining(0, end, needle); file < end; file = paths.NextContaining(file+1, end, needle) {
+			if l.indexed(file) {
 				found = append(found, s.starts[i]+FileID(file))
 			}
 		}

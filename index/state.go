@@ -104,7 +104,7 @@ type shard struct {
 	weight int64 // of all its files; see weigh
 	// These are built when first needed.
 	byHash     func() map[uint64][]int
-	lowerPaths func() []string
+	lowerPaths func() store.List
 }
 
 func openShard(m *mapping, opts Options) (*shard, error) {
@@ -133,12 +133,13 @@ func openShard(m *mapping, opts Options) (*shard, error) {
 		}
 		return index
 	})
-	s.lowerPaths = sync.OnceValue(func() []string {
-		paths := make([]string, len(seg.Files))
-		for i := range paths {
-			paths[i] = strings.ToLower(seg.Files[i].Path)
+	s.lowerPaths = sync.OnceValue(func() store.List {
+		var paths store.ListBuilder
+		for i := range seg.Files {
+			paths.Encoder = append(paths.Encoder, strings.ToLower(seg.Files[i].Path)...)
+			paths.End()
 		}
-		return paths
+		return paths.List()
 	})
 	return s, nil
 }

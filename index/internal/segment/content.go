@@ -129,16 +129,18 @@ func (s *Segment) Probe(list []terms.Term) Probe {
 // giving the term's index in the probed list. Terms come in ascending order.
 func (s *Segment) Uses(file int, probe Probe, visit func(term, unit, count int)) {
 	steps, usage := store.Decoder(s.part(file, partOrdinals)), store.Decoder(s.part(file, partUsage))
-	for ordinal := 0; len(steps) > 0 && len(probe) > 0; {
-		ordinal += steps.Int()
-		for len(probe) > 0 && probe[0].ordinal < ordinal {
-			probe = probe[1:]
+	ordinal, nextStep, nextUses := 0, 0, 0
+	for nextStep < len(steps) && len(probe) > 0 {
+		var step, head int
+		step, nextStep = steps.IntAt(nextStep)
+		for ordinal += step; len(probe) > 0 && probe[0].ordinal <= ordinal; probe = probe[1:] {
+			if probe[0].ordinal == ordinal {
+				uses := usage[nextUses:]
+				decodeUses(&uses, func(unit, count int) { visit(probe[0].index, unit, count) })
+			}
 		}
-		if len(probe) > 0 && probe[0].ordinal == ordinal {
-			decodeUses(&usage, func(unit, count int) { visit(probe[0].index, unit, count) })
-		} else if head := usage.Int(); head&1 != 0 {
-			usage.Take(head >> 1)
-		}
+		head, nextUses = usage.IntAt(nextUses)
+		nextUses += head >> 1 & -(head & 1) // skips a list, if there is one, without a branch
 	}
 }
 

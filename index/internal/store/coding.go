@@ -45,6 +45,25 @@ func (d *Decoder) longInt() int {
 	return int(n)
 }
 
+// IntAt reads the number at offset i, and returns the offset after it. It is Int
+// for long runs, in which numbers of one and two bytes are too well mixed for a
+// branch between them to be predicted.
+func (d Decoder) IntAt(i int) (n, next int) {
+	if i+1 < len(d) {
+		if a, b := int(d[i]), int(d[i+1]); a&b < 0x80 {
+			long := a >> 7
+			return a&0x7f | b<<7&-long, i + 1 + long
+		}
+	}
+	return d.longIntAt(i)
+}
+
+func (d Decoder) longIntAt(i int) (n, next int) {
+	rest := d[min(i, len(d)):]
+	n = rest.longInt()
+	return n, len(d) - len(rest)
+}
+
 // Take reads n bytes, without copying them.
 func (d *Decoder) Take(n int) []byte {
 	if n < 0 || n > len(*d) {

@@ -165,8 +165,13 @@ func (b *ListBuilder) Add(item []byte) {
 	b.End()
 }
 
+// List returns the list, in memory.
+func (b *ListBuilder) List() List {
+	return List{&Section{data: append(make([]byte, 4, 4+len(b.ends)), b.ends...)}, &Section{data: b.Encoder}}
+}
+
 // Save puts the list into image.
 func (b *ListBuilder) Save(image Image, name string) {
-	image[name] = b.Encoder
-	image[name+".offsets"] = append(make([]byte, 4, 4+len(b.ends)), b.ends...)
+	l := b.List()
+	image[name], image[name+".offsets"] = l.data.data, l.offsets.data
 }

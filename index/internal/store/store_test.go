@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -154,6 +155,8 @@ func FuzzDamage(f *testing.F) {
 
 func FuzzCoding(f *testing.F) {
 	f.Add(0, uint64(0), "")
+	f.Add(127, uint64(0xff), "")
+	f.Add(1<<14, uint64(0), "")
 	f.Add(128, ^uint64(0), "text")
 	f.Add(-1, uint64(1), strings.Repeat("\x80", 200))
 	f.Fuzz(func(t *testing.T, n int, hash uint64, text string) {
@@ -171,6 +174,9 @@ func FuzzCoding(f *testing.F) {
 			})
 		}
 		must(t, read(Decoder(e)))
+		if got, next := Decoder(e).IntAt(0); got != n || len(e)-next != 8+2*len(binary.AppendUvarint([]byte(text), uint64(len(text)))) {
+			t.Errorf("IntAt read %d up to byte %d, want %d", got, next, n)
+		}
 		if err := read(Decoder(e[:hash%uint64(len(e))])); !errors.Is(err, ErrDamaged) {
 			t.Errorf("a record that is cut short: got %v", err)
 		}
