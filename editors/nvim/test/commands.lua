@@ -40,7 +40,7 @@ t.test('goal marks a best effort, and says when nothing matches', function()
   t.await_index()
   vim.cmd('Sextant! goal --min-confidence=1 --limit=1 ledger cents')
   t.contains(t.await_list()[1], '(best effort)')
-  t.messages = {}
+  t.contains(vim.w.quickfix_title, 'confidence')
   vim.cmd('Sextant goal --zyzzyva quux')
   t.await_message('match')
   t.equal(t.prompts, {})

@@ -11,13 +11,12 @@ local M = {}
 ---@param list_only? boolean open the quickfix window instead of asking
 function M.goal(bufnr, args, list_only)
   server.execute(bufnr, 'resolveGoal', args, function(result)
-    if #result.warnings > 0 then
-      ui.notify(table.concat(result.warnings, '; '), vim.log.levels.WARN)
-    end
+    local warnings = table.concat(result.warnings, '; ')
     if #result.files == 0 then
-      return -- a warning has said so
+      return ui.notify(warnings, vim.log.levels.WARN)
     end
-    local title = format.goal_title(result.goal, result.best_effort)
+    -- Warnings go in the title, since a picker would cover a message.
+    local title = format.goal_title(result.goal) .. (warnings ~= '' and ' (' .. warnings .. ')' or '')
     ui.list(title, format.goal_entries(result))
     if list_only then
       return ui.open_list()

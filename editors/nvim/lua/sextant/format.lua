@@ -4,14 +4,13 @@ local M = {}
 local max_title_width = 72
 
 ---@param goal string
----@param best_effort? boolean
 ---@return string
-function M.goal_title(goal, best_effort)
+function M.goal_title(goal)
   local title = vim.trim(goal):match('[^\r\n]*')
   if vim.fn.strchars(title) > max_title_width then
-    title = vim.fn.strcharpart(title, 0, max_title_width - 1) .. '…'
+    return vim.fn.strcharpart(title, 0, max_title_width - 1) .. '…'
   end
-  return best_effort and title .. ' (best effort)' or title
+  return title
 end
 
 ---@param file table
