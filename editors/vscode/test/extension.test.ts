@@ -212,14 +212,15 @@ describe("the packaged extension", () => {
   });
 
   it("adds no second definition to TypeScript's, and fills its gaps", async () => {
-    await open("web/checkout.ts", 4, 22);
+    // Sextant knows no types, so it would offer both postage methods, and VS Code would peek instead of jump.
+    await open("web/checkout.ts", 4, 68);
     await eventually(async () => {
       await code.run("Show or Focus Hover");
-      await code.hover.getByText("prices").waitFor({ timeout: 2000 }); // so TypeScript has the answer too
+      await code.hover.getByText("kilos").waitFor({ timeout: 2000 }); // so TypeScript has the answer too
     });
     await press("Escape");
     await press("F12");
-    await code.expectCursor("web/basket.ts", 1);
+    await code.expectCursor("web/basket.ts", 12);
     await open("web/checkout.ts", 3, 28);
     await press("F12");
     await code.expectCursor("billing/payouts.py", 4);

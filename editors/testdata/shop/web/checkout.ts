@@ -1,4 +1,4 @@
-import { basketTotal } from "./basket";
+import { basketTotal, Crate } from "./basket";
 
 // The server side is PayoutService.
-export const due = basketTotal([3, 4]);
+export const due = basketTotal([new Crate()].map((item) => item.postage(2)));
