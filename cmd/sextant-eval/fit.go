@@ -75,7 +75,9 @@ func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
 		problem := fit.NewProblem(examples, fit.Options{Profile: profile})
 		w := problem.Fit(everyRepo)
 		problem.FitSymbols(w, everyRepo)
-		weights[profile] = w
+		long := profile
+		long.Long = true
+		weights[profile], weights[long] = w.Short, w.Long
 	}
 	text, err := json.MarshalIndent(weights, "", "  ")
 	if err != nil {
@@ -120,7 +122,7 @@ func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bo
 			}
 			for i, e := range examples {
 				if !use(e.Repo) {
-					outcomes[i] = fit.Evaluate(e, w)
+					outcomes[i] = fit.Evaluate(e, w.For(e))
 				}
 			}
 			return nil

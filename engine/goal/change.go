@@ -142,7 +142,8 @@ func classify(h heading, lines []Line) ChangeType {
 	if h.label == Test || h.label == Documentation {
 		return h.label
 	}
-	if subject := subjectOf(words); subject != "" && (h.label == "" || len(lines) == 1) {
+	subject, mentioned := subjectOf(words)
+	if subject != "" && (h.label == "" || len(lines) == 1) {
 		return subject
 	}
 	if h.label != "" {
@@ -174,6 +175,9 @@ func classify(h heading, lines []Line) ChangeType {
 			scores[BugFix] = max(scores[BugFix], 0.75)
 		}
 	}
+	if mentioned != "" && len(lines) == 1 {
+		scores[mentioned] = 0.6 // it wins only where nothing else is a cue
+	}
 	best := Unknown
 	for _, t := range ranked {
 		if scores[t] > scores[best] {
@@ -198,15 +202,16 @@ var (
 )
 
 // subjectOf returns Test or Documentation if that is what a title's verb acts
-// on, as in "Add tests for the parser" or "Fix a typo in the docs".
-func subjectOf(words []string) ChangeType {
+// on, as in "Add tests for the parser" or "Fix a typo in the docs". Otherwise it
+// may find one of them mentioned in passing.
+func subjectOf(words []string) (subject, mentioned ChangeType) {
 	if len(words) == 0 {
-		return ""
+		return "", ""
 	}
 	verb, isCue := cues[words[0]]
 	opens := isCue || openers[words[0]]
 	if verb.change == Test && len(words) > 1 && words[1] == "that" {
-		return Test // "Verify that it fails" is one; "Validate tokens on login" is not
+		return Test, "" // "Verify that it fails" is one; "Validate tokens on login" is not
 	}
 	inObject, blemish := true, false
 	for i, word := range words {
@@ -219,17 +224,19 @@ func subjectOf(words []string) ChangeType {
 			endsPhrase := next == "" || prepositions[next]
 			// "document" and "comment" are everyday nouns in many programs.
 			everyday := i > 0 && (word == "document" || word == "documents" || strings.HasPrefix(word, "comment") && !endsPhrase)
-			reported := slices.ContainsFunc(words[i:], func(w string) bool { return symptoms[w] }) && !opens
+			reported := slices.ContainsFunc(words[i:], func(w string) bool { return symptoms[w] }) && (!opens || i == 0)
 			switch {
 			case everyday || reported:
 			case i == 0 || inObject && (opens || endsPhrase && i < 3), blemish:
-				return c.change
+				return c.change, ""
 			case opens && next == "" && i > 1 && slices.ContainsFunc(words[i-2:i], func(w string) bool { return w == "in" || w == "to" }):
-				return c.change // "... in the tests"
+				return c.change, "" // "... in the tests"
+			default:
+				mentioned = c.change
 			}
 		}
 		inObject = inObject && !prepositions[word]
 		blemish = blemish || blemishes[word] && inObject
 	}
-	return ""
+	return "", mentioned
 }

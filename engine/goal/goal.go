@@ -51,6 +51,8 @@ type Goal struct {
 	Paths    []Path
 	Names    []Name
 	Quotes   []string
+	// Commits are the ids of commits, in hex, and the numbers of issues, with their #.
+	Commits []string
 	// Frames are those of all stack traces.
 	Frames []Frame
 }
@@ -91,7 +93,7 @@ func Read(text string) *Goal {
 	g.Type = classify(heading, g.Lines)
 	g.Frames = readFrames(g.Lines)
 
-	m := mentions{goal: g, names: map[string]int{}, paths: map[Path]bool{}, quotes: map[string]bool{}}
+	m := mentions{goal: g, names: map[string]int{}, paths: map[Path]bool{}, quotes: map[string]bool{}, aliases: map[string]string{}}
 	index := map[string]int{}
 	for i, line := range g.Lines {
 		if i == 0 {
@@ -112,6 +114,7 @@ func Read(text string) *Goal {
 			g.Keywords[n].Counts[line.Part]++
 		}
 	}
+	m.expandAliases()
 	return g
 }
 

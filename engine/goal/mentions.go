@@ -3,6 +3,7 @@ package goal
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,6 +31,8 @@ type mentions struct {
 	names  map[string]int
 	paths  map[Path]bool
 	quotes map[string]bool
+	// aliases holds the modules that the goal's code imports under other names.
+	aliases map[string]string
 }
 
 var (
@@ -38,6 +41,7 @@ var (
 	sourceAddress = pattern(`/(?:blob|blame|raw|tree|src)/[^/]+/(.+)$`)
 	lineAnchor    = pattern(`^(?:L|lines-)(\d+)`)
 	quoted        = pattern(`"([^"]{3,200})"|(?:^|[\s(\[=,])'([^']{3,200})'(?:$|[^\pL])|` + "`([^`]{3,200})`")
+	aliasImport   = pattern(`\bimport ([\w.]+) as (\w+)`)
 	fromImport    = pattern(`^(?:>>> |In \[\d+\]: )?from ([\w.]+) import \(?([\w, ]+)`)
 )
 
@@ -61,6 +65,11 @@ func (m *mentions) read(line Line) string {
 					m.addName(match[1]+"."+name, line.Part, true)
 				}
 			}
+		}
+	}
+	if strings.Contains(text, " as ") {
+		if match := aliasImport().FindStringSubmatch(text); match != nil {
+			m.aliases[match[2]] = match[1]
 		}
 	}
 	inTicks := false
@@ -107,6 +116,9 @@ func (m *mentions) readAddress(text string) string {
 	if match := sourceAddress().FindStringSubmatch(file); match != nil && u.Scheme != "file" {
 		file = match[1]
 	} else if u.Scheme != "file" && !strings.HasPrefix(u.Host, "raw.") {
+		if dir := path.Base(path.Dir(file)); dir == "pull" || dir == "issues" || dir == "ticket" {
+			return " #" + path.Base(file) + " "
+		}
 		// The end of an address in a manual often names what it describes.
 		return " " + strings.TrimSuffix(path.Base("/"+file), ".html") + " " + u.Fragment + " "
 	}
@@ -135,6 +147,7 @@ var (
 // readRun takes a run as a path and as names, since "models.py" and "os.path"
 // look alike. The workspace will tell which it is.
 func (m *mentions) readRun(run string, part Part, marked bool) {
+	m.readCommit(run, part)
 	run = strings.Trim(run, ":#-+")
 	if run = strings.TrimRight(run, "."); len(run) < 2 || len(run) > 300 {
 		return
@@ -152,6 +165,16 @@ func (m *mentions) readRun(run string, part Part, marked bool) {
 	for name := range strings.FieldsFuncSeq(joiners.Replace(run), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
 		name = strings.Trim(name, ".")
 		m.addName(name, part, marked || isIdentifier(name))
+	}
+}
+
+func (m *mentions) readCommit(run string, part Part) {
+	run = strings.TrimRight(run, ".:")
+	number, isIssue := strings.CutPrefix(run, "#")
+	isIssue = isIssue && len(number) >= 3 && strings.Trim(number, "0123456789") == "" && part <= Prose
+	isID := len(run) >= 7 && strings.Trim(run, "0123456789abcdef") == "" && strings.ContainsAny(run, "0123456789")
+	if (isIssue || isID) && len(m.goal.Commits) < 20 && !slices.Contains(m.goal.Commits, run) {
+		m.goal.Commits = append(m.goal.Commits, run)
 	}
 }
 
@@ -178,6 +201,15 @@ func (m *mentions) addName(text string, part Part, marked bool) {
 	name := &m.goal.Names[n]
 	name.Counts[part]++
 	name.Marked = name.Marked || marked
+}
+
+// expandAliases turns np.where into numpy.where, in the title too.
+func (m *mentions) expandAliases() {
+	for i, name := range m.goal.Names {
+		if head, rest, ok := strings.Cut(name.Text, "."); ok && m.aliases[head] != "" {
+			m.goal.Names[i].Text = m.aliases[head] + "." + rest
+		}
+	}
 }
 
 // isIdentifier reports whether a word cannot be plain English.

@@ -4,32 +4,69 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
-	"time"
+	"strings"
 
 	"sextant/engine/score"
 	"sextant/index"
+	"sextant/index/terms"
 )
 
 const (
-	day = 24 * time.Hour
 	// A commit that touches more files is a sweep, and says nothing about any.
-	maxCommitFiles   = 20
-	votingCommits    = 60
-	votedCandidates  = 12
-	commitsPerFile   = 60 // that are looked at for files that change together
-	commitB          = 0.5
-	similarEnough    = 0.35 // the share of a title that makes a commit worth showing
-	recentCommits    = 8
-	latelyHalfLife   = 45 * day
-	churnHalfLife    = 1000 * day
-	unknownAgeSignal = 0.5
+	maxCommitFiles  = 20
+	votingCommits   = 60
+	votedCandidates = 12
+	commitsPerFile  = 60 // that are looked at for files that change together
+	commitB         = 0.5
+	// similarEnough is the share of a title that makes a commit worth showing.
+	similarEnough = 0.35
+	// A similar commit this many commits back counts for 1/e of the newest.
+	voteHorizon = 400
 )
 
 // commitScores holds how similar each commit's subject is to the goal.
 type commitScores struct {
 	all, title []float32 // against the best
 	cover      []float32 // the share of the title that the subject has
+	// words has a bit for each of the goal's first 64 words that the subject has,
+	// and weights says what each is worth.
+	words   []uint64
+	weights []float32
+}
+
+func (r *ranker) scoreCommits(h *index.History) commitScores {
+	n := h.Len()
+	s := commitScores{all: make([]float32, n), title: make([]float32, n), cover: make([]float32, n), words: make([]uint64, n)}
+	type use struct{ commit, count int }
+	var uses []use
+	var subject float32
+	for _, q := range r.query.terms {
+		uses = uses[:0]
+		for commit, count := range h.Docs(q.term) {
+			uses = append(uses, use{commit, count})
+		}
+		weight, share := idf(len(uses), n), q.topical*shareIDF(len(uses), n)
+		subject += share
+		var bit uint64
+		if worth := q.title + q.compound + q.prose/4; worth > 0 && len(uses) > 0 && len(s.weights) < 64 {
+			bit, s.weights = 1<<len(s.weights), append(s.weights, worth*weight)
+		}
+		for _, u := range uses {
+			if tokens, files := h.Size(u.commit); files <= maxCommitFiles {
+				x := weight * saturate(int32(u.count), commitB, float32(tokens)/float32(h.MeanTokens))
+				s.all[u.commit] += x * (q.all + q.compound)
+				s.title[u.commit] += x * (q.title + q.compound)
+				s.cover[u.commit] += share
+				s.words[u.commit] |= bit
+			}
+		}
+	}
+	for i := range s.cover {
+		s.cover[i] = float32(ratio(s.cover[i], subject))
+	}
+	return s
 }
 
 // searchHistory lets the commits that are most like the goal vote for their files.
@@ -38,40 +75,16 @@ func (r *ranker) searchHistory() {
 	if h == nil {
 		return
 	}
-	s := commitScores{make([]float32, h.Len()), make([]float32, h.Len()), make([]float32, h.Len())}
-	r.commits = s
-	var found []index.Posting
-	var subject float32
-	for _, q := range r.query.terms {
-		found = found[:0]
-		for commit, count := range h.Docs(q.term) {
-			found = append(found, index.Posting{File: index.FileID(commit), Count: int32(count)})
-		}
-		weight, share := idf(len(found), h.Len()), q.topical*shareIDF(len(found), h.Len())
-		subject += share
-		for _, p := range found {
-			if tokens, files := h.Size(int(p.File)); files <= maxCommitFiles {
-				x := weight * saturate(p.Count, commitB, float32(tokens)/float32(h.MeanTokens))
-				s.all[p.File] += x * (q.all + q.compound)
-				s.title[p.File] += x * (q.title + q.compound)
-				s.cover[p.File] += share
-			}
-		}
-	}
-	for i := range s.cover {
-		s.cover[i] = float32(ratio(s.cover[i], subject))
-	}
-	for _, vote := range []struct {
-		scores []float32
-		signal score.Signal
-	}{{s.all, score.Votes}, {s.title, score.VotesTitle}} {
+	r.commits = r.scoreCommits(h)
+	poll := func(scores []float32) map[string]float64 {
 		votes := map[string]float64{}
-		for _, commit := range topCommits(vote.scores) {
-			r.vote(votes, commit, math.Pow(float64(vote.scores[commit]), 3))
+		for _, commit := range topCommits(scores) {
+			r.vote(votes, commit, math.Pow(float64(scores[commit]), 3))
 		}
 		r.elect(votes, votedCandidates)
-		r.tallies[vote.signal] = votes
+		return votes
 	}
+	r.tallies[score.Votes], r.tallies[score.VotesTitle] = poll(r.commits.all), poll(r.commits.title)
 }
 
 // topCommits scales scores so that the best is 1, and returns the best commits.
@@ -114,6 +127,36 @@ func (r *ranker) elect(votes map[string]float64, limit int) {
 	}
 }
 
+// findCited finds the files of the commits that the goal names, as a report of
+// a regression does, by their ids or by the issues in their subjects.
+func (r *ranker) findCited() {
+	h := r.snapshot.History()
+	if h == nil {
+		return
+	}
+	for _, cited := range r.goal.Commits {
+		var commits []int
+		if number, isIssue := strings.CutPrefix(cited, "#"); isIssue {
+			for commit := range h.Docs(terms.Whole(number)) {
+				commits = append(commits, commit)
+			}
+		} else if commit, ok := h.Find(cited); ok {
+			commits = append(commits, commit)
+		}
+		for _, commit := range commits[:min(len(commits), maxSharing)] {
+			var found []index.FileID
+			for path := range h.Changed(commit) {
+				if f, ok := r.snapshot.Lookup(path); ok && r.wants(r.snapshot.Role(f)) {
+					found = append(found, f)
+				}
+			}
+			for _, c := range r.sharing(found) {
+				c.raise(score.Cited, 1/math.Sqrt(float64(len(found)*len(commits))), "changed by a commit that the goal names: %s", commitName{h, commit})
+			}
+		}
+	}
+}
+
 // followCommits finds the files that change together with the best matches.
 func (r *ranker) followCommits() {
 	if r.snapshot.History() == nil {
@@ -143,51 +186,53 @@ func (r *ranker) companions(of []ranked) map[string]float64 {
 	return votes
 }
 
-func (r *ranker) measureHistory() {
-	for _, c := range r.candidates {
-		measureAge(c, r.snapshot.History() != nil)
-	}
+// measurePrecedents compares the goal with each candidate's own commits.
+func (r *ranker) measurePrecedents() {
 	h := r.snapshot.History()
 	if h == nil {
 		return
 	}
-	habits := map[string]float64{}
+	habits, recents, vocabularies := map[string]float64{}, map[string]float64{}, map[string]float64{}
+	r.tallies[score.Habit], r.tallies[score.VotesRecent], r.tallies[score.Vocabulary] = habits, recents, vocabularies
+	s := &r.commits
 	for _, c := range r.candidates {
-		var lately, churn, habit float64
-		closest := -1
+		var counts [64]float64
+		closest, total := -1, float64(len(c.changes.Commits))
 		for _, commit := range c.changes.Commits {
-			_, files := h.Size(commit)
-			if files > maxCommitFiles {
+			if s.all[commit] == 0 {
 				continue
 			}
-			age := float64(time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second)
-			lately += math.Exp(-age / float64(latelyHalfLife))
-			churn += math.Exp(-age / float64(churnHalfLife))
-			c.set(score.Latest, max(float64(c.signals[score.Latest]), math.Exp(-float64(commit)/recentCommits)))
-			x := float64(r.commits.title[commit]+r.commits.all[commit]) / 2
-			habit += x * x / math.Sqrt(float64(files))
-			if r.commits.cover[commit] > 0 && (closest < 0 || r.commits.title[commit] > r.commits.title[closest]) {
+			_, files := h.Size(commit)
+			share, x := 1/math.Sqrt(float64(files)), float64(s.title[commit]+s.all[commit])/2
+			habits[c.path] += share * x * x / math.Sqrt(total+3)
+			recents[c.path] += share * x * x * math.Exp(-float64(commit)/voteHorizon)
+			for words := s.words[commit]; words != 0; words &= words - 1 {
+				counts[bits.TrailingZeros64(words)] += share
+			}
+			if s.cover[commit] > 0 && (closest < 0 || s.title[commit] > s.title[closest]) {
 				closest = commit
 			}
 		}
-		if c.changes.Uncommitted {
-			c.set(score.Latest, 1)
+		// All the file's subjects as one text: no single commit need have every word.
+		for i, weight := range s.weights {
+			vocabularies[c.path] += float64(weight) * counts[i] / (counts[i] + 0.5 + total/60)
 		}
-		c.set(score.Lately, math.Log1p(lately)/2)
-		c.set(score.Churn, math.Log1p(churn)/4)
-		habits[c.path] = habit / math.Sqrt(float64(len(c.changes.Commits)+3))
 		if closest >= 0 {
-			if cover := float64(r.commits.cover[closest]); cover >= similarEnough {
-				c.note(score.Precedent, cover*cover, "changed by a similar commit: %s", commitName{h, closest})
-			} else {
-				c.set(score.Precedent, cover*cover)
-			}
+			cover := float64(s.cover[closest])
+			c.noteIf(cover >= similarEnough, score.Precedent, cover*cover, "changed by a similar commit: %s", commitName{h, closest})
 		}
 	}
-	r.tallies[score.Habit] = habits
+	r.countVotes()
+}
 
-	for _, signal := range []score.Signal{score.Votes, score.VotesTitle, score.Habit, score.WithTests, score.WithHits} {
+// countVotes turns each tally into a signal, against the best wanted file's.
+func (r *ranker) countVotes() {
+	company := map[score.Signal]string{score.WithTests: "matching tests or documents", score.WithHits: "best matches"}
+	for signal := range score.NumSignals {
 		votes, top := r.tallies[signal], 0.0
+		if votes == nil {
+			continue
+		}
 		for _, c := range r.candidates {
 			if r.wants(c.role) {
 				top = max(top, votes[c.path])
@@ -195,50 +240,13 @@ func (r *ranker) measureHistory() {
 		}
 		for _, c := range r.candidates {
 			// A lone, faint vote is not worth as much as the most of many.
-			x := math.Sqrt(min(votes[c.path]/(top+0.05), 1.5))
-			switch {
-			case signal == score.WithTests && x > 0.8:
-				c.note(signal, x, "often changes with the matching tests or documents")
-			case signal == score.WithHits && x > 0.8:
-				c.note(signal, x, "often changes with the best matches")
-			default:
+			if x := min(votes[c.path]/(top+0.05), 1.5); x > 0.65 && company[signal] != "" {
+				c.note(signal, x, "often changes with the %s", company[signal])
+			} else {
 				c.set(signal, x)
 			}
 		}
 	}
-}
-
-func measureAge(c *candidate, inGit bool) {
-	if !c.changes.Known {
-		c.set(score.Age, unknownAgeSignal)
-		return
-	}
-	value := 0.1
-	for _, step := range []struct {
-		age   time.Duration
-		value float64
-	}{{180 * day, 0.3}, {90 * day, 0.5}, {30 * day, 0.8}, {7 * day, 1}} {
-		if c.changes.Age <= step.age {
-			value = step.value
-		}
-	}
-	switch days := int(c.changes.Age / day); {
-	case c.changes.Uncommitted:
-		c.note(score.Age, value, "has uncommitted changes")
-	case days > 30:
-		c.set(score.Age, value)
-	case inGit:
-		c.note(score.Age, value, "changed within %s of HEAD", spanOf(days))
-	default:
-		c.note(score.Age, value, "changed in the last %s", spanOf(days))
-	}
-}
-
-func spanOf(days int) string {
-	if days < 7 {
-		return "7 days"
-	}
-	return "30 days"
 }
 
 // A commitName prints a commit's short id and subject.

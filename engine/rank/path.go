@@ -27,7 +27,7 @@ func (r *ranker) measurePath(c *candidate) {
 	if subject := r.snapshot.Language(c.file).TestSubject(c.path); subject != "" && c.role == files.Test {
 		name = subject
 	}
-	var parts, inGoal, inTitle float64
+	var parts, inGoal float64
 	for _, part := range terms.Split(name) {
 		if len(part) < 2 {
 			continue
@@ -35,21 +35,24 @@ func (r *ranker) measurePath(c *candidate) {
 		parts++
 		if q := r.query.byTerm[terms.Whole(part)]; q != nil {
 			inGoal += float64(min(q.all+q.compound, 1))
-			inTitle += float64(min(q.title+q.compound, 1))
 		}
 	}
 	if q := r.query.byTerm[terms.Whole(name)]; q != nil {
 		inGoal = max(inGoal, parts*float64(min(q.all+q.compound, 1)))
-		inTitle = max(inTitle, parts*float64(min(q.title+q.compound, 1)))
+		c.set(score.RareFileName, float64(min(q.title+q.compound+q.prose/3, 1))*q.rarity())
 	}
 	if parts > 0 {
 		c.set(score.FileName, math.Pow(inGoal/parts, 2))
-		if x := math.Pow(inTitle/parts, 2); x > 0.5 {
-			c.note(score.FileNameTitle, x, "its name is in the title")
-		} else {
-			c.set(score.FileNameTitle, x)
+	}
+	// Names such as healthchecks.go run their words together.
+	lower, covered := terms.Stem(strings.ToLower(separators.Replace(name))), float32(0)
+	for _, q := range r.query.terms {
+		if q.share > 0 && len(q.stem) >= 3 && strings.Contains(lower, q.stem) {
+			covered += float32(len(q.stem)) * q.topical
 		}
 	}
+	x := min(ratio(covered, float32(len(lower))), 1)
+	c.noteIf(x > 0.7, score.FileNamePart, x, "its name is in the title")
 	r.measureTopics(c, name)
 }
 

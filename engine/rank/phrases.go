@@ -52,9 +52,10 @@ func phrasesOf(g *goal.Goal) []phrase {
 	}
 	// A trace's lines are the code of its frames, which have signals of their own.
 	for _, line := range g.Lines {
-		if line.Part == goal.Title {
+		switch line.Part {
+		case goal.Title:
 			add(line.Text, 3, score.PhrasesTitle)
-		} else if line.Part != goal.Trace {
+		case goal.Prose, goal.Code:
 			add(line.Text, 4, score.Phrases)
 		}
 	}

@@ -21,8 +21,9 @@ type query struct {
 type queryTerm struct {
 	term terms.Term
 	word string // where it first came from
+	stem string // of a word of the title
 	// The term's weight in the whole goal and in each part.
-	all, title, prose, code float32
+	all, title, prose float32
 	// compound is set for two adjacent words run together, which finds keepAlive
 	// for "keep alive".
 	compound float32
@@ -32,8 +33,9 @@ type queryTerm struct {
 	// becomes share: how much of what the title says a file with the term covers.
 	topical, share float32
 
-	idf   float32
-	files int
+	idf    float32
+	files  int // that have the term
+	wanted int // of those, the ones whose role the change type is about
 }
 
 const (
@@ -79,7 +81,7 @@ func newQuery(g *goal.Goal, context string, o *origin) *query {
 		q.terms = q.terms[:maxTerms]
 	}
 	for _, t := range q.terms {
-		t.all, t.title, t.prose, t.code = damp(t.all), damp(t.title), damp(t.prose), damp(t.code)
+		t.all, t.title, t.prose = damp(t.all), damp(t.title), damp(t.prose)
 	}
 	return q
 }
@@ -117,7 +119,6 @@ func (q *query) addKeyword(k goal.Keyword, weight float32) {
 		t.all += w * (title + prose + code + trace/2)
 		t.title += w * title
 		t.prose += w * (title + prose)
-		t.code += w * code
 		if own && k.InTitle {
 			// The whole and the parts each make up half of an identifier.
 			part := float32(1)
@@ -127,6 +128,13 @@ func (q *query) addKeyword(k goal.Keyword, weight float32) {
 				}
 			}
 			t.topical = max(t.topical, weight*part)
+		}
+	}
+	if own && k.InTitle {
+		for _, part := range terms.Split(k.Text) {
+			if t := q.byTerm[terms.Whole(part)]; t != nil {
+				t.stem = terms.Stem(part)
+			}
 		}
 	}
 }
@@ -148,6 +156,9 @@ func (q *query) addCompounds(title string) {
 		}
 	}
 }
+
+// rarity is 1 for a term that one wanted file has, and falls slowly from there.
+func (t *queryTerm) rarity() float64 { return 1 / math.Sqrt(float64(max(t.wanted, 1))) }
 
 // The constants of BM25.
 const (

@@ -76,6 +76,15 @@ func (c *candidate) note(signal score.Signal, value float64, format string, args
 	c.evidence = append(c.evidence, evidence{signal, float32(value), format, args})
 }
 
+// noteIf is note for a signal that is only worth showing when it is strong.
+func (c *candidate) noteIf(strong bool, signal score.Signal, value float64, format string, args ...any) {
+	if strong {
+		c.note(signal, value, format, args...)
+	} else {
+		c.signals[signal] += float32(value)
+	}
+}
+
 // raise is note for a signal that only its strongest cause decides.
 func (c *candidate) raise(signal score.Signal, value float64, format string, args ...any) {
 	if float32(value) > c.signals[signal] {
@@ -133,9 +142,9 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 		measured = len(r.candidates)
 	}
 	for _, stage := range []func(){
-		r.searchText, r.searchVectors, r.findMentions, r.searchHistory, measureNew,
+		r.searchText, r.searchVectors, r.findMentions, r.searchHistory, r.findCited, measureNew,
 		r.pickHits, r.followGraph, r.followTests, r.followCommits, measureNew,
-		r.compareUnits, r.matchPhrases, r.compareVectors, r.measureHistory, r.measureGoal,
+		r.compareUnits, r.matchPhrases, r.compareVectors, r.measurePrecedents, r.measureActivity, r.measureGoal,
 	} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -165,7 +174,14 @@ func (r *ranker) measureFile(c *candidate) {
 }
 
 func (r *ranker) profile() score.Profile {
-	return score.Profile{History: r.snapshot.History() != nil, Model: r.snapshot.Embedder() != nil}
+	return score.Profile{History: r.snapshot.History() != nil, Model: r.snapshot.Embedder() != nil, Long: r.isLong()}
+}
+
+// isLong reports whether the body adds enough words to be more than a wrapped title.
+func (r *ranker) isLong() bool {
+	const minBodyWords = 5
+	words := r.goal.Keywords // those of the title come first
+	return len(words) >= minBodyWords && !words[len(words)-minBodyWords].InTitle
 }
 
 func (r *ranker) weights() *score.Weights { return score.Fitted()[r.profile()] }
@@ -236,7 +252,7 @@ func (r *ranker) explain(c *candidate) []string {
 	slices.SortStableFunc(facts, func(a, b evidence) int { return cmp.Compare(effect(b), effect(a)) })
 	lines := []string{}
 	for _, e := range facts {
-		always := score.Specs[e.signal].Sign < 0 || e.signal == score.Precedent
+		always := score.Specs[e.signal].Prior < 0 || e.signal == score.Precedent
 		if line := fmt.Sprintf(e.format, e.args...); (always || len(lines) < maxEvidence) && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}

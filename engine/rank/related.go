@@ -171,13 +171,7 @@ func (r *ranker) callers(to index.DefRef) iter.Seq2[index.FileID, string] {
 }
 
 func (r *ranker) called(from index.DefRef) iter.Seq2[index.FileID, string] {
-	var list []index.FileID
-	for _, edge := range graph.Of(r.snapshot).Out(from) {
-		if edge.Kind == graph.Calls {
-			list = append(list, edge.To.File)
-		}
-	}
-	return r.each(list, "called by "+r.snapshot.Path(from.File))
+	return r.each(r.targets(from, graph.Calls), "called by "+r.snapshot.Path(from.File))
 }
 
 func (r *ranker) siblings(of index.DefRef) iter.Seq2[index.FileID, string] {

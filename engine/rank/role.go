@@ -63,8 +63,6 @@ func (r *ranker) measureRole(c *candidate) {
 		if r.titleHas(docWords) {
 			c.set(score.DocHinted, 1)
 		}
-	case c.role == files.Doc:
-		c.set(score.DocDepth, min(float64(strings.Count(c.path, "/")), 3)/3)
 	}
 	if c.role != files.Doc && !r.snapshot.Language(c.file).IsCode() {
 		c.note(score.Data, 1, "ranked lower as it is not in a language that Sextant parses")

@@ -99,15 +99,11 @@ func (r *ranker) followGraph() {
 			r.spread(slices.Collect(g.Importers(hit.file)), score.ImportsHit, weight, "imports %s", hit.path)
 		}
 		r.spread(r.callees(hit), score.CalledByHit, weight, "called from the best match in %s", hit.path)
+		r.spread(r.bases(hit), score.BaseOfHit, weight, "defines a base type of the best match in %s", hit.path)
 		for _, c := range r.candidates {
 			if c != hit && path.Dir(c.path) == path.Dir(hit.path) {
 				c.signals[score.Sibling] += float32(weight / numHits)
 			}
-		}
-	}
-	for _, c := range r.candidates {
-		if c.role == files.Source {
-			c.set(score.Popularity, math.Log1p(float64(r.importerBound(c)))/5)
 		}
 	}
 }
@@ -123,15 +119,32 @@ func bestDef(c *candidate) index.DefRef {
 	return ref
 }
 
-// callees returns the files that a candidate's best definition calls or extends.
+// callees returns the files that a candidate's best definition calls.
 func (r *ranker) callees(c *candidate) []index.FileID {
-	ref := bestDef(c)
+	if ref := bestDef(c); ref.Def >= 0 {
+		return r.targets(ref, graph.Calls)
+	}
+	return nil
+}
+
+// bases returns the files of the base types of the type around a candidate's
+// best definition. What a class does wrong, it has often inherited.
+func (r *ranker) bases(c *candidate) []index.FileID {
+	ref, defs := bestDef(c), r.snapshot.Defs(c.file)
+	for ref.Def >= 0 && !defs[ref.Def].Kind.IsType() {
+		ref.Def = defs[ref.Def].Parent
+	}
 	if ref.Def < 0 {
 		return nil
 	}
+	return r.targets(ref, graph.Inherits)
+}
+
+// targets returns the other files that a node's edges of one kind lead to.
+func (r *ranker) targets(from index.DefRef, kind graph.EdgeKind) []index.FileID {
 	var list []index.FileID
-	for _, edge := range graph.Of(r.snapshot).Out(ref) {
-		if edge.To.File != c.file && !slices.Contains(list, edge.To.File) {
+	for _, edge := range graph.Of(r.snapshot).Out(from) {
+		if edge.Kind == kind && edge.To.File != from.File && !slices.Contains(list, edge.To.File) {
 			list = append(list, edge.To.File)
 		}
 	}

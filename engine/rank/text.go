@@ -15,17 +15,22 @@ import (
 
 // A textScore is a file's BM25 for each field and each part of the goal.
 type textScore struct {
-	body, bodyTitle, bodyProse, bodyCode float32
-	path, pathTitle                      float32
-	names, namesTitle                    float32
-	compounds, identifiers               float32
-	cover                                float32
+	body, bodyTitle, bodyProse float32
+	path, pathTitle            float32
+	names, namesTitle          float32
+	compounds, identifiers     float32
+	// dense saturates late, so a file that is all about a word beats one that has it.
+	dense float32
+
+	// rare is each of the title's words, shared among the files that have it. It
+	// alone is not taken against the best file's.
+	rare float32
 }
 
 func (t *textScore) fields() [10]*float32 {
 	return [...]*float32{
-		&t.body, &t.bodyTitle, &t.bodyProse, &t.bodyCode, &t.path, &t.pathTitle,
-		&t.names, &t.namesTitle, &t.compounds, &t.identifiers,
+		&t.body, &t.bodyTitle, &t.bodyProse, &t.path, &t.pathTitle,
+		&t.names, &t.namesTitle, &t.compounds, &t.identifiers, &t.dense,
 	}
 }
 
@@ -96,15 +101,21 @@ func (r *ranker) searchText() {
 		q.share = q.topical * shareIDF(q.files, s.Len())
 		r.query.subject += q.share
 		for _, p := range found {
+			if r.wants(at(p.File).role) {
+				q.wanted++
+			}
+		}
+		rarity := 1 / float32(max(q.wanted, 1))
+		for _, p := range found {
 			m := at(p.File)
 			x := q.idf * saturate(p.Count, bodyB, m.length)
+			m.rare += rarity * min(q.title+q.compound, 1)
+			m.dense += q.idf * (q.title + q.all/4) * float32(p.Count) / (float32(p.Count) + 8*(0.5+0.5*m.length))
 			m.body += x * q.all
 			m.bodyTitle += x * q.title
 			m.bodyProse += x * q.prose
-			m.bodyCode += x * q.code
 			m.compounds += x * q.compound
 			m.identifiers += x * q.identifier
-			m.cover += q.share
 		}
 		if q.files > 0 {
 			found = postings(q.term.In(terms.Name))
@@ -159,7 +170,7 @@ func (r *ranker) findBest() {
 
 // How many files the first stage takes. A user who asks for more gets more.
 const (
-	wantedCandidates = 50
+	wantedCandidates = 60
 	otherCandidates  = 6 // of each other role
 )
 
@@ -224,38 +235,31 @@ func (r *ranker) measureText(c *candidate) {
 	c.set(score.Body, ratio(s.body, b.body))
 	c.set(score.BodyTitle, ratio(s.bodyTitle, b.bodyTitle))
 	c.set(score.BodyProse, ratio(s.bodyProse, b.bodyProse))
-	c.set(score.BodyCode, ratio(s.bodyCode, b.bodyCode))
 	c.set(score.Path, ratio(s.path, b.path))
 	c.set(score.PathTitle, ratio(s.pathTitle, b.pathTitle))
 	c.set(score.Names, ratio(s.names, b.names))
 	c.set(score.NamesTitle, ratio(s.namesTitle, b.namesTitle))
 	c.set(score.Compounds, ratio(s.compounds, b.compounds))
 	c.set(score.Identifiers, ratio(s.identifiers, b.identifiers))
-	c.set(score.Cover, ratio(s.cover, r.query.subject))
+	c.set(score.Dense, ratio(s.dense, b.dense))
+	c.set(score.RareTitle, math.Log1p(float64(s.rare)))
 
 	// Against the mean, so that a small project's files are not all too small.
 	mean, _ := r.snapshot.MeanTokens()
 	c.set(score.Size, math.Log((float64(r.snapshot.Tokens(c.file)-r.origin.tokensIn(c.file))+20)/(mean+20))/3)
 }
 
-// measureGoal gives every candidate the signals of the goal as a whole. They do
-// not change the order. They tell a goal about this workspace from one that is
+// measureGoal gives every candidate the signals of the goal as a whole. They
+// hardly change the order. They tell a goal about this workspace from one that is
 // not, which scores relative to the best hit cannot.
 func (r *ranker) measureGoal() {
-	var unknown, grounded float32
+	var unknown float32
 	for _, q := range r.query.terms {
 		if q.files == 0 {
 			unknown += q.share
 		}
 	}
 	for _, c := range r.candidates {
-		named := min(max(c.signals[score.Mentioned], c.signals[score.InTrace], c.signals[score.DefinesTitle]), 1)
-		if c.role == files.Source || r.wants(c.role) {
-			grounded = max(grounded, named, (c.signals[score.FunctionCover]+c.signals[score.NameCover])/2)
-		}
-	}
-	for _, c := range r.candidates {
-		c.set(score.Grounded, math.Sqrt(float64(grounded)))
 		c.set(score.Foreign, ratio(unknown, r.query.subject))
 		c.set(score.Brevity, 1/math.Sqrt(float64(max(len(r.goal.Keywords), 4))/4))
 	}

@@ -94,26 +94,51 @@ func (r *ranker) measureUnits(c *candidate) {
 		s.cover += q.share
 	})
 
-	var named float32
+	var named, covered float32
 	var words matchedWords
 	inPath := terms.Of(c.path)
 	for i, q := range u.terms {
-		if inNames[i] || q.share > 0 && slices.Contains(inPath, q.term) {
+		pathHas := q.share > 0 && slices.Contains(inPath, q.term)
+		if pathHas || inNames[i] {
 			named += q.share
 		}
-		if inBody[i] && len(words) < wordsShown && !slices.Contains(words, q.word) {
-			words = append(words, q.word)
+		if pathHas || inBody[i] {
+			covered += q.share
+		}
+		if (inBody[i] || pathHas) && len(words) < 2*wordsShown {
+			words = append(words, q)
 		}
 	}
+	c.set(score.Cover, ratio(covered, r.query.subject))
 	c.set(score.NameCover, ratio(named, r.query.subject))
 	if len(words) > 0 {
 		c.evidence = append(c.evidence, evidence{score.BodyTitle, c.signals[score.BodyTitle] + c.signals[score.Body], "matches %s", []any{words}})
 	}
 }
 
-type matchedWords []string
+// matchedWords prints terms as the goal spells them, leaving out the parts of
+// an identifier that matches whole.
+type matchedWords []*queryTerm
 
-func (w matchedWords) String() string { return strings.Join(w, ", ") }
+func (m matchedWords) String() string {
+	var words []string
+	for _, q := range m {
+		word := q.word
+		if terms.Whole(word) != q.term {
+			parts := terms.Split(word)
+			i := slices.IndexFunc(parts, func(part string) bool { return terms.Whole(part) == q.term })
+			if i < 0 || slices.ContainsFunc(m, func(whole *queryTerm) bool { return whole.term == terms.Whole(word) }) {
+				continue
+			}
+			word = parts[i]
+		}
+		words = append(words, word)
+	}
+	if len(words) == 0 {
+		return m[0].word
+	}
+	return strings.Join(words[:min(len(words), wordsShown)], ", ")
+}
 
 // unitIn returns the unit of f that holds the goal, or -1.
 func (o *origin) unitIn(f index.FileID) int {

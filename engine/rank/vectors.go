@@ -12,7 +12,7 @@ import (
 
 const (
 	// minSimilarity is the cosine from which a vector alone makes a match.
-	minSimilarity    = 0.3
+	minSimilarity    = 0.25
 	vectorCandidates = 10
 )
 
@@ -75,11 +75,8 @@ func (r *ranker) compareVectors() {
 			}
 		}
 		c.set(score.Embedding, float64(highest(whole)))
-		if x := float64(highest(title)); x >= minSimilarity {
-			c.note(score.EmbeddingTitle, x, "similar in meaning (%.2f)", x)
-		} else {
-			c.set(score.EmbeddingTitle, x)
-		}
+		x := float64(highest(title))
+		c.noteIf(x >= minSimilarity, score.EmbeddingTitle, x, "similar in meaning (%.2f)", x)
 		if r.wants(c.role) {
 			top = max(top, highest(title)+highest(whole))
 		}

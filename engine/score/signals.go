@@ -14,16 +14,18 @@ const (
 	Body
 	BodyTitle
 	BodyProse
-	BodyCode
+	Dense
 	Path
 	PathTitle
-	FileNameTitle
 	FileName
+	RareFileName
+	FileNamePart
 	Function
 	FunctionTitle
 	Functions
 	Compounds
 	Identifiers
+	RareTitle
 	Phrases
 	PhrasesTitle
 	Quotes
@@ -34,21 +36,23 @@ const (
 	EmbeddingTitle
 	EmbeddingGap
 	Size
-	Grounded
 	Foreign
 	Brevity
 
 	Mentioned
+	MentionedLine
 	Module
+	ModuleTitle
 	NamedLike
 	NamedLikeTitle
 	Topic
 	TopicFile
 	DefinesTitle
-	DefinesTitleWord
 	DefinesProse
 	DefinesCode
 	DefinesMember
+	DefinesRare
+	DefinesInternal
 	Names
 	NamesTitle
 	FunctionName
@@ -57,23 +61,27 @@ const (
 	ImportedByHit
 	ImportsHit
 	CalledByHit
+	BaseOfHit
 	Sibling
 	Namesake
 	TestVotes
-	Popularity
 	Logic
 	Origin
 
 	Votes
 	VotesTitle
+	VotesRecent
 	Habit
+	Vocabulary
 	Precedent
+	Cited
 	WithTests
 	WithHits
 	Age
 	Latest
-	Lately
+	NearLatest
 	Churn
+	Focused
 
 	Test
 	Doc
@@ -84,7 +92,6 @@ const (
 	NotDoc
 	TestHinted
 	DocHinted
-	DocDepth
 
 	NumSignals
 )
@@ -111,14 +118,23 @@ type Spec struct {
 	// Group names the signals that an ablation removes together.
 	Group   string
 	Factors []Factor
-	// Sign is +1 or -1 if the weight must have that sign, so that evidence
-	// for a file never counts against it.
-	Sign int
+	// Prior is the weight that a fit starts from and is drawn back to. Unless it is
+	// 0 the weight keeps its sign, so evidence for a file never counts against it.
+	Prior float64
 	// Needs is the profile without which the signal is always 0.
 	Needs Profile
 	// Fixed, if not 0, is the weight of a signal that no case has.
 	Fixed float64
 }
+
+// Priors. They decide among signals that the cases cannot tell apart, and they
+// speak for inputs that are rare in the cases, such as stack traces.
+const (
+	slight  = 0.15
+	fair    = 0.6
+	strong  = 1.5
+	penalty = -1.2
+)
 
 var (
 	semantic   = []Factor{Semantic}
@@ -134,80 +150,87 @@ var (
 var Specs = [NumSignals]Spec{
 	Bias: {Name: "bias", Factors: every},
 
-	Body:           {Name: "body", Group: "text", Factors: semantic, Sign: 1},
-	BodyTitle:      {Name: "body_title", Group: "text", Factors: semantic, Sign: 1},
-	BodyProse:      {Name: "body_prose", Group: "prose and code apart", Factors: semantic, Sign: 1},
-	BodyCode:       {Name: "body_code", Group: "prose and code apart", Factors: semantic},
-	Path:           {Name: "path", Group: "path", Factors: semantic, Sign: 1},
-	PathTitle:      {Name: "path_title", Group: "path", Factors: semantic, Sign: 1},
-	FileName:       {Name: "file_name", Group: "file name", Factors: textual, Sign: 1},
-	FileNameTitle:  {Name: "file_name_title", Group: "file name", Factors: textual, Sign: 1},
-	Function:       {Name: "function", Group: "best function", Factors: textual, Sign: 1},
-	FunctionTitle:  {Name: "function_title", Group: "best function", Factors: textual, Sign: 1},
-	Functions:      {Name: "functions", Group: "best function", Factors: semantic, Sign: 1},
-	Compounds:      {Name: "compounds", Group: "compounds", Factors: semantic, Sign: 1},
-	Identifiers:    {Name: "identifiers", Group: "identifiers", Factors: semantic, Sign: 1},
-	Phrases:        {Name: "phrases", Group: "phrases", Factors: semantic, Sign: 1},
-	PhrasesTitle:   {Name: "phrases_title", Group: "phrases", Factors: semantic, Sign: 1},
-	Quotes:         {Name: "quotes", Group: "phrases", Factors: semantic, Sign: 1},
-	Cover:          {Name: "cover", Group: "title coverage", Factors: textual, Sign: 1},
-	FunctionCover:  {Name: "function_cover", Group: "title coverage", Factors: textual, Sign: 1},
-	NameCover:      {Name: "name_cover", Group: "title coverage", Factors: textual, Sign: 1},
-	Embedding:      {Name: "embedding", Group: "embeddings", Factors: semantic, Sign: 1, Needs: model},
-	EmbeddingTitle: {Name: "embedding_title", Group: "embeddings", Factors: semantic, Sign: 1, Needs: model},
-	EmbeddingGap:   {Name: "embedding_gap", Group: "embeddings", Factors: semantic, Sign: 1, Needs: model},
+	Body:           {Name: "body", Group: "text", Factors: semantic, Prior: fair},
+	BodyTitle:      {Name: "body_title", Group: "text", Factors: semantic, Prior: fair},
+	BodyProse:      {Name: "body_prose", Group: "prose apart", Factors: semantic, Prior: slight},
+	Dense:          {Name: "dense", Group: "density", Factors: semantic, Prior: slight},
+	Path:           {Name: "path", Group: "path", Factors: semantic, Prior: slight},
+	PathTitle:      {Name: "path_title", Group: "path", Factors: semantic, Prior: slight},
+	FileName:       {Name: "file_name", Group: "file name", Factors: structural, Prior: slight},
+	RareFileName:   {Name: "rare_file_name", Group: "rare words", Factors: structural, Prior: slight},
+	FileNamePart:   {Name: "file_name_part", Group: "file name", Factors: textual, Prior: slight},
+	Function:       {Name: "function", Group: "best function", Factors: textual, Prior: slight},
+	FunctionTitle:  {Name: "function_title", Group: "best function", Factors: textual, Prior: slight},
+	Functions:      {Name: "functions", Group: "best function", Factors: semantic, Prior: slight},
+	Compounds:      {Name: "compounds", Group: "compounds", Factors: semantic, Prior: slight},
+	Identifiers:    {Name: "identifiers", Group: "identifiers", Factors: semantic, Prior: slight},
+	RareTitle:      {Name: "rare_title", Group: "rare words", Factors: semantic, Prior: slight},
+	Phrases:        {Name: "phrases", Group: "phrases", Factors: semantic, Prior: slight},
+	PhrasesTitle:   {Name: "phrases_title", Group: "phrases", Factors: semantic, Prior: slight},
+	Quotes:         {Name: "quotes", Group: "phrases", Factors: semantic, Prior: slight},
+	Cover:          {Name: "cover", Group: "title coverage", Factors: semantic, Prior: fair},
+	FunctionCover:  {Name: "function_cover", Group: "title coverage", Factors: textual, Prior: slight},
+	NameCover:      {Name: "name_cover", Group: "title coverage", Factors: textual, Prior: slight},
+	Embedding:      {Name: "embedding", Group: "embeddings", Factors: semantic, Prior: slight, Needs: model},
+	EmbeddingTitle: {Name: "embedding_title", Group: "embeddings", Factors: semantic, Prior: fair, Needs: model},
+	EmbeddingGap:   {Name: "embedding_gap", Group: "embeddings", Factors: semantic, Prior: fair, Needs: model},
 	Size:           {Name: "size", Group: "size", Factors: textual},
-	Grounded:       {Name: "grounded", Group: "fit of the goal", Factors: every, Sign: 1},
-	Foreign:        {Name: "foreign", Group: "fit of the goal", Factors: every, Sign: -1},
+	Foreign:        {Name: "foreign", Group: "fit of the goal", Factors: every, Prior: penalty},
 	Brevity:        {Name: "brevity", Group: "fit of the goal", Factors: every},
 
-	Mentioned:        {Name: "mentioned", Group: "paths and modules named", Factors: textual, Sign: 1},
-	Module:           {Name: "module", Group: "paths and modules named", Factors: structural, Sign: 1},
-	NamedLike:        {Name: "named_like", Group: "file name", Factors: structural, Sign: 1},
-	NamedLikeTitle:   {Name: "named_like_title", Group: "file name", Factors: structural, Sign: 1},
-	Topic:            {Name: "topic", Group: "topic prefix", Factors: structural, Sign: 1},
-	TopicFile:        {Name: "topic_file", Group: "topic prefix", Factors: structural, Sign: 1},
-	DefinesTitle:     {Name: "defines_title", Group: "definitions named", Factors: structural, Sign: 1},
-	DefinesTitleWord: {Name: "defines_title_word", Group: "definitions named", Factors: structural, Sign: 1},
-	DefinesProse:     {Name: "defines_prose", Group: "definitions named", Factors: structural, Sign: 1},
-	DefinesCode:      {Name: "defines_code", Group: "definitions named", Factors: structural, Sign: 1},
-	DefinesMember:    {Name: "defines_member", Group: "definitions named", Factors: structural, Sign: 1},
-	Names:            {Name: "names", Group: "words of names", Factors: structural, Sign: 1},
-	NamesTitle:       {Name: "names_title", Group: "words of names", Factors: structural, Sign: 1},
-	FunctionName:     {Name: "function_name", Group: "words of names", Factors: structural, Sign: 1},
-	InTrace:          {Name: "in_trace", Group: "stack frames", Factors: structural, Sign: 1},
-	Innermost:        {Name: "innermost", Group: "stack frames", Factors: structural, Sign: 1},
-	ImportedByHit:    {Name: "imported_by_hit", Group: "graph", Factors: structural, Sign: 1},
-	ImportsHit:       {Name: "imports_hit", Group: "graph", Factors: structural, Sign: 1},
-	CalledByHit:      {Name: "called_by_hit", Group: "graph", Factors: structural, Sign: 1},
-	Sibling:          {Name: "sibling", Group: "graph", Factors: structural, Sign: 1},
-	Namesake:         {Name: "namesake", Group: "matching tests", Factors: structural, Sign: 1},
-	TestVotes:        {Name: "test_votes", Group: "matching tests", Factors: structural, Sign: 1},
-	Popularity:       {Name: "popularity", Group: "popularity", Factors: structural},
-	Logic:            {Name: "logic", Group: "size", Factors: structural, Sign: 1},
-	Origin:           {Name: "origin", Factors: structural, Fixed: 1},
+	Mentioned:       {Name: "mentioned", Group: "paths and modules named", Factors: textual, Prior: strong},
+	MentionedLine:   {Name: "mentioned_line", Group: "paths and modules named", Factors: textual, Prior: slight},
+	Module:          {Name: "module", Group: "paths and modules named", Factors: structural, Prior: slight},
+	ModuleTitle:     {Name: "module_title", Group: "paths and modules named", Factors: structural, Prior: slight},
+	NamedLike:       {Name: "named_like", Group: "file name", Factors: structural, Prior: slight},
+	NamedLikeTitle:  {Name: "named_like_title", Group: "file name", Factors: structural, Prior: slight},
+	Topic:           {Name: "topic", Group: "topic prefix", Factors: structural, Prior: slight},
+	TopicFile:       {Name: "topic_file", Group: "topic prefix", Factors: structural, Prior: slight},
+	DefinesTitle:    {Name: "defines_title", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesProse:    {Name: "defines_prose", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesCode:     {Name: "defines_code", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesMember:   {Name: "defines_member", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesRare:     {Name: "defines_rare", Group: "rare words", Factors: structural, Prior: slight},
+	DefinesInternal: {Name: "defines_internal", Group: "rare words", Factors: structural, Prior: slight},
+	Names:           {Name: "names", Group: "words of names", Factors: structural, Prior: slight},
+	NamesTitle:      {Name: "names_title", Group: "words of names", Factors: structural, Prior: slight},
+	FunctionName:    {Name: "function_name", Group: "words of names", Factors: structural, Prior: slight},
+	InTrace:         {Name: "in_trace", Group: "stack frames", Factors: textual, Prior: fair},
+	Innermost:       {Name: "innermost", Group: "stack frames", Factors: textual, Prior: strong},
+	ImportedByHit:   {Name: "imported_by_hit", Group: "graph", Factors: structural, Prior: slight},
+	ImportsHit:      {Name: "imports_hit", Group: "graph", Factors: structural, Prior: slight},
+	CalledByHit:     {Name: "called_by_hit", Group: "graph", Factors: structural, Prior: slight},
+	BaseOfHit:       {Name: "base_of_hit", Group: "graph", Factors: structural, Prior: slight},
+	Sibling:         {Name: "sibling", Group: "graph", Factors: structural, Prior: slight},
+	Namesake:        {Name: "namesake", Group: "matching tests", Factors: structural, Prior: slight},
+	TestVotes:       {Name: "test_votes", Group: "matching tests", Factors: structural, Prior: slight},
+	Logic:           {Name: "logic", Group: "size", Factors: structural, Prior: slight},
+	Origin:          {Name: "origin", Factors: structural, Fixed: 1},
 
-	Votes:      {Name: "votes", Group: "similar commits", Factors: recency, Sign: 1, Needs: history},
-	VotesTitle: {Name: "votes_title", Group: "similar commits", Factors: recency, Sign: 1, Needs: history},
-	Habit:      {Name: "habit", Group: "similar commits", Factors: recency, Sign: 1, Needs: history},
-	Precedent:  {Name: "precedent", Group: "similar commits", Factors: recency, Sign: 1, Needs: history},
-	WithTests:  {Name: "with_tests", Group: "changing together", Factors: recency, Sign: 1, Needs: history},
-	WithHits:   {Name: "with_hits", Group: "changing together", Factors: recency, Sign: 1, Needs: history},
-	Age:        {Name: "age", Group: "age and churn", Factors: recency, Sign: 1},
-	Latest:     {Name: "latest", Group: "age and churn", Factors: recency, Sign: 1, Needs: history},
-	Lately:     {Name: "lately", Group: "age and churn", Factors: recency, Needs: history},
-	Churn:      {Name: "churn", Group: "age and churn", Factors: recency, Needs: history},
+	Votes:       {Name: "votes", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	VotesTitle:  {Name: "votes_title", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	VotesRecent: {Name: "votes_recent", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	Habit:       {Name: "habit", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	Vocabulary:  {Name: "vocabulary", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	Precedent:   {Name: "precedent", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
+	Cited:       {Name: "cited", Group: "commits named", Factors: []Factor{Structural, Recency}, Prior: slight, Needs: history},
+	WithTests:   {Name: "with_tests", Group: "changing together", Factors: recency, Prior: slight, Needs: history},
+	WithHits:    {Name: "with_hits", Group: "changing together", Factors: recency, Prior: slight, Needs: history},
+	Age:         {Name: "age", Group: "age and churn", Factors: recency, Prior: slight},
+	Latest:      {Name: "latest", Group: "age and churn", Factors: recency, Prior: slight, Needs: history},
+	NearLatest:  {Name: "near_latest", Group: "age and churn", Factors: recency, Prior: slight, Needs: history},
+	Churn:       {Name: "churn", Group: "age and churn", Factors: recency, Needs: history},
+	Focused:     {Name: "focused", Group: "age and churn", Factors: recency, Needs: history},
 
-	Test:       {Name: "test", Group: "roles", Factors: every, Sign: -1},
-	Doc:        {Name: "doc", Group: "roles", Factors: every, Sign: -1},
-	Example:    {Name: "example", Group: "roles", Factors: every, Sign: -1},
-	Generated:  {Name: "generated", Group: "roles", Factors: every, Sign: -1},
-	Data:       {Name: "data", Group: "roles", Factors: every, Sign: -1},
-	NotTest:    {Name: "not_test", Group: "roles", Factors: every, Sign: -1},
-	NotDoc:     {Name: "not_doc", Group: "roles", Factors: every, Sign: -1},
-	TestHinted: {Name: "test_hinted", Group: "roles", Factors: textual, Sign: 1},
-	DocHinted:  {Name: "doc_hinted", Group: "roles", Factors: textual, Sign: 1},
-	DocDepth:   {Name: "doc_depth", Group: "roles", Factors: structural, Sign: -1},
+	Test:       {Name: "test", Group: "roles", Factors: every, Prior: penalty},
+	Doc:        {Name: "doc", Group: "roles", Factors: every, Prior: penalty},
+	Example:    {Name: "example", Group: "roles", Factors: every, Prior: penalty},
+	Generated:  {Name: "generated", Group: "roles", Factors: every, Prior: penalty},
+	Data:       {Name: "data", Group: "roles", Factors: every, Prior: penalty},
+	NotTest:    {Name: "not_test", Group: "roles", Factors: every, Prior: penalty},
+	NotDoc:     {Name: "not_doc", Group: "roles", Factors: every, Prior: penalty},
+	TestHinted: {Name: "test_hinted", Group: "roles", Factors: textual, Prior: slight},
+	DocHinted:  {Name: "doc_hinted", Group: "roles", Factors: textual, Prior: slight},
 }
 
 // A SymbolSignal is one measured fact about a definition and a goal.

@@ -11,13 +11,23 @@ import (
 
 // A Profile says which optional inputs there are. Each has weights of its own,
 // so that a missing input does not pull every confidence down.
-type Profile struct{ History, Model bool }
+type Profile struct {
+	History, Model bool
+	// Long says that the goal has a body as well as a title.
+	Long bool
+}
 
 // Profiles lists every Profile.
-var Profiles = []Profile{{}, {History: true}, {Model: true}, {History: true, Model: true}}
+var Profiles = []Profile{
+	{}, {History: true}, {Model: true}, {History: true, Model: true},
+	{Long: true}, {Long: true, History: true}, {Long: true, Model: true}, {Long: true, History: true, Model: true},
+}
 
 func (p Profile) String() string {
-	name := "text"
+	name := "title"
+	if p.Long {
+		name += "+body"
+	}
 	if p.History {
 		name += "+history"
 	}

@@ -2,6 +2,7 @@
 package history
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
 	"path"
@@ -66,6 +67,16 @@ func (h *History) Size(commit int) (tokens, files int) {
 func (h *History) Describe(commit int) (id, subject string) {
 	d := store.Decoder(h.commits.At(commit))
 	return d.String(), d.String()
+}
+
+// Find returns the commit whose id starts with prefix.
+func (h *History) Find(prefix string) (commit int, ok bool) {
+	for commit := range h.Len() {
+		if d := store.Decoder(h.commits.At(commit)); bytes.HasPrefix(d.Bytes(), []byte(prefix)) {
+			return commit, true
+		}
+	}
+	return 0, false
 }
 
 // Changed yields the files that a commit touched, by their paths in Head.

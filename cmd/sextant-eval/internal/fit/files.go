@@ -12,16 +12,19 @@ import (
 // The shape of the loss.
 const (
 	// sharpness turns a difference in confidence into one of log odds.
-	sharpness = 18
+	sharpness = 16
 	// thresholdOdds are the odds of being right that the threshold should mean.
-	thresholdOdds = 1.0 / 7
+	thresholdOdds = 0.19
 	// How much each aim counts against putting the right files first: giving
 	// confidences their meaning, and telling off-topic goals from real ones.
 	calibration = 0.3
-	abstention  = 0.4
-	shrinkage   = 2e-4 // the L2 penalty
-	wrongSign   = 0.5  // the penalty for a weight against its Spec
-	iterations  = 120
+	abstention  = 0.3
+	// The penalties on a weight's squared distance from its prior, from its twin
+	// for the other length of goal, and from 0 when it has the wrong sign.
+	shrinkage     = 3e-4
+	twinShrinkage = 6e-4
+	wrongSign     = 0.02
+	iterations    = 120
 )
 
 // Options say which signals a fit may use.
@@ -67,6 +70,7 @@ type group struct {
 	weight   float64
 	rights   int
 	offTopic bool
+	long     bool
 }
 
 // A Problem is examples laid out for fitting.
@@ -86,7 +90,7 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 		sizes[e.Set]++
 	}
 	for n, e := range examples {
-		g := group{repo: e.Repo, weight: 1 / math.Sqrt(sizes[e.Set]), offTopic: len(e.Case.Files) == 0}
+		g := group{repo: e.Repo, weight: 1 / math.Sqrt(sizes[e.Set]), offTopic: len(e.Case.Files) == 0, long: e.Profile.Long}
 		for _, f := range e.Sample.Files {
 			if !opts.Profile.History && n%2 == 0 {
 				f.Signals[score.Age] = 1 // as in a folder that has just been unpacked
@@ -109,20 +113,38 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 	return p
 }
 
-// Fit returns the best weights for the examples of the repositories that use accepts.
-func (p *Problem) Fit(use func(repo string) bool) *score.Weights {
+// A Pair is the weights for short goals and for long ones.
+type Pair struct{ Short, Long *score.Weights }
+
+// For returns the weights that apply to an example.
+func (p Pair) For(e *Example) *score.Weights {
+	if e.Profile.Long {
+		return p.Long
+	}
+	return p.Short
+}
+
+// Fit returns the best weights for the examples of the repositories that use
+// accepts. Those for short and for long goals are held close to each other, so
+// that each learns from both kinds.
+func (p *Problem) Fit(use func(repo string) bool) Pair {
 	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
 	start := make([]float64, len(p.params))
 	for i, param := range p.params {
-		if start[i] = 0.2 * float64(score.Specs[param.signal].Sign); param.signal == score.Bias {
+		if start[i] = score.Specs[param.signal].Prior; param.signal == score.Bias {
 			start[i] = -2
 		}
 	}
-	x := minimise(start, func(x, gradient []float64) float64 { return p.loss(groups, x, gradient) })
+	x := minimise(slices.Concat(start, start), func(x, gradient []float64) float64 {
+		return p.loss(groups, x, gradient) + p.penalty(x, gradient)
+	})
+	return Pair{p.weights(x[:len(start)]), p.weights(x[len(start):])}
+}
 
+func (p *Problem) weights(x []float64) *score.Weights {
 	w := new(score.Weights)
 	for i, param := range p.params {
-		if x[i]*float64(score.Specs[param.signal].Sign) >= 0 {
+		if x[i]*score.Specs[param.signal].Prior >= 0 {
 			w.Files[param.factor][param.signal] = x[i]
 		}
 	}
@@ -164,6 +186,10 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 	var factors [][score.NumFactors]float64
 	var odds, slopes []float64
 	for _, g := range groups {
+		x, gradient := x, gradient
+		if g.long {
+			x, gradient = x[len(p.params):], gradient[len(p.params):]
+		}
 		factors, odds = factors[:0], odds[:0]
 		for i := range g.rows {
 			r := &g.rows[i]
@@ -194,15 +220,24 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 			}
 		}
 	}
-	for i, param := range p.params {
-		penalty := shrinkage
-		if param.signal == score.Bias {
-			penalty /= 10
-		} else if x[i]*float64(score.Specs[param.signal].Sign) < 0 {
-			penalty = wrongSign
+	return loss
+}
+
+func (p *Problem) penalty(x, gradient []float64) (loss float64) {
+	n := len(p.params)
+	for i, w := range x {
+		signal := p.params[i%n].signal
+		prior, strength := score.Specs[signal].Prior, shrinkage
+		if signal == score.Bias {
+			strength /= 10
 		}
-		loss += penalty * x[i] * x[i]
-		gradient[i] += 2 * penalty * x[i]
+		gap := w - x[(i+n)%len(x)]
+		loss += strength*(w-prior)*(w-prior)/2 + twinShrinkage*gap*gap/2
+		gradient[i] += strength*(w-prior) + 2*twinShrinkage*gap
+		if w*prior < 0 {
+			loss += wrongSign * w * w
+			gradient[i] += 2 * wrongSign * w
+		}
 	}
 	return loss
 }

@@ -7,8 +7,8 @@ import (
 	"sextant/engine/score"
 )
 
-// FitSymbols sets the symbol weights of w, given its file weights.
-func (p *Problem) FitSymbols(w *score.Weights, use func(repo string) bool) {
+// FitSymbols sets the symbol weights of a pair, given its file weights.
+func (p *Problem) FitSymbols(pair Pair, use func(repo string) bool) {
 	type list struct {
 		functions []function
 		right     []bool
@@ -19,7 +19,7 @@ func (p *Problem) FitSymbols(w *score.Weights, use func(repo string) bool) {
 		if len(e.Functions) == 0 || !use(e.Repo) {
 			continue
 		}
-		l := list{functions: contenders(symbols(e.Rank(w)))}
+		l := list{functions: contenders(symbols(e.Rank(pair.For(e))))}
 		for i, f := range l.functions {
 			if !p.opts.Profile.Model {
 				l.functions[i].signals[score.SymbolEmbedding] = 0
@@ -34,7 +34,7 @@ func (p *Problem) FitSymbols(w *score.Weights, use func(repo string) bool) {
 		}
 	}
 	if len(lists) == 0 {
-		w.Symbols = score.Fitted()[p.opts.Profile].Symbols
+		pair.setSymbols(score.Fitted()[p.opts.Profile].Symbols[:])
 		return
 	}
 
@@ -72,7 +72,12 @@ func (p *Problem) FitSymbols(w *score.Weights, use func(repo string) bool) {
 		}
 		return loss
 	})
-	copy(w.Symbols[:], x)
+	pair.setSymbols(x)
+}
+
+func (p Pair) setSymbols(weights []float64) {
+	copy(p.Short.Symbols[:], weights)
+	copy(p.Long.Symbols[:], weights)
 }
 
 const symbolShrinkage = 5e-4
