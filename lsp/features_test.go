@@ -57,9 +57,12 @@ func TestOpeningAFileChangesNoAnswer(t *testing.T) {
 func TestAGoalDoesNotFindItself(t *testing.T) {
 	type ranking struct {
 		Files []struct {
-			Path    string
-			Factors struct{ Semantic float64 }
+			Path     string
+			Evidence []string
 		}
+	}
+	byWords := func(evidence string) bool {
+		return strings.HasPrefix(evidence, "matches") || strings.HasPrefix(evidence, "has the phrase")
 	}
 	f := newRepository(t, shop+`-- PLAN.md --
 # Harden OAuth token validation
@@ -91,7 +94,7 @@ LIMIT = 3
 			// History may still tie the file to the answer, but its words may not.
 			for _, r := range append(result.Subgoals, result.ranking) {
 				for i, file := range r.Files {
-					if file.Path == path && (i == 0 || file.Factors.Semantic > 0.1 || path == "PLAN.md") {
+					if file.Path == path && (i == 0 || slices.ContainsFunc(file.Evidence, byWords) || path == "PLAN.md") {
 						t.Errorf("%s, line %d: %v", path, l.Range.Start.Line, r)
 					}
 				}

@@ -120,7 +120,8 @@ func (b *builder) named(ranked []candidate) (list []candidate) {
 
 func (b *builder) bestMatches(ranked []candidate) (list []candidate) {
 	for _, c := range ranked {
-		if b.query.matches(c.id) && (c.Confidence >= ranked[0].Confidence-maxConfidenceGap || len(list) < 2) {
+		// The gap is from this tier's own best, as a named file is far ahead of any match.
+		if !b.seen[c.id] && b.query.matches(c.id) && (len(list) < 2 || c.Confidence >= list[0].Confidence-maxConfidenceGap) {
 			c.reason = reason{text: fmt.Sprintf("confidence %.2f", c.Confidence)}
 			list = append(list, c)
 		}

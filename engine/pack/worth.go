@@ -13,7 +13,7 @@ const (
 	similarPool = 3
 
 	// A file's weight falls by a factor of e for each 1/steepness of confidence.
-	steepness = 12.0
+	steepness = 8.0
 	// A chunk's worth grows with its match, and with its size, to these powers.
 	matchPower, sizePower = 1.5, 0.2
 	// A chunk with no match counts as this part of its file's best.
