@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"slices"
+
+	"sextant/engine/rank"
 	"sextant/index"
 	"sextant/index/files"
 )
@@ -25,15 +28,16 @@ type CacheStatus struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// StatusOf describes a snapshot of the workspace.
-func StatusOf(ws *index.Workspace, s *index.Snapshot) Status {
+// StatusOf describes a snapshot of the workspace. The files that it counts and
+// lists are those in the folder scope, which is "" for all of them.
+func StatusOf(ws *index.Workspace, s *index.Snapshot, scope string) Status {
+	inScope := rank.Request{Scope: scope}.InScope
 	status := Status{
 		Root:      ws.Root().Dir,
 		Git:       ws.Root().Git,
-		Files:     s.Len(),
 		Languages: map[string]int{},
 		Roles:     map[string]int{},
-		Skipped:   append([]files.Skip{}, s.Skipped()...),
+		Skipped:   slices.DeleteFunc(s.Skipped(), func(skip files.Skip) bool { return !inScope(skip.Path) }),
 	}
 	status.Cache.Dir, status.Cache.Bytes = ws.Cache()
 	switch model := s.Embedder().(type) {
@@ -43,8 +47,11 @@ func StatusOf(ws *index.Workspace, s *index.Snapshot) Status {
 		status.Model = model.ID()
 	}
 	for f := range s.Files() {
-		status.Languages[s.Language(f).Name]++
-		status.Roles[s.Role(f).String()]++
+		if inScope(s.Path(f)) {
+			status.Files++
+			status.Languages[s.Language(f).Name]++
+			status.Roles[s.Role(f).String()]++
+		}
 	}
 	return status
 }

@@ -11,9 +11,13 @@ import (
 	"sextant/index/embed"
 )
 
-func (c call) status(ctx context.Context, _ *arguments) (answer, error) {
+func (c call) status(ctx context.Context, args *arguments) (answer, error) {
+	scope, err := c.scope(args.Scope)
+	if err != nil {
+		return answer{}, err
+	}
 	return c.whenReady(ctx, func(v *view, s *index.Snapshot) (answer, error) {
-		status := engine.StatusOf(v.indexer.ws, s)
+		status := engine.StatusOf(v.indexer.ws, s, scope)
 		summary := fmt.Sprintf("%d files indexed, %d skipped; model: %s", status.Files, len(status.Skipped), cmp.Or(status.Model, "none"))
 		return answer{status, menu{empty: summary}}, nil
 	})

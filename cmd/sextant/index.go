@@ -47,6 +47,9 @@ $SEXTANT_CACHE_DIR, and never in the workspace.`,
 		if err != nil {
 			return err
 		}
+		if w.scope != "" {
+			a.warn("--scope narrows results, not the index, which covers the whole workspace")
+		}
 		ix, err := a.openIndex(cmd.Context(), w, rebuild)
 		if err != nil {
 			return err
@@ -78,7 +81,7 @@ func (a *app) statusCommand() *cobra.Command {
 			defer a.close(ix)
 			var status engine.Status
 			err = ix.View(cmd.Context(), func(s *index.Snapshot) error {
-				status = engine.StatusOf(ix.Workspace, s)
+				status = engine.StatusOf(ix.Workspace, s, w.scope)
 				return nil
 			})
 			if err != nil {
@@ -106,6 +109,9 @@ func printStatus(p *printer, w *workspace, status engine.Status) {
 		model = "turned off"
 	}
 	row("Workspace", root)
+	if w.scope != "" {
+		row("Scope", w.scope)
+	}
 	row("Files", fmt.Sprint(status.Files))
 	row("Languages", largestFirst(status.Languages))
 	row("Roles", largestFirst(status.Roles))
