@@ -1,6 +1,7 @@
 package rank_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -218,6 +219,33 @@ func TestScopeContextAndStructureOff(t *testing.T) {
 	w.cfg.Resolve.StructuralAnalysis = false
 	if r = w.resolve(rank.Request{Goal: "Refactor validate_token"}); r.BestEffort || len(r.Related) > 0 {
 		t.Errorf("structure off: %+v", r)
+	}
+}
+
+func TestARefactorListsEveryCallerFirst(t *testing.T) {
+	w := newShop(t)
+	const callers = 8
+	var imports string
+	for i := range callers {
+		w.write(fmt.Sprintf("shop/user%d.py", i), "from shop.tax import levy_vat\n\ndef run():\n    levy_vat()\n")
+		w.write(fmt.Sprintf("shop/util%d.py", i), "")
+		imports += fmt.Sprintf("import shop.util%d\n", i)
+	}
+	w.write("shop/tax.py", imports+"def levy_vat():\n    pass\n\ndef levy_vat_twice():\n    levy_vat()\n    levy_vat()\n")
+	w.cfg.Resolve.MaxFiles = 1
+	r := w.resolve(rank.Request{Goal: "Refactor levy_vat"})
+	if len(r.Related) < callers || slices.ContainsFunc(r.Related[:callers], func(f rank.Related) bool { return f.Reason != "calls levy_vat in shop/tax.py" }) {
+		t.Errorf("got %+v", r.Related)
+	}
+}
+
+func TestATestGoalRelatesOnlyTests(t *testing.T) {
+	w := newShop(t)
+	w.write("tests/test_checkout.py", "from shop import invoice\n")
+	w.cfg.Resolve.MaxFiles = 1
+	r := w.resolve(rank.Request{Goal: "Add tests for the invoice total"})
+	if want := []rank.Related{{Path: "tests/test_checkout.py", Reason: "tests shop/invoice.py", Depth: 1}}; !slices.Equal(r.Related, want) {
+		t.Errorf("got %+v", r.Related)
 	}
 }
 

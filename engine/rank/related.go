@@ -11,11 +11,14 @@ import (
 	"sextant/index"
 	"sextant/index/files"
 	"sextant/index/graph"
+	"sextant/index/lang"
 	"sextant/index/terms"
 )
 
 const (
 	maxRelated = 10
+	// maxStarts is how many of the results the walk starts from.
+	maxStarts = 5
 	// maxTaken is how many files one link of one file yields, so that a hub is
 	// never bound whole.
 	maxTaken = 16
@@ -34,9 +37,9 @@ func (r *ranker) links() ([]link, int) {
 	case goal.BugFix:
 		return []link{(*ranker).tests, (*ranker).imports}, 1
 	case goal.Test:
-		return []link{(*ranker).tests, (*ranker).subjects}, min(r.cfg.MaxDepth, 2)
+		return []link{(*ranker).tests}, 1
 	}
-	return []link{(*ranker).tests, (*ranker).imports, (*ranker).importers}, 1
+	return []link{(*ranker).imports, (*ranker).importers}, 1
 }
 
 // related walks out from the results, breadth first.
@@ -46,15 +49,10 @@ func (r *ranker) related(kept []*candidate) []Related {
 		return related
 	}
 	seen := map[index.FileID]bool{}
-	var frontier []index.DefRef
 	for _, c := range kept {
-		seen[c.file], frontier = true, append(frontier, bestDef(c))
+		seen[c.file] = true
 	}
-	frontier = frontier[:min(len(frontier), numHits)]
-	if r.change == goal.Test && len(r.hits) > 0 && !seen[r.hits[0].file] {
-		frontier = append(frontier, bestDef(r.hits[0])) // the code under test
-	}
-
+	frontier := r.starts(kept[:min(len(kept), maxStarts)])
 	links, maxDepth := r.links()
 	for depth := 1; depth <= maxDepth && len(frontier) > 0; depth++ {
 		var next []index.DefRef
@@ -77,6 +75,40 @@ func (r *ranker) related(kept []*candidate) []Related {
 	return related
 }
 
+// starts returns what the walk starts from: the results, and for a goal about
+// tests the code under test.
+func (r *ranker) starts(results []*candidate) []index.DefRef {
+	var starts []index.DefRef
+	for _, c := range results {
+		starts = append(starts, r.meantDef(c))
+	}
+	if r.change != goal.Test {
+		return starts
+	}
+	if len(r.hits) > 0 {
+		starts = append(starts, index.DefRef{File: r.hits[0].file, Def: -1})
+	}
+	for _, c := range results {
+		for _, f := range graph.Of(r.snapshot).NamedSubjects(c.file) {
+			starts = append(starts, index.DefRef{File: f, Def: -1})
+		}
+	}
+	return starts
+}
+
+// meantDef returns the definition that the title names, or else the best match.
+// A function that uses a name often matches better than the one that bears it.
+func (r *ranker) meantDef(c *candidate) index.DefRef {
+	ref, defs := bestDef(c), r.snapshot.Defs(c.file)
+	named := func(def lang.Def) bool { return r.named[def.Name].inTitle && r.named[def.Name].marked }
+	if ref.Def < 0 || !named(defs[ref.Def]) {
+		if i := slices.IndexFunc(defs, named); i >= 0 {
+			ref.Def = i
+		}
+	}
+	return ref
+}
+
 type neighbour struct {
 	file   index.FileID
 	reason string
@@ -84,10 +116,11 @@ type neighbour struct {
 }
 
 // step returns the unseen files next to one. The links take turns, so that none
-// crowds out the others, and each gives source and better matches first.
+// crowds out the others, and each gives source and better matches first. Only
+// the source that calls what is refactored does not wait: it has to change too.
 func (r *ranker) step(from index.DefRef, links []link, seen map[index.FileID]bool) []neighbour {
 	var all []neighbour
-	for _, follow := range links {
+	for i, follow := range links {
 		var found []neighbour
 		for f, reason := range follow(r, from) {
 			if !seen[f] && !slices.ContainsFunc(found, func(n neighbour) bool { return n.file == f }) {
@@ -98,7 +131,9 @@ func (r *ranker) step(from index.DefRef, links []link, seen map[index.FileID]boo
 		}
 		r.sortByRelevance(found)
 		for turn, n := range found {
-			n.turn = turn
+			if n.turn = turn; r.change == goal.Refactor && i == 0 && r.snapshot.Role(n.file) == files.Source {
+				n.turn = -1
+			}
 			all = append(all, n)
 		}
 	}
@@ -140,10 +175,6 @@ func (r *ranker) imports(from index.DefRef) iter.Seq2[index.FileID, string] {
 
 func (r *ranker) tests(from index.DefRef) iter.Seq2[index.FileID, string] {
 	return r.each(graph.Of(r.snapshot).Tests(from.File), "tests "+r.snapshot.Path(from.File))
-}
-
-func (r *ranker) subjects(from index.DefRef) iter.Seq2[index.FileID, string] {
-	return r.each(graph.Of(r.snapshot).NamedSubjects(from.File), "tested by "+r.snapshot.Path(from.File))
 }
 
 func (r *ranker) importers(from index.DefRef) iter.Seq2[index.FileID, string] {
