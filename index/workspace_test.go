@@ -96,7 +96,7 @@ func (f *fixture) dump(w *Workspace) (lines []string) {
 		body, names := s.MeanTokens()
 		lines = []string{fmt.Sprint(s.Len(), body, names, s.Skipped())}
 		for _, file := range s.Under("") {
-			lines = append(lines, fmt.Sprint(s.Path(file), s.Role(file), s.Defs(file), s.Links(file), s.Units(nil, file), s.Changes(file).Commits))
+			lines = append(lines, fmt.Sprint(s.Path(file), s.Role(file), s.Defs(file), string(s.Links(file)), s.Units(nil, file), s.Changes(file).Commits))
 			for t, count := range s.Terms(file) {
 				list := s.Postings(t)
 				lines = append(lines, fmt.Sprint(t, count, len(list), slices.Contains(list, Posting{file, int32(count)})))

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"math"
 	"path"
 	"strings"
 
@@ -42,7 +41,8 @@ func (r *ranker) measurePath(c *candidate) {
 		c.set(score.RareFileName, float64(min(q.title+q.compound+q.prose/3, 1))*q.rarity())
 	}
 	if parts > 0 {
-		c.set(score.FileName, math.Pow(inGoal/parts, 2))
+		share := inGoal / parts
+		c.set(score.FileName, share*share)
 	}
 	// Names such as healthchecks.go run their words together.
 	lower, covered := terms.Stem(strings.ToLower(separators.Replace(name))), float32(0)

@@ -271,7 +271,7 @@ func cTypedef(x *extractor, n node) ExprID {
 	}
 	for d := range n.children {
 		name, _ := cDeclarator(d)
-		if d.role() == "declarator" && (!merged || name != first) && !(isRecord && t.field("name").is(name.text())) {
+		if d.role() == "declarator" && (!merged || name != first) && (!isRecord || !t.field("name").is(name.text())) {
 			x.define(d.parentIf(t.field("body")), name, Type, func() { x.setType(value) })
 		}
 	}

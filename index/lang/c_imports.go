@@ -28,7 +28,7 @@ func (cRule) Locate(w Workspace, from File, imp Import) (Module, bool) {
 		return Module{}, false
 	}
 	// An include root serves the folder that it is in, or is.
-	var best, only File = NoFile, NoFile
+	best, only := NoFile, NoFile
 	bestDepth, others := -1, 0
 	for _, c := range includeCandidates(w, name) {
 		switch {

@@ -168,7 +168,7 @@ func scriptClosure(x *extractor, n node) ExprID {
 // type is recorded.
 func scriptBody(x *extractor, n node, ofDef bool) {
 	self := x.self
-	if n.kind() != "arrow_function" && !(ofDef && x.def >= 0 && x.defs[x.def].Kind != Function) {
+	if n.kind() != "arrow_function" && (!ofDef || x.def < 0 || x.defs[x.def].Kind == Function) {
 		x.self = Unknown // the caller decides what "this" is
 	}
 	x.block(func() {
