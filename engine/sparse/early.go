@@ -21,7 +21,7 @@ func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Reques
 	if err != nil {
 		return nil, err
 	}
-	matches := s.score(found, req)
+	matches := s.score(found, req, nil)
 	named := found.named()
 	isNamed := make(map[string]bool)
 	for _, file := range named {

@@ -83,8 +83,8 @@ type match struct {
 }
 
 // score ranks the files in scope by BM25, counting their paths too. The best
-// gets a score of 1.
-func (s *Searcher) score(found *findings, req rank.Request) []match {
+// gets a score of 1. For the files in named, a keyword in the path is enough.
+func (s *Searcher) score(found *findings, req rank.Request, named []string) []match {
 	const k1, b, inPath, inName = 1.2, 0.5, 1.0, 1.0
 	// The files without a hit were perhaps never read, so a typical size stands in for their mean.
 	const typicalSize = 16 << 10
@@ -106,8 +106,19 @@ func (s *Searcher) score(found *findings, req rank.Request) []match {
 		}
 	}
 
-	matches := slices.DeleteFunc(byFile, func(m match) bool { return m.keywords == 0 || !req.InScope(m.path) })
 	inPaths := newMatcher(needles(found.keywords))
+	for _, path := range named {
+		file, _ := slices.BinarySearch(found.paths, path)
+		if m := &byFile[file]; m.keywords == 0 && s.text(path) != nil {
+			m.path, m.role = path, s.role(path, false)
+			counts := inPaths.count([]byte(path))
+			for i := range found.keywords {
+				m.keywords |= uint64(min(counts[i], 1)) << i
+			}
+		}
+	}
+
+	matches := slices.DeleteFunc(byFile, func(m match) bool { return m.keywords == 0 || !req.InScope(m.path) })
 	for i := range matches {
 		m := &matches[i]
 		whole, name := inPaths.count([]byte(m.path)), inPaths.count([]byte(m.path[strings.LastIndexByte(m.path, '/')+1:]))

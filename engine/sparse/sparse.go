@@ -50,7 +50,7 @@ type Result struct {
 	Warnings []string `json:"warnings"`
 }
 
-// A File holds at least one of the goal's keywords.
+// A File holds at least one of the goal's keywords, or is named by the goal.
 type File struct {
 	Path     string   `json:"path"`
 	Score    float64  `json:"score"`    // 1 for the best file
@@ -65,7 +65,7 @@ func (s *Searcher) Search(ctx context.Context, req rank.Request) (*Result, error
 		return nil, err
 	}
 	result := &Result{Files: []File{}, Warnings: found.warnings}
-	matches := s.score(found, req)
+	matches := s.score(found, req, found.named())
 	for _, m := range matches[:min(len(matches), s.cfg.Search.MaxResults)] {
 		result.Files = append(result.Files, File{m.path, round(m.score), spellings(found.keywordsIn(m))})
 	}

@@ -79,6 +79,11 @@ func TestRanking(t *testing.T) {
 	}
 }
 
+func TestANamedFileNeedNotHoldItsName(t *testing.T) {
+	root := write(t, t.TempDir(), tree{"auth/oauth.py": "pass", "routes.py": "import oauth", "other.py": "pass"})
+	wantPaths(t, New(root, config.Default()), "auth/oauth.py", "auth/oauth.py", "routes.py")
+}
+
 func TestRipgrepAndScanAgree(t *testing.T) {
 	outside := write(t, t.TempDir(), tree{"secret.txt": "payout", "rc": "--glob=!*.py\n--max-count=0\n"})
 	t.Setenv("RIPGREP_CONFIG_PATH", outside.Abs("rc"))
