@@ -33,6 +33,9 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 			continue
 		}
 		for _, from := range b.eval(f, base.Scope, base.Type).targets() {
+			if within != nil && !within.has(from) {
+				continue
+			}
 			for _, to := range b.callable(b.eval(f, base.Scope, base.Base)).targets() {
 				if to != from && to.Def != wholeFile && from.Def != wholeFile {
 					edges = append(edges, Edge{From: from, To: to, Kind: Inherits})
