@@ -20,6 +20,10 @@ import (
 // files differently, so results are never ordered by it.
 type FileID int32
 
+// idBlock is how many ids a layer takes at a time, so that a small table can
+// give the layer of any id.
+const idBlock = 64
+
 // A Snapshot is the index at one moment: the files on disk, overlaid with
 // unsaved buffers. It never changes. Get one from Workspace.View.
 type Snapshot struct {
@@ -27,7 +31,8 @@ type Snapshot struct {
 	disk      *state
 	buffers   map[string]*buffer
 	layers    []layer  // those of disk, then one for each buffer that differs from it
-	starts    []FileID // the first id of each layer, then the limit
+	starts    []FileID // the first id of each layer
+	owners    []int32  // the layer of each block of ids
 	totals
 	memo sync.Map
 }
@@ -48,9 +53,11 @@ func (w *Workspace) newSnapshot(disk *state, buffers map[string]*buffer) *Snapsh
 		}
 		s.layers = append(s.layers, fullLayer(buffers[path].shard()))
 	}
-	s.starts = make([]FileID, len(s.layers)+1)
 	for i, l := range s.layers {
-		s.starts[i+1] = s.starts[i] + FileID(len(l.Files))
+		s.starts = append(s.starts, FileID(s.Limit()))
+		for n := 0; n < len(l.Files); n += idBlock {
+			s.owners = append(s.owners, int32(i))
+		}
 		s.files += l.files
 		s.tokens += l.tokens
 		s.nameTokens += l.nameTokens
@@ -60,15 +67,8 @@ func (w *Workspace) newSnapshot(disk *state, buffers map[string]*buffer) *Snapsh
 
 // locate returns the index of f's layer, and of f within that.
 func (s *Snapshot) locate(f FileID) (layer, file int) {
-	lo, hi := 0, len(s.layers)-1
-	for lo < hi {
-		if mid := (lo + hi + 1) / 2; s.starts[mid] <= f {
-			lo = mid
-		} else {
-			hi = mid - 1
-		}
-	}
-	return lo, int(f - s.starts[lo])
+	layer = int(s.owners[f/idBlock])
+	return layer, int(f - s.starts[layer])
 }
 
 func (s *Snapshot) segment(f FileID) (*segment.Segment, int) {
@@ -77,8 +77,8 @@ func (s *Snapshot) segment(f FileID) (*segment.Segment, int) {
 }
 
 func (s *Snapshot) file(f FileID) *segment.File {
-	seg, file := s.segment(f)
-	return &seg.Files[file]
+	layer, file := s.locate(f)
+	return &s.layers[layer].Files[file]
 }
 
 // Root returns the workspace's folder.
@@ -88,7 +88,7 @@ func (s *Snapshot) Root() files.Root { return s.workspace.root }
 func (s *Snapshot) Len() int { return int(s.files) }
 
 // Limit is above every FileID, for sizing a slice that is indexed by them.
-func (s *Snapshot) Limit() int { return int(s.starts[len(s.layers)]) }
+func (s *Snapshot) Limit() int { return len(s.owners) * idBlock }
 
 // Files yields every indexed file, in no particular order.
 func (s *Snapshot) Files() iter.Seq[FileID] {

@@ -130,11 +130,19 @@ func (p Table) Docs(t terms.Term) iter.Seq2[int, int] {
 		if !ok {
 			return
 		}
-		doc := 0
-		for d := store.Decoder(p.lists.At(ordinal)); len(d) > 0; {
-			step, count := d.Int(), 1
-			if step&1 != 0 {
-				count = d.Int()
+		list := store.Decoder(p.lists.At(ordinal))
+		for doc, at := 0, 0; at < len(list); {
+			var step, count int
+			if at+1 < len(list) && list[at]|list[at+1] < 0x80 {
+				// As nearly all of a long list is. Whether a count follows cannot be
+				// predicted, so this takes no branch on it.
+				step = int(list[at])
+				count = 1 + (int(list[at+1])-1)&-(step&1)
+				at += 1 + step&1
+			} else if step, at = list.IntAt(at); step&1 != 0 {
+				count, at = list.IntAt(at)
+			} else {
+				count = 1
 			}
 			doc += step >> 1
 			if !yield(doc, count) {
