@@ -40,7 +40,7 @@ func (s *Snapshot) Defining(name string) []NameHit {
 	name = strings.ToLower(name)
 	var hits []NameHit
 	for i := range s.layers {
-		for hit := range s.layers[i].Defining(name) {
+		for hit := range s.layers[i].Names.Defining(name) {
 			if s.layers[i].live.has(hit.File) {
 				hits = append(hits, s.nameHit(i, hit))
 			}
@@ -52,10 +52,19 @@ func (s *Snapshot) Defining(name string) []NameHit {
 // NamesContaining is Defining for the names that have part in them. It yields
 // each name in lower case.
 func (s *Snapshot) NamesContaining(part string) iter.Seq2[string, NameHit] {
+	return s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Names })
+}
+
+// DottedContaining is NamesContaining for the qualified names that have a dot.
+func (s *Snapshot) DottedContaining(part string) iter.Seq2[string, NameHit] {
+	return s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Dotted })
+}
+
+func (s *Snapshot) containing(part string, list func(*segment.Segment) *segment.Names) iter.Seq2[string, NameHit] {
 	part = strings.ToLower(part)
 	return func(yield func(string, NameHit) bool) {
 		for i := range s.layers {
-			for name, hit := range s.layers[i].NamesContaining(part) {
+			for name, hit := range list(s.layers[i].Segment).Containing(part) {
 				if s.layers[i].live.has(hit.File) && !yield(name, s.nameHit(i, hit)) {
 					return
 				}

@@ -112,6 +112,13 @@ func (q *search) mayMatchQualified(parts []string) []index.DefRef {
 	if q.exactOnly {
 		return refs
 	}
+	var members []index.NameHit
+	for _, hit := range q.s.DottedContaining(strings.Join(parts, ".")) {
+		members = append(members, hit)
+	}
+	if len(members) == 0 { // as for "main.c", whose halves are part of a great many names
+		return refs
+	}
 
 	ownerFiles, ownerFolders := map[index.FileID]bool{}, map[string]bool{}
 	for lower, hit := range q.s.NamesContaining(owner) {
@@ -122,11 +129,8 @@ func (q *search) mayMatchQualified(parts []string) []index.DefRef {
 			}
 		}
 	}
-	if len(ownerFiles) == 0 {
-		return refs
-	}
-	for lower, hit := range q.s.NamesContaining(name) {
-		if lower == name || !strings.HasPrefix(lower, name) {
+	for _, hit := range members {
+		if lower := strings.ToLower(q.def(hit.DefRef).Name); lower == name || !strings.HasPrefix(lower, name) {
 			continue
 		}
 		if ownerFiles[hit.File] || hit.Kind == lang.Method && q.definesMethodsApart(hit.File) && ownerFolders[path.Dir(q.s.Path(hit.File))] {

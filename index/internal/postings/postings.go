@@ -33,7 +33,7 @@ func (b *Builder) Add(doc int, t terms.Term, count int) {
 // in the dictionary of every posting's term, in ascending order.
 func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.Term)) {
 	var dictionary store.Encoder
-	var lists store.ListBuilder
+	var lists store.PackedListBuilder
 	entries := sortByTerm(b.entries)
 	b.entries = nil
 	for ordinal := 0; len(entries) > 0; ordinal++ {
@@ -97,17 +97,17 @@ func compareEntries(a, b entry) int {
 // A Table reads what a Builder saved. Use it under store.Guard.
 type Table struct {
 	dictionary *store.Section
-	lists      store.List
+	lists      store.PackedList
 }
 
 // Open returns the table that is in f.
-func Open(f *store.File) Table { return Table{f.Section("dictionary"), f.List("postings")} }
+func Open(f *store.File) Table { return Table{f.Section("dictionary"), f.PackedList("postings")} }
 
 // Ordinal returns the place of t in the dictionary.
 func (p Table) Ordinal(t terms.Term) (int, bool) {
 	// Hashes are spread evenly, so t lies close to its share of the way along.
 	// Starting there touches one block of the mapping rather than a dozen.
-	n := p.lists.Len()
+	n := p.dictionary.Len() / 8
 	guess, _ := bits.Mul64(uint64(t), uint64(n))
 	lo, hi := int(guess), int(guess)
 	for step := 32; lo > 0 && p.Term(lo) > t; step *= 2 {

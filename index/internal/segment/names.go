@@ -2,7 +2,9 @@ package segment
 
 import (
 	"cmp"
+	"encoding/binary"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -10,28 +12,34 @@ import (
 	"sextant/index/lang"
 )
 
-// names lists the lower-cased names that a segment's files define.
-type names struct {
-	text store.List // sorted
-	hits store.List // parallel to text
-	// signatures holds, for each group of names, a bit for each trigram in any of
-	// them. A substring search reads only the groups that have all of its bits.
-	signatures *store.Section
+// Names lists, in lower case, names that a segment's files define.
+type Names struct {
+	text store.List       // sorted
+	hits store.PackedList // parallel to text
+	// trigrams has a row for each hash of a trigram, with a bit for each group of
+	// names that has it. A substring search reads the rows of its own trigrams,
+	// and then only the groups that are in all of them.
+	trigrams *store.Section
 }
 
 const (
-	groupSize      = 16
-	signatureWords = 8
+	groupSize   = 16
+	trigramRows = 512
 )
 
-type signature [signatureWords]uint64
-
-func (s *signature) add(name string) {
-	for i := 0; i+3 <= len(name); i++ {
-		bit := (uint32(name[i]) | uint32(name[i+1])<<8 | uint32(name[i+2])<<16) * 0x9e3779b1 >> 23
-		s[bit/64] |= 1 << (bit % 64)
+// rowsOf yields the row of each trigram of name.
+func rowsOf(name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i+3 <= len(name); i++ {
+			if !yield(int((uint32(name[i]) | uint32(name[i+1])<<8 | uint32(name[i+2])<<16) * 0x9e3779b1 >> 23)) {
+				return
+			}
+		}
 	}
 }
+
+// rowSize returns the bytes in a row, which is whole words.
+func rowSize(names int) int { return (names + 64*groupSize - 1) / (64 * groupSize) * 8 }
 
 // A Hit is one definition of a name.
 type Hit struct {
@@ -52,30 +60,42 @@ func Capitals(name string) (mask uint8) {
 	return mask
 }
 
+type nameEntry struct {
+	name            string
+	file, def, kind int32
+	capitals        uint8
+}
+
 func saveNames(image store.Image, docs []Doc) {
-	type entry struct {
-		name            string
-		file, def, kind int32
-		capitals        uint8
-	}
-	var entries []entry
+	var plain, dotted []nameEntry
 	for file, doc := range docs {
 		for i, def := range decodeDefs(doc.parts[partDefs]) {
-			if def.Kind != lang.Section {
-				entries = append(entries, entry{strings.ToLower(def.Name), int32(file), int32(i), int32(packKind(def)), Capitals(def.Name)})
+			if def.Kind == lang.Section {
+				continue
+			}
+			e := nameEntry{strings.ToLower(def.Name), int32(file), int32(i), int32(packKind(def)), Capitals(def.Name)}
+			plain = append(plain, e)
+			if qualified := def.Qualified(); strings.Contains(qualified, ".") {
+				e.name = strings.ToLower(qualified)
+				dotted = append(dotted, e)
 			}
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
+	saveNameList(image, "names", plain)
+	saveNameList(image, "dotted", dotted)
+}
+
+func saveNameList(image store.Image, section string, entries []nameEntry) {
+	slices.SortFunc(entries, func(a, b nameEntry) int {
 		if c := strings.Compare(a.name, b.name); c != 0 {
 			return c
 		}
 		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.def, b.def))
 	})
-
-	var text, hits store.ListBuilder
-	var signatures []signature
-	for n := 0; len(entries) > 0; n++ {
+	var text store.ListBuilder
+	var hits store.PackedListBuilder
+	var distinct []string
+	for len(entries) > 0 {
 		name := entries[0].name
 		text.Add([]byte(name))
 		for ; len(entries) > 0 && entries[0].name == name; entries = entries[1:] {
@@ -85,27 +105,26 @@ func saveNames(image store.Image, docs []Doc) {
 			hits.Int(int(entries[0].capitals))
 		}
 		hits.End()
-		if n%groupSize == 0 {
-			signatures = append(signatures, signature{})
-		}
-		signatures[n/groupSize].add(name)
+		distinct = append(distinct, name)
 	}
-	var packed store.Encoder
-	for _, s := range signatures {
-		for _, word := range s {
-			packed.Uint64(word)
+	size := rowSize(len(distinct))
+	trigrams := make([]byte, trigramRows*size)
+	for i, name := range distinct {
+		group := i / groupSize
+		for row := range rowsOf(name) {
+			trigrams[row*size+group/8] |= 1 << (group % 8)
 		}
 	}
-	text.Save(image, "names")
-	hits.Save(image, "hits")
-	image["signatures"] = packed
+	text.Save(image, section)
+	hits.Save(image, section+".hits")
+	image[section+".trigrams"] = trigrams
 }
 
-func openNames(f *store.File) names {
-	return names{f.List("names"), f.List("hits"), f.Section("signatures")}
+func openNames(f *store.File, section string) Names {
+	return Names{f.List(section), f.PackedList(section + ".hits"), f.Section(section + ".trigrams")}
 }
 
-func (n names) yieldHits(i int, yield func(Hit) bool) bool {
+func (n *Names) yieldHits(i int, yield func(Hit) bool) bool {
 	for d := store.Decoder(n.hits.At(i)); len(d) > 0; {
 		hit := Hit{File: d.Int(), Def: d.Int()}
 		hit.Kind, hit.Test = unpackKind(d.Int())
@@ -118,44 +137,42 @@ func (n names) yieldHits(i int, yield func(Hit) bool) bool {
 }
 
 // Defining yields the definitions of a lower-case name.
-func (s *Segment) Defining(name string) iter.Seq[Hit] {
+func (n *Names) Defining(name string) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
-		if i, ok := s.names.text.Find(name); ok {
-			s.names.yieldHits(i, yield)
+		if i, ok := n.text.Find(name); ok {
+			n.yieldHits(i, yield)
 		}
 	}
 }
 
-// NamesContaining yields the definitions whose lower-cased name has part in it.
-func (s *Segment) NamesContaining(part string) iter.Seq2[string, Hit] {
+// Containing yields the definitions whose lower-cased name has part in it.
+func (n *Names) Containing(part string) iter.Seq2[string, Hit] {
 	return func(yield func(string, Hit) bool) {
-		var want signature
-		want.add(part)
-		needle, count := []byte(part), s.names.text.Len()
-		signatures := store.Decoder(s.names.signatures.All())
-		for first := 0; first < count; first += groupSize {
-			if !covers(signatures.Take(8*signatureWords), &want) {
-				continue
-			}
-			end := min(first+groupSize, count)
-			for i := first; ; i++ {
-				if i = s.names.text.NextContaining(i, end, needle); i == end {
-					break
-				}
-				name := string(s.names.text.At(i))
-				if !s.names.yieldHits(i, func(hit Hit) bool { return yield(name, hit) }) {
-					return
+		needle, count := []byte(part), n.text.Len()
+		for at, groups := range n.groupsWith(part) {
+			for ; groups != 0; groups &= groups - 1 {
+				first := min((64*at+bits.TrailingZeros64(groups))*groupSize, count)
+				end := min(first+groupSize, count)
+				for i := n.text.NextContaining(first, end, needle); i < end; i = n.text.NextContaining(i+1, end, needle) {
+					name := string(n.text.At(i))
+					if !n.yieldHits(i, func(hit Hit) bool { return yield(name, hit) }) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-func covers(have store.Decoder, want *signature) bool {
-	for _, word := range want {
-		if word&^have.Uint64() != 0 {
-			return false
+// groupsWith returns a bit for each group that may have part in a name.
+func (n *Names) groupsWith(part string) []uint64 {
+	size := rowSize(n.text.Len())
+	groups := slices.Repeat([]uint64{^uint64(0)}, size/8)
+	for row := range rowsOf(part) {
+		words := n.trigrams.Slice(row*size, (row+1)*size)
+		for i := range groups {
+			groups[i] &= binary.LittleEndian.Uint64(words[8*i:])
 		}
 	}
-	return true
+	return groups
 }

@@ -48,8 +48,10 @@ type Doc struct {
 type Segment struct {
 	Files []File // by path
 	postings.Table
-	parts store.List // numParts items a file
-	names names
+	// Names has each definition by its own name, and Dotted by its qualified name
+	// if that has a dot in it.
+	Names, Dotted Names
+	parts         store.List // numParts items a file
 }
 
 // Build lays docs out as a segment. It sorts them by path.
@@ -162,7 +164,10 @@ func KeyTerm(key string) terms.Term { return terms.Exact(key).In(terms.Key) }
 // Open reads the table of files, and nothing else.
 func Open(f *store.File) (s *Segment, err error) {
 	err = store.Guard(func() error {
-		s = &Segment{Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"), names: openNames(f)}
+		s = &Segment{
+			Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"),
+			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"),
+		}
 		return nil
 	})
 	return s, err

@@ -58,6 +58,11 @@ func FuzzRoundTrip(f *testing.F) {
 	f.Add("rs", "#[cfg(test)]\nmod tests { fn İ() {} }\nfn broken( {", "i")
 	f.Add("md", "# Title\n\nSome words here.\n\n## Part\n", "title")
 	f.Add("c", strings.Repeat("#define A_NAME 1\nint other;\n", 40), "a_na")
+	var many strings.Builder // more names than one word of a trigram's row covers
+	for i := range 65 * groupSize {
+		fmt.Fprintf(&many, "#define BIT_%d 1\n", i)
+	}
+	f.Add("h", many.String(), "_99")
 	f.Fuzz(func(t *testing.T, extension, text, part string) {
 		path := "m." + extension
 		text, part = strings.ToValidUTF8(text, ""), strings.ToLower(part)
@@ -110,13 +115,15 @@ func checkNames(t *testing.T, s *Segment, part string) {
 		for i, def := range s.Defs(file) {
 			name, hit := strings.ToLower(def.Name), Hit{file, i, def.Kind, def.Test, Capitals(def.Name)}
 			isNode := def.Kind != lang.Section
-			same(t, "found by its name "+name, isNode, slices.Contains(slices.Collect(s.Defining(name)), hit))
+			same(t, "found by its name "+name, isNode, slices.Contains(slices.Collect(s.Names.Defining(name)), hit))
+			dotted := strings.ToLower(def.Qualified())
+			same(t, "found as "+dotted, isNode && strings.Contains(dotted, "."), slices.Contains(slices.Collect(s.Dotted.Defining(dotted)), hit))
 			if isNode && strings.Contains(name, part) {
 				want[hit] = name
 			}
 		}
 	}
-	for name, hit := range s.NamesContaining(part) {
+	for name, hit := range s.Names.Containing(part) {
 		got[hit] = name
 	}
 	same(t, "names containing "+part, want, got)

@@ -189,20 +189,25 @@ func FuzzList(f *testing.F) {
 	f.Add("a,aa,ba", "aa", uint8(0), uint8(3))    // across two, then inside one
 	f.Add(",,a,b", "", uint8(0), uint8(4))
 	f.Add("a,b,ba,c", "a", uint8(1), uint8(2)) // just outside the range
+	f.Add("a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p", "p", uint8(0), uint8(16))
 	f.Add("a", "a", uint8(1), uint8(1))
 	f.Fuzz(func(t *testing.T, joined, part string, from, to uint8) {
 		items := slices.Sorted(strings.SplitSeq(joined, ","))
 		var builder ListBuilder
+		var packer PackedListBuilder
 		for _, item := range items {
 			builder.Add([]byte(item))
+			packer.Encoder = append(packer.Encoder, item...)
+			packer.End()
 		}
 		image := Image{}
 		builder.Save(image, "items")
-		list := InMemory(image).List("items")
+		packer.Save(image, "packed")
+		list, packed := InMemory(image).List("items"), InMemory(image).PackedList("packed")
 
 		for i := range max(list.Len(), len(items)) {
-			if string(list.At(i)) != items[i] {
-				t.Errorf("At(%d) = %q, want %q", i, list.At(i), items[i])
+			if string(list.At(i)) != items[i] || string(packed.At(i)) != items[i] {
+				t.Errorf("At(%d) = %q, and packed %q, want %q", i, list.At(i), packed.At(i), items[i])
 			}
 		}
 		want, wantOK := slices.BinarySearch(items, part)

@@ -1,0 +1,109 @@
+package segment
+
+import (
+	"strings"
+
+	"sextant/index/internal/store"
+	"sextant/index/lang"
+)
+
+// Defs returns a file's definitions.
+func (s *Segment) Defs(file int) []lang.Def { return decodeDefs(s.part(file, partDefs)) }
+
+func packKind(def lang.Def) int {
+	if def.Test {
+		return int(def.Kind)<<1 | 1
+	}
+	return int(def.Kind) << 1
+}
+
+func unpackKind(n int) (kind lang.Kind, test bool) { return lang.Kind(n >> 1), n&1 != 0 }
+
+// A definition's kind is stored above these flags, which stand for the numbers
+// that most definitions can do without.
+const (
+	hasContext = 1 << iota // a parent, or another owner than the one before
+	hasLines               // more than one
+	flagBits   = iota
+)
+
+// encodeDefs stores each definition as it differs from the one before. Names
+// share their starts: a C header may define thousands of one register's bits.
+func encodeDefs(defs []lang.Def) []byte {
+	if len(defs) == 0 {
+		return nil
+	}
+	var body, all store.Encoder
+	var prev lang.Def
+	textSize := 0
+	text := func(s, before string) {
+		shared := 0
+		for shared < min(len(s), len(before)) && s[shared] == before[shared] {
+			shared++
+		}
+		body.Int(shared)
+		body.String(s[shared:])
+		textSize += len(s)
+	}
+	for i, def := range defs {
+		head := packKind(def) << flagBits
+		if def.Parent >= 0 || def.Owner != prev.Owner {
+			head |= hasContext
+		}
+		if def.Line != def.StartLine || def.EndLine != def.StartLine {
+			head |= hasLines
+		}
+		body.Int(head)
+		text(def.Name, prev.Name)
+		if head&hasContext != 0 {
+			body.Int(i - def.Parent)
+			text(def.Owner, prev.Owner)
+		}
+		if head&hasLines != 0 {
+			body.Int(def.Line - def.StartLine)
+			body.Int(def.EndLine - def.StartLine)
+		}
+		for _, n := range [...]int{def.Start - prev.Start, def.NameStart - def.Start, def.End - def.Start, def.StartLine - prev.StartLine} {
+			body.Int(n)
+		}
+		prev = def
+	}
+	all.Int(len(defs))
+	all.Int(textSize)
+	return append(all, body...)
+}
+
+func decodeDefs(d store.Decoder) []lang.Def {
+	if len(d) == 0 {
+		return nil
+	}
+	defs := make([]lang.Def, d.Int())
+	var names strings.Builder // all of them, in one allocation
+	names.Grow(d.Int())
+	text := func(before string) string {
+		start := names.Len()
+		names.WriteString(before[:d.Int()])
+		names.Write(d.Bytes())
+		return names.String()[start:]
+	}
+	var def lang.Def
+	for i := range defs {
+		head := d.Int()
+		def.Kind, def.Test = unpackKind(head >> flagBits)
+		def.Name, def.Parent = text(def.Name), -1
+		if head&hasContext != 0 {
+			def.Parent = i - d.Int()
+			def.Owner = text(def.Owner)
+		}
+		toName, toEnd := 0, 0
+		if head&hasLines != 0 {
+			toName, toEnd = d.Int(), d.Int()
+		}
+		def.Start += d.Int()
+		def.NameStart, def.End = def.Start+d.Int(), def.Start+d.Int()
+		def.StartLine += d.Int()
+		def.Line, def.EndLine = def.StartLine+toName, def.StartLine+toEnd
+		defs[i] = def
+	}
+	return defs
+}
