@@ -48,9 +48,11 @@ func (s *Searcher) scan(ctx context.Context, paths, keywords []string) (hits [][
 				return err
 			}
 			defer s.slots.Release(1)
+			reader := files.Reader{Root: s.root, MaxSize: s.cfg.Files.MaxSize}
+			defer reader.Close()
 			for _, file := range sc.candidates(ctx, first, end) {
 				if ctx.Err() == nil {
-					sc.read(file)
+					sc.count(file, decode(reader.Read(paths[file])))
 				}
 			}
 			return nil
@@ -113,8 +115,7 @@ func (sc *scan) candidates(ctx context.Context, start, end int) []int32 {
 	return slices.DeleteFunc(batch, func(file int32) bool { return !found[sc.paths[file]] })
 }
 
-func (sc *scan) read(file int32) {
-	text := sc.text(sc.paths[file])
+func (sc *scan) count(file int32, text []byte) {
 	counts := sc.matcher.count(text)
 	if counts == [maxKeywords]int32{} || files.Minified(sc.paths[file], text) {
 		return
@@ -131,7 +132,10 @@ func (sc *scan) read(file int32) {
 
 // text returns the text of a file, or nil if the index would skip the file.
 func (s *Searcher) text(path string) []byte {
-	raw, reason := files.Read(s.root, path, s.cfg.Files.MaxSize)
+	return decode(files.Read(s.root, path, s.cfg.Files.MaxSize))
+}
+
+func decode(raw []byte, reason files.Reason) []byte {
 	if reason != "" {
 		return nil
 	}

@@ -60,16 +60,20 @@ func Stat(root Root, path string, maxSize int64) (Info, Reason) {
 	if err != nil {
 		return Info{}, reasonFor(err)
 	}
-	info := Info{Size: m.size, ModTime: m.modified, Stamp: m.stamp(time.Now())}
+	return Info{Size: m.size, ModTime: m.modified, Stamp: m.stamp(time.Now())}, refusal(m.kind, m.size, maxSize)
+}
+
+// refusal returns why a file of that kind and size may not be read, or "".
+func refusal(kind fs.FileMode, size, maxSize int64) Reason {
 	switch {
-	case m.kind&fs.ModeSymlink != 0:
-		return info, Symlink
-	case m.kind != 0:
-		return info, NotRegular
-	case maxSize > 0 && m.size > maxSize:
-		return info, TooLarge
+	case kind&fs.ModeSymlink != 0:
+		return Symlink
+	case kind != 0:
+		return NotRegular
+	case maxSize > 0 && size > maxSize:
+		return TooLarge
 	}
-	return info, ""
+	return ""
 }
 
 func (m metadata) stamp(now time.Time) uint64 {
@@ -91,40 +95,86 @@ func (m metadata) stamp(now time.Time) uint64 {
 // Read returns the bytes of a regular file of at most maxSize bytes. It never
 // waits on a pipe or a device, and never reads outside the root.
 func Read(root Root, path string, maxSize int64) ([]byte, Reason) {
-	info, reason := Stat(root, path, maxSize)
-	if reason != "" {
-		return nil, reason
-	}
-	dir, err := os.OpenRoot(root.Dir)
-	if err != nil {
-		return nil, reasonFor(err)
-	}
-	defer func() { _ = dir.Close() }()
+	r := Reader{Root: root, MaxSize: maxSize}
+	defer r.Close()
+	return r.Read(path)
+}
 
-	// The file may have been replaced or have grown since Stat.
-	file, err := dir.OpenFile(filepath.FromSlash(path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		if behindLink(root, path) {
+// A Reader is [Read] for many files in a row. It keeps its buffer, and keeps the
+// last folder open, so it is fastest in the order of paths. It is not safe for
+// concurrent use.
+type Reader struct {
+	Root    Root
+	MaxSize int64
+
+	prefix  string
+	folder  *os.Root // at prefix
+	content bytes.Buffer
+}
+
+// Read returns bytes that are good until the next call.
+func (r *Reader) Read(file string) ([]byte, Reason) {
+	prefix, name := path.Split(file)
+	if err := r.enter(prefix); err != nil {
+		if behindLink(r.Root, file) {
 			return nil, Symlink
 		}
 		return nil, reasonFor(err)
 	}
-	defer func() { _ = file.Close() }()
-	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
+	info, err := r.folder.Lstat(name)
+	if err != nil {
+		return nil, reasonFor(err)
+	}
+	if reason := refusal(info.Mode().Type(), info.Size(), r.MaxSize); reason != "" {
+		return nil, reason
+	}
+
+	// The file may have been replaced or have grown since Lstat.
+	opened, err := r.folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, reasonFor(err)
+	}
+	defer func() { _ = opened.Close() }()
+	if now, err := opened.Stat(); err != nil || !now.Mode().IsRegular() {
 		return nil, NotRegular
 	}
-	var source io.Reader = file
-	if maxSize > 0 {
-		source = io.LimitReader(file, maxSize+1)
+	var source io.Reader = opened
+	if r.MaxSize > 0 {
+		source = io.LimitReader(opened, r.MaxSize+1)
 	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size+bytes.MinRead))
-	if _, err := content.ReadFrom(source); err != nil {
+	r.content.Reset()
+	r.content.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err := r.content.ReadFrom(source); err != nil {
 		return nil, Unreadable
 	}
-	if maxSize > 0 && int64(content.Len()) > maxSize {
-		return nil, TooLarge
+	if reason := refusal(0, int64(r.content.Len()), r.MaxSize); reason != "" {
+		return nil, reason
 	}
-	return content.Bytes(), ""
+	return r.content.Bytes(), ""
+}
+
+func (r *Reader) enter(prefix string) error {
+	if r.folder != nil && r.prefix == prefix {
+		return nil
+	}
+	r.Close()
+	top, err := os.OpenRoot(r.Root.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = top.Close() }()
+	// Without the dot, OpenRoot would wait on a pipe that has the folder's name.
+	r.folder, err = top.OpenRoot(filepath.FromSlash(prefix) + ".")
+	r.prefix = prefix
+	return err
+}
+
+// Close closes the folder. The Reader can be used again.
+func (r *Reader) Close() {
+	if r.folder != nil {
+		_ = r.folder.Close() // nothing was written
+		r.folder = nil
+	}
 }
 
 // behindLink reports whether a folder on the way to file is a symbolic link.

@@ -18,6 +18,9 @@ func TestPipesDoNotBlock(t *testing.T) {
 	if _, reason := Read(root, "pipe.py", 0); reason != NotRegular {
 		t.Errorf("reason %q, want %q", reason, NotRegular)
 	}
+	if _, reason := Read(root, "pipe.py/inside.py", 0); reason != Vanished {
+		t.Errorf("in a pipe: reason %q, want %q", reason, Vanished)
+	}
 }
 
 func TestUnreadable(t *testing.T) {
