@@ -115,6 +115,9 @@ func (l *Language) extract(text []byte, cursor int) (x *extractor) {
 		return x
 	}
 	defer root.release()
+	if root.tree.tooDeep {
+		x.incomplete = fmt.Sprintf("a part is nested more than %d deep", maxDepth)
+	}
 	defer func() { // one strange file must not end a run
 		if fault := recover(); fault != nil {
 			x.incomplete = fmt.Sprint("reading its syntax failed: ", fault)

@@ -152,6 +152,12 @@ func TestDeepNestingIsBounded(t *testing.T) {
 			}
 		}
 	}
+	for depth, want := range map[int]string{maxDepth / 2: "", 2 * maxDepth: "a part is nested more than 1000 deep"} {
+		text := "x = " + strings.Repeat("[", depth) + strings.Repeat("]", depth)
+		if got := Detect("a.py").Extract([]byte(text)).Incomplete; got != want {
+			t.Errorf("at depth %d: incomplete is %q, want %q", depth, got, want)
+		}
+	}
 }
 
 func TestComments(t *testing.T) {

@@ -22,7 +22,7 @@ uint32_t sextant_node_count(const TSNode *root) { return ts_node_descendant_coun
 // The ERROR symbol lies outside the grammar and is given the id symbol_count.
 uint32_t sextant_flatten(const TSNode *root, uint32_t offset, uint32_t max_depth,
                          const uint8_t *symbols, uint32_t symbol_count, FlatNode *out,
-                         uint32_t capacity) {
+                         uint32_t capacity, bool *too_deep) {
   TSTreeCursor cursor = ts_tree_cursor_new(*root);
   uint32_t count = 1, parent = 0, previous = 0, depth = 0;
   for (;;) {
@@ -46,8 +46,10 @@ uint32_t sextant_flatten(const TSNode *root, uint32_t offset, uint32_t max_depth
           .broken = (parent == 0 || out[parent].broken) && ts_node_has_error(node),
       };
       previous = index;
-      if (depth < max_depth && !(symbols[symbol] & SYMBOL_OPAQUE) &&
-          ts_node_named_child_count(node) > 0 && ts_tree_cursor_goto_first_child(&cursor)) {
+      bool has_more = !(symbols[symbol] & SYMBOL_OPAQUE) && ts_node_named_child_count(node) > 0;
+      if (has_more && depth == max_depth) {
+        *too_deep = true;
+      } else if (has_more && ts_tree_cursor_goto_first_child(&cursor)) {
         parent = index, previous = 0, depth++;
         continue;
       }

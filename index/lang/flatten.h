@@ -28,4 +28,4 @@ enum { SYMBOL_NAMED = 1, SYMBOL_OPAQUE = 2 };
 uint32_t sextant_node_count(const TSNode *root);
 uint32_t sextant_flatten(const TSNode *root, uint32_t offset, uint32_t max_depth,
                          const uint8_t *symbols, uint32_t symbol_count, FlatNode *out,
-                         uint32_t capacity);
+                         uint32_t capacity, bool *too_deep);

@@ -97,6 +97,7 @@ type tree struct {
 	grammar *grammar
 	text    []byte
 	nodes   []C.FlatNode
+	tooDeep bool // whether nodes below maxDepth are left out
 }
 
 var trees = sync.Pool{New: func() any { return new(tree) }}
@@ -114,13 +115,15 @@ func (g *grammar) tree(text []byte, start, end int) (node, error) {
 
 	t := trees.Get().(*tree)
 	t.grammar, t.text, t.nodes = g, text, t.nodes[:0]
+	var tooDeep C.bool
 	for size := int(C.sextant_node_count(&root)) + 2; len(t.nodes) == 0; size *= 2 {
 		t.nodes = slices.Grow(t.nodes, size)[:size]
 		t.nodes[0] = C.FlatNode{}
 		count := C.sextant_flatten(&root, C.uint32_t(start), maxDepth,
-			&g.flags[0], C.uint32_t(len(g.flags)-1), &t.nodes[0], C.uint32_t(size))
+			&g.flags[0], C.uint32_t(len(g.flags)-1), &t.nodes[0], C.uint32_t(size), &tooDeep)
 		t.nodes = t.nodes[:count]
 	}
+	t.tooDeep = bool(tooDeep)
 	runtime.KeepAlive(rootNode)
 	return node{t, 1}, nil
 }
