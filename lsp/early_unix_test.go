@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -65,6 +66,22 @@ func TestBeforeTheIndexIsReady(t *testing.T) {
 
 	release()
 	e.Run("resolveGoal", object{"goal": "validate the OAuth token", "wait": true}, &result)
+	same(t, "early", false, strings.Contains(fmt.Sprint(result), "still being built"))
+}
+
+func TestACachedIndexIsWaitedFor(t *testing.T) {
+	f := newRepository(t, shop)
+	first := start(t, f.dir, nil)
+	first.Run("status", object{}, nil)
+	check(t, first.quit())
+	f.write("new.py", "")
+	f.commit("Give the history something to read")
+	release := holdHistory(t)
+	e := connect(t, f.dir)
+	e.Initialize(nil)
+	time.AfterFunc(time.Second, release) // well after an early answer would have come
+	var result struct{ Warnings []string }
+	e.Run("resolveGoal", object{"goal": "validate the OAuth token"}, &result)
 	same(t, "early", false, strings.Contains(fmt.Sprint(result), "still being built"))
 }
 

@@ -22,9 +22,13 @@ import (
 	"sextant/lsp/internal/document"
 )
 
-// startGrace is how long after its start an index is worth waiting for, even
-// with an early answer in hand.
-const startGrace = 300 * time.Millisecond
+const (
+	// startGrace is how long after its start an index is worth waiting for, even
+	// with an early answer in hand.
+	startGrace = 300 * time.Millisecond
+	// cachedGrace is the same for an index that is in the cache and nearly fresh.
+	cachedGrace = 10 * time.Second
+)
 
 func (c call) resolveGoal(ctx context.Context, args *arguments) (answer, error) {
 	result, err := c.rank(ctx, args)
@@ -60,9 +64,19 @@ func (c call) rank(ctx context.Context, args *arguments) (*rank.Result, error) {
 // early answers from a sparse search. It returns nil if the index gets ready
 // first, as a small or a warm one does.
 func (v *view) early(ctx context.Context, cfg config.Config, req rank.Request) (*rank.Result, error) {
+	ready := v.indexer.ws.Ready()
+	if v.indexer.cached { // checking the cache is quicker than any search
+		select {
+		case <-ready:
+			return nil, nil
+		case <-v.indexer.busy:
+		case <-v.indexer.tried:
+		case <-ctx.Done():
+		case <-time.After(time.Until(v.indexer.started.Add(cachedGrace))):
+		}
+	}
 	searchCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	ready := v.indexer.ws.Ready()
 	go func() {
 		select {
 		case <-ready:

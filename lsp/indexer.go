@@ -33,6 +33,8 @@ type indexer struct {
 	started  time.Time
 	tried    chan struct{} // closed when the first scan has ended, well or not
 	firstErr error
+	cached   bool          // whether there was a cache at the start
+	busy     chan struct{} // closed when a scan finds many files to read
 
 	scanning sync.Mutex
 	last     index.Stats
@@ -46,12 +48,16 @@ func newIndexer(f *folder, cfg config.Config) *indexer {
 		progress: progress{client: f.client},
 		started:  time.Now(),
 		tried:    make(chan struct{}),
+		busy:     make(chan struct{}),
 		warned:   map[string]bool{},
 	}
 	x.ctx, x.stop = context.WithCancel(f.ctx)
 	var warnings []string
 	x.ws, warnings = engine.Open(f.root, cfg, func(done, total int) {
 		if total > quietRescan {
+			if !isClosed(x.busy) {
+				close(x.busy)
+			}
 			x.progress.report(fmt.Sprintf("%s: %d of %d files", x.activity(), done, total), int64(done), int64(total))
 		}
 		// A request can bring the index up to date too, outside any scan.
@@ -59,6 +65,8 @@ func newIndexer(f *folder, cfg config.Config) *indexer {
 			x.progress.end()
 		}
 	})
+	_, size := x.ws.Cache()
+	x.cached = size > 0
 	x.idle = time.AfterFunc(idleAfter, x.rest)
 	x.warnOnce(warnings...)
 	return x
