@@ -195,6 +195,7 @@ func Resolve(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 	if err != nil {
 		return nil, err
 	}
+	defer r.release()
 	ranked := make([]File, len(r.candidates))
 	for i, c := range r.candidates {
 		ranked[i].Confidence = c.confidence
@@ -215,6 +216,7 @@ func All(ctx context.Context, s *index.Snapshot, cfg config.Config, req Request)
 	if err != nil {
 		return nil, err
 	}
+	defer r.release()
 	all := make([]File, len(r.candidates))
 	for i, c := range r.candidates {
 		all[i] = r.describe(c, len(c.units))

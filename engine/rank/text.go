@@ -27,11 +27,23 @@ type textScore struct {
 	rare float32
 }
 
-func (t *textScore) fields() [10]*float32 {
-	return [...]*float32{
-		&t.body, &t.bodyTitle, &t.bodyProse, &t.path, &t.pathTitle,
-		&t.names, &t.namesTitle, &t.compounds, &t.identifiers, &t.dense,
+// raise lifts each field but rare to a share of the other's.
+func (t *textScore) raise(by *textScore, share float32) {
+	lift := func(field *float32, x float32) {
+		if x *= share; x > *field {
+			*field = x
+		}
 	}
+	lift(&t.body, by.body)
+	lift(&t.bodyTitle, by.bodyTitle)
+	lift(&t.bodyProse, by.bodyProse)
+	lift(&t.path, by.path)
+	lift(&t.pathTitle, by.pathTitle)
+	lift(&t.names, by.names)
+	lift(&t.namesTitle, by.namesTitle)
+	lift(&t.compounds, by.compounds)
+	lift(&t.identifiers, by.identifiers)
+	lift(&t.dense, by.dense)
 }
 
 // textScores holds the score of every file that has a term of the query.
@@ -73,25 +85,33 @@ func (t *textScores) rough(s *textScore) float32 {
 
 var postingLists = sync.Pool{New: func() any { return new([]index.Posting) }}
 
+// textPool spares each goal the megabytes that a large workspace's scores take.
+var textPool = sync.Pool{New: func() any { return new(textScores) }}
+
+// release ends the use of the ranker. It is optional.
+func (r *ranker) release() { textPool.Put(r.text) }
+
 // searchText scores every file, and takes the best as candidates.
 func (r *ranker) searchText() {
-	s, t := r.snapshot, &textScores{slots: make([]int32, r.snapshot.Limit())}
+	s, t := r.snapshot, textPool.Get().(*textScores)
+	*t = textScores{slots: append(t.slots[:0], make([]int32, s.Limit())...), matches: slices.Grow(t.matches[:0], s.Len())}
 	r.text = t
 	meanTokens, meanNames := s.MeanTokens()
-	at := func(f index.FileID) *match {
-		if t.slots[f] == 0 {
-			t.matches = append(t.matches, match{
-				file: f, role: s.Role(f),
-				length: float32(float64(s.Tokens(f)) / max(meanTokens, 1)), nameLength: float32(float64(s.NameTokens(f)) / max(meanNames, 1)),
-			})
-			t.slots[f] = int32(len(t.matches))
-		}
-		return &t.matches[t.slots[f]-1]
-	}
+	meanTokens, meanNames = max(meanTokens, 1), max(meanNames, 1)
+	at := func(f index.FileID) *match { return &t.matches[t.slots[f]-1] }
 	list := postingLists.Get().(*[]index.Posting)
 	defer postingLists.Put(list)
 	postings := func(term terms.Term) []index.Posting {
 		*list = r.origin.discount(s.AppendPostings((*list)[:0], term), term)
+		for _, p := range *list {
+			if f := p.File; t.slots[f] == 0 {
+				t.matches = append(t.matches, match{
+					file: f, role: s.Role(f),
+					length: float32(float64(s.Tokens(f)) / meanTokens), nameLength: float32(float64(s.NameTokens(f)) / meanNames),
+				})
+				t.slots[f] = int32(len(t.matches))
+			}
+		}
 		return *list
 	}
 
@@ -156,16 +176,10 @@ func (r *ranker) findBest() {
 		if r.wants(m.role) {
 			best = &t.best
 		}
-		fields := m.fields()
-		for n, field := range best.fields() {
-			*field = max(*field, *fields[n])
-		}
+		best.raise(&m.textScore, 1)
 	}
 	// If the wanted files hardly match, the best of them is not a good match.
-	others := other.fields()
-	for n, field := range t.best.fields() {
-		*field = max(*field, *others[n]/2)
-	}
+	t.best.raise(&other, 0.5)
 }
 
 // How many files the first stage takes. A user who asks for more gets more.
