@@ -21,6 +21,9 @@ and names the workspace; see docs/protocol.md.`,
 			if term.IsTerminal(int(a.stdin.Fd())) {
 				a.warn("this is for an editor to run: waiting for LSP messages (Ctrl-C ends it)")
 			}
+			if a.dir != "" || a.scope != "" {
+				a.warn("-C and --scope do not apply to the server: the editor names the workspace")
+			}
 			err := lsp.Serve(cmd.Context(), a.stdin, os.Stdout, os.Stderr, programVersion())
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				return &exitError{err, 1} // as the protocol prescribes
