@@ -2,6 +2,9 @@ package speed
 
 import (
 	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 )
@@ -89,6 +92,9 @@ func (b *bench) changedCommand() error {
 
 // timeResolve returns the median time of the command, each run following prepare.
 func (b *bench) timeResolve(prepare func(run int) error) (time.Duration, error) {
+	if err := b.touchCache(); err != nil {
+		return 0, err
+	}
 	var times []time.Duration
 	for run := range 1 + commandRuns {
 		if err := prepare(run); err != nil {
@@ -101,4 +107,18 @@ func (b *bench) timeResolve(prepare func(run int) error) (time.Duration, error) 
 		times = append(times, time.Since(start))
 	}
 	return percentile(times[1:], 50), nil // the first may have had to index
+}
+
+// touchCache brings the cache into the system's memory, as the yardstick's first
+// run does the tree, so that no row measures the disk.
+func (b *bench) touchCache() error {
+	return filepath.WalkDir(b.CacheDir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			_, err = os.ReadFile(name)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // it is still to be built, or has just been merged
+		}
+		return err
+	})
 }

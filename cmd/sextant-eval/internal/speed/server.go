@@ -58,6 +58,9 @@ func (b *bench) startServer(cacheDir string) (*server, error) {
 
 // warmServer returns a server whose index is ready.
 func (b *bench) warmServer() (_ *server, err error) {
+	if err := b.touchCache(); err != nil {
+		return nil, err
+	}
 	if b.shared == nil {
 		if b.shared, err = b.startServer(b.CacheDir); err == nil {
 			err = b.shared.awaitIndex()
