@@ -76,16 +76,9 @@ func (s *Snapshot) containing(part string, list func(*segment.Segment) *segment.
 // PathsContaining returns the files whose path has part in it, ignoring case,
 // in no particular order.
 func (s *Snapshot) PathsContaining(part string) []FileID {
-	needle := []byte(strings.ToLower(part))
 	var found []FileID
-	for i := range s.layers {
-		l := &s.layers[i]
-		paths, end := l.lowerPaths(), len(l.Files)
-		for file := paths.NextContaining(0, end, needle); file < end; file = paths.NextContaining(file+1, end, needle) {
-			if l.indexed(file) {
-				found = append(found, s.starts[i]+FileID(file))
-			}
-		}
+	for _, hit := range s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Paths }) {
+		found = append(found, hit.File)
 	}
 	return found
 }

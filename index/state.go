@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -102,9 +101,8 @@ type shard struct {
 	*mapping
 	*segment.Segment
 	weight int64 // of all its files; see weigh
-	// These are built when first needed.
-	byHash     func() map[uint64][]int
-	lowerPaths func() store.List
+	// byHash is built when first needed.
+	byHash func() map[uint64][]int
 }
 
 func openShard(m *mapping, opts Options) (*shard, error) {
@@ -132,14 +130,6 @@ func openShard(m *mapping, opts Options) (*shard, error) {
 			index[f.Hash] = append(index[f.Hash], i)
 		}
 		return index
-	})
-	s.lowerPaths = sync.OnceValue(func() store.List {
-		var paths store.ListBuilder
-		for i := range seg.Files {
-			paths.Encoder = append(paths.Encoder, strings.ToLower(seg.Files[i].Path)...)
-			paths.End()
-		}
-		return paths.List()
 	})
 	return s, nil
 }

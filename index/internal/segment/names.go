@@ -12,7 +12,7 @@ import (
 	"sextant/index/lang"
 )
 
-// Names lists, in lower case, names that a segment's files define.
+// Names lists, in lower case, names that a segment's files have or define.
 type Names struct {
 	text store.List       // sorted
 	hits store.PackedList // parallel to text
@@ -67,8 +67,11 @@ type nameEntry struct {
 }
 
 func saveNames(image store.Image, docs []Doc) {
-	var plain, dotted []nameEntry
+	var plain, dotted, paths []nameEntry
 	for file, doc := range docs {
+		if doc.Skip == "" {
+			paths = append(paths, nameEntry{name: strings.ToLower(doc.Path), file: int32(file)})
+		}
 		for i, def := range decodeDefs(doc.parts[partDefs]) {
 			if def.Kind == lang.Section {
 				continue
@@ -83,6 +86,7 @@ func saveNames(image store.Image, docs []Doc) {
 	}
 	saveNameList(image, "names", plain)
 	saveNameList(image, "dotted", dotted)
+	saveNameList(image, "lower-paths", paths)
 }
 
 func saveNameList(image store.Image, section string, entries []nameEntry) {

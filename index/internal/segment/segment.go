@@ -49,9 +49,9 @@ type Segment struct {
 	Files []File // by path
 	postings.Table
 	// Names has each definition by its own name, and Dotted by its qualified name
-	// if that has a dot in it.
-	Names, Dotted Names
-	parts         store.List // numParts items a file
+	// if that has a dot in it. The hits of Paths give only a file.
+	Names, Dotted, Paths Names
+	parts                store.List // numParts items a file
 }
 
 // Build lays docs out as a segment. It sorts them by path.
@@ -166,7 +166,7 @@ func Open(f *store.File) (s *Segment, err error) {
 	err = store.Guard(func() error {
 		s = &Segment{
 			Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"),
-			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"),
+			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"), Paths: openNames(f, "lower-paths"),
 		}
 		return nil
 	})

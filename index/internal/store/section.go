@@ -42,7 +42,8 @@ func panicOnFault() (restore func()) {
 	return func() { debug.SetPanicOnFault(old) }
 }
 
-const blockSize = 16 << 10
+// blockSize is a page: most reads are of a few bytes, far from the last.
+const blockSize = 4 << 10
 
 // A Section is a read-only run of bytes. Read it under Guard.
 type Section struct {
@@ -165,13 +166,8 @@ func (b *ListBuilder) Add(item []byte) {
 	b.End()
 }
 
-// List returns the list, in memory.
-func (b *ListBuilder) List() List {
-	return List{&Section{data: append(make([]byte, 4, 4+len(b.ends)), b.ends...)}, &Section{data: b.Encoder}}
-}
-
 // Save puts the list into image.
 func (b *ListBuilder) Save(image Image, name string) {
-	l := b.List()
-	image[name], image[name+".offsets"] = l.data.data, l.offsets.data
+	image[name] = b.Encoder
+	image[name+".offsets"] = append(make([]byte, 4, 4+len(b.ends)), b.ends...)
 }
