@@ -210,8 +210,11 @@ func subjectOf(words []string) (subject, mentioned ChangeType) {
 	}
 	verb, isCue := cues[words[0]]
 	opens := isCue || openers[words[0]]
-	if verb.change == Test && len(words) > 1 && words[1] == "that" {
-		return Test, "" // "Verify that it fails" is one; "Validate tokens on login" is not
+	// "Check that it fails" and "Verify the parser" ask for a test. "Validate
+	// tokens on login" and "Verify signatures on receipt" ask for behaviour.
+	if verb.change == Test && len(words) > 1 &&
+		(words[1] == "that" || words[0] == "verify" && !slices.ContainsFunc(words, func(w string) bool { return prepositions[w] })) {
+		return Test, ""
 	}
 	inObject, blemish := true, false
 	for i, word := range words {

@@ -20,13 +20,15 @@ func TestChangeType(t *testing.T) {
 		BugFix: {
 			"fix: wrong total", "Login crashes on an empty password", "KeyError in the cart", "Fixed the test runner flag",
 			"Totals are wrong\nThis failing test shows it:\n```\ndef test_total(): ...\n```", "Fix rounding in the test client",
+			"Doc rendering is incorrect for tuples",
 		},
 		Test: {
 			"Add tests for the parser", "test(core): cover retries", "Fix the flaky login test", "Increase coverage of billing",
 			"Verify that refunds are idempotent", "fix(tests): use a fake clock", "Write unit tests for Cart", "Test the exporter",
+			"Verify the JWT parser", "signal: remove channels from tests",
 		},
 		Documentation: {"docs: typo", "Document the retry policy", "Update README.md", "Fix broken links in the docs", "Add comments to the lexer"},
-		Unknown:       {"Address the latest feedback", "Validate tokens on login", "Session timeout", "Look at `fix` and add_user"},
+		Unknown:       {"Address the latest feedback", "Validate tokens on login", "Verify signatures on receipt", "Session timeout", "Look at `fix` and add_user"},
 	} {
 		for _, text := range goals {
 			if got := Read(text).Type; got != want {
