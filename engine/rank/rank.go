@@ -70,6 +70,18 @@ type evidence struct {
 	args   []any
 }
 
+// text calls the arguments' String methods itself. They may read the cache, and
+// fmt would print the panic that reports damage instead of passing it on.
+func (e evidence) text() string {
+	args := slices.Clone(e.args)
+	for i, arg := range args {
+		if lazy, ok := arg.(fmt.Stringer); ok {
+			args[i] = lazy.String()
+		}
+	}
+	return fmt.Sprintf(e.format, args...)
+}
+
 // note adds to a signal and records why, so that the two cannot drift apart.
 func (c *candidate) note(signal score.Signal, value float64, format string, args ...any) {
 	c.signals[signal] += float32(value)
@@ -255,7 +267,7 @@ func (r *ranker) explain(c *candidate) []string {
 	lines := []string{}
 	for _, e := range facts {
 		always := score.Specs[e.signal].Prior < 0 || e.signal == score.Precedent
-		if line := fmt.Sprintf(e.format, e.args...); (always || len(lines) < maxEvidence) && !slices.Contains(lines, line) {
+		if line := e.text(); (always || len(lines) < maxEvidence) && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
