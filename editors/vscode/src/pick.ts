@@ -72,6 +72,7 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
 
 /** Keeps a picker's items the answer to its current text. */
 class Search<T extends Place> {
+  private text = "";
   private request = new vscode.CancellationTokenSource();
   private answer = Promise.resolve<Choice<T>[]>([]);
 
@@ -79,7 +80,12 @@ class Search<T extends Place> {
     private readonly picker: vscode.QuickPick<Choice<T>>,
     private readonly find: (text: string, token: vscode.CancellationToken) => Promise<Choice<T>[]>,
   ) {
-    picker.onDidChangeValue(() => this.start(typingPauseMs));
+    picker.onDidChangeValue((value) => {
+      // Searching again for the same text would move the user's choice back to the top.
+      if (value.trim() !== this.text) {
+        this.start(typingPauseMs);
+      }
+    });
     this.start(0);
   }
 
@@ -95,7 +101,8 @@ class Search<T extends Place> {
     this.cancel();
     this.request = new vscode.CancellationTokenSource();
     this.picker.busy = true;
-    this.answer = this.run(this.picker.value.trim(), delayMs, this.request.token);
+    this.text = this.picker.value.trim();
+    this.answer = this.run(this.text, delayMs, this.request.token);
   }
 
   private async run(text: string, delayMs: number, token: vscode.CancellationToken): Promise<Choice<T>[]> {

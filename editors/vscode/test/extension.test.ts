@@ -188,8 +188,12 @@ describe("the packaged extension", () => {
     await open("PLAN.md", 6, 24);
     await code.run("Sextant: Go to Node (choose)");
     await expectText(code.pickerRows, /^PayoutService ?billing\/payouts\.py:4\nPayoutService ?api\/tests.* · test/);
+    // The rows show before the first is made active, which would undo a key pressed in between.
+    await code.expectCursor("billing/payouts.py", 4);
     await press("ArrowDown");
+    await expectText(code.picker.locator(".monaco-list-row.focused"), /api\/tests/);
     await press("Enter");
+    await code.picker.waitFor({ state: "hidden" });
     await code.expectCursor("api/tests/fakes.py", 1);
   });
 
