@@ -82,7 +82,7 @@ class Search<T extends Place> {
   ) {
     picker.onDidChangeValue((value) => {
       // Searching again for the same text would move the user's choice back to the top.
-      if (value.trim() !== this.text) {
+      if (value !== this.text) {
         this.start(typingPauseMs);
       }
     });
@@ -101,8 +101,8 @@ class Search<T extends Place> {
     this.cancel();
     this.request = new vscode.CancellationTokenSource();
     this.picker.busy = true;
-    this.text = this.picker.value.trim();
-    this.answer = this.run(this.text, delayMs, this.request.token);
+    this.text = this.picker.value;
+    this.answer = this.run(this.text.trim(), delayMs, this.request.token);
   }
 
   private async run(text: string, delayMs: number, token: vscode.CancellationToken): Promise<Choice<T>[]> {
