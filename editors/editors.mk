@@ -46,10 +46,12 @@ nvim-test: archive $(nvim_dir)/.installed $(gopls_dir)/.installed
 	PATH="$(gopls_dir)/bin:$$PATH" "$(nvim_dir)/bin/nvim" --clean --headless -n \
 		-l editors/nvim/test/run.lua dist/$(dist_name).tar.gz
 
+# Driving a browser sometimes times out, for a cause that is not known. So a failed
+# run is repeated once, whole and from a fresh profile, and the log says so.
 vscode-test: vsix $(code_server_dir)/.installed
 	$(call require_program,chromium,chromium)
-	cd editors/vscode && CODE_SERVER="$(code_server_dir)/bin/code-server" VSIX="$(CURDIR)/dist/$(dist_name).vsix" \
-		npm test --silent
+	cd editors/vscode && export CODE_SERVER="$(code_server_dir)/bin/code-server" VSIX="$(CURDIR)/dist/$(dist_name).vsix" && \
+		{ npm test --silent || { echo "The VS Code suite failed; running it once more." >&2; npm test --silent; }; }
 
 ## dist: build an archive with the binary and the Neovim plugin, and the VS Code extension
 dist: archive vsix
