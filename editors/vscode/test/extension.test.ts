@@ -5,7 +5,7 @@ import type { Server } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { startHub } from "./hub";
-import { eventually, expectText, Workbench } from "./workbench";
+import { clickUntil, eventually, expectText, Workbench } from "./workbench";
 
 const oauthGoal = "Reject an expired OAuth token";
 
@@ -136,7 +136,7 @@ describe("the packaged extension", () => {
 
   it("runs the lens on a TODO", async () => {
     await open("api/routes.py");
-    await code.lens("Resolve files for this goal").click();
+    await clickUntil(code.lens("Resolve files for this goal"), code.picker);
     await expectText(code.pickerRows.first(), /^ledger\.py/);
     await press("Enter");
     await code.expectCursor("billing/ledger.py", 8);
@@ -203,7 +203,7 @@ describe("the packaged extension", () => {
     await press("Enter");
     const rows = code.viewRows("Dependencies");
     await expectText(rows, /^Dependencies ?none\nDependents ?1\npayouts\.py/);
-    await rows.nth(2).locator(".monaco-tl-twistie").click();
+    await clickUntil(rows.nth(2).locator(".monaco-tl-twistie"), rows.nth(3));
     await expectText(rows, /payouts\.py.*\nroutes\.py/);
   });
 

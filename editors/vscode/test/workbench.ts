@@ -62,6 +62,16 @@ export async function expectText(locator: Locator, pattern: RegExp): Promise<voi
   });
 }
 
+/** Clicks until something shows, since a click on what is being redrawn is lost. */
+export async function clickUntil(target: Locator, outcome: Locator): Promise<void> {
+  await eventually(async () => {
+    if (!(await outcome.isVisible())) {
+      await target.click();
+    }
+    await outcome.waitFor({ timeout: 5000 });
+  });
+}
+
 export class Workbench {
   readonly dir = mkdtempSync(join(tmpdir(), "sextant-vscode-"));
   page!: Page;
