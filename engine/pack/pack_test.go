@@ -128,12 +128,12 @@ func TestLargeFile(t *testing.T) {
 }
 
 func TestSharesHoldWhenEveryTierIsHungry(t *testing.T) {
-	contents := tree{"named.py": functions("refund", 200)}
+	contents := tree{"named.py": functions("refund_order", 200)}
 	for i := range 20 {
-		contents[fmt.Sprintf("a%d.py", i)] = fmt.Sprintf("import b%d\n", i) + functions("refund", 60)
+		contents[fmt.Sprintf("a%d.py", i)] = fmt.Sprintf("import b%d\n", i) + functions("refund_order", 60)
 		contents[fmt.Sprintf("b%d.py", i)] = "# refund\n" + functions("refund", 30)
 	}
-	p := packer(t, contents, nil)(rank.Request{Goal: "refund in named.py"}, 4000)
+	p := packer(t, contents, nil)(rank.Request{Goal: "refund_order in named.py"}, 4000)
 	for _, tier := range p.Tiers {
 		tokens := 0
 		for _, item := range tier.Items {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"maps"
 	"math"
 	"path"
 	"time"
@@ -10,12 +11,34 @@ import (
 
 const day = 24 * time.Hour
 
+const (
+	latestCommits    = 32
+	latestCandidates = 8
+)
+
 // How far back a commit is when it counts for 1/e of the newest.
 const (
 	latestHorizon  = 8 // commits
-	focusedHorizon = 2000
-	churnHorizon   = 1000 * day
+	focusedHorizon = 3000
 )
+
+// followLatest makes candidates of what the newest commits touched. Work goes on
+// where it left off, so a faint match is enough there.
+func (r *ranker) followLatest() {
+	h := r.snapshot.History()
+	if h == nil {
+		return
+	}
+	votes := map[string]float64{}
+	for commit := range min(h.Len(), latestCommits) {
+		r.vote(votes, commit, 1/float64(commit+1))
+	}
+	maps.DeleteFunc(votes, func(file string, _ float64) bool {
+		f, ok := r.snapshot.Lookup(file)
+		return !ok || r.text.rough(r.text.of(f)) == 0
+	})
+	r.elect(votes, latestCandidates)
+}
 
 // measureActivity asks when and how often each candidate changes, whatever the goal.
 func (r *ranker) measureActivity() {
@@ -27,7 +50,7 @@ func (r *ranker) measureActivity() {
 		return
 	}
 	latestInFolder := map[string]float64{}
-	for commit := range min(h.Len(), 4*latestHorizon) {
+	for commit := range min(h.Len(), latestCommits) {
 		if _, files := h.Size(commit); files <= maxCommitFiles {
 			for file := range h.Changed(commit) {
 				latestInFolder[path.Dir(file)] = max(latestInFolder[path.Dir(file)], math.Exp(-float64(commit)/latestHorizon))
@@ -35,24 +58,24 @@ func (r *ranker) measureActivity() {
 		}
 	}
 	for _, c := range r.candidates {
-		var latest, churn, focused float64
+		var latest, focused float64
 		for _, commit := range c.changes.Commits {
 			if _, files := h.Size(commit); files <= maxCommitFiles {
-				age := float64(time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second)
 				if latest == 0 {
 					latest = math.Exp(-float64(commit) / latestHorizon)
 				}
-				churn += math.Exp(-age / float64(churnHorizon))
-				focused += math.Exp(-float64(commit)/focusedHorizon) / float64(files)
+				focused += math.Exp(-float64(commit)/focusedHorizon) / float64(files*files)
 			}
 		}
 		if c.changes.Uncommitted {
 			latest = 1
+			c.set(score.Recent, 1)
+		} else if len(c.changes.Commits) > 0 {
+			c.set(score.Recent, max(1-math.Log1p(float64(c.changes.Commits[0]))/9, 0))
 		}
 		c.set(score.Latest, latest)
 		c.set(score.NearLatest, max(latest, latestInFolder[path.Dir(c.path)]))
-		// A busy file collects votes whatever the goal. These let the fit allow for that.
-		c.set(score.Churn, math.Log1p(churn)/4)
+		// A busy file collects votes whatever the goal. This lets the fit allow for that.
 		c.set(score.Focused, math.Log1p(focused)/3)
 	}
 }

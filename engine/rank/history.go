@@ -30,10 +30,9 @@ const (
 type commitScores struct {
 	all, title []float32 // against the best
 	cover      []float32 // the share of the title that the subject has
-	// words has a bit for each of the goal's first 64 words that the subject has,
-	// and weights says what each is worth.
-	words   []uint64
-	weights []float32
+	// words has a bit for each of terms, the goal's first 64, that the subject has.
+	words []uint64
+	terms []*queryTerm
 }
 
 func (r *ranker) scoreCommits(h *index.History) commitScores {
@@ -50,8 +49,8 @@ func (r *ranker) scoreCommits(h *index.History) commitScores {
 		weight, share := idf(len(uses), n), q.topical*shareIDF(len(uses), n)
 		subject += share
 		var bit uint64
-		if worth := q.title + q.compound + q.prose/4; worth > 0 && len(uses) > 0 && len(s.weights) < 64 {
-			bit, s.weights = 1<<len(s.weights), append(s.weights, worth*weight)
+		if q.title+q.compound+q.prose > 0 && len(uses) > 0 && len(s.terms) < 64 {
+			bit, s.terms = 1<<len(s.terms), append(s.terms, q)
 		}
 		for _, u := range uses {
 			if tokens, files := h.Size(u.commit); files <= maxCommitFiles {
@@ -192,30 +191,24 @@ func (r *ranker) measurePrecedents() {
 	if h == nil {
 		return
 	}
-	habits, recents, vocabularies := map[string]float64{}, map[string]float64{}, map[string]float64{}
-	r.tallies[score.Habit], r.tallies[score.VotesRecent], r.tallies[score.Vocabulary] = habits, recents, vocabularies
+	recents := map[string]float64{}
+	r.tallies[score.VotesRecent] = recents
 	s := &r.commits
 	for _, c := range r.candidates {
-		var counts [64]float64
-		closest, total := -1, float64(len(c.changes.Commits))
+		closest, length := -1, 0.5+float64(len(c.changes.Commits))/meanCommits
 		for _, commit := range c.changes.Commits {
 			if s.all[commit] == 0 {
 				continue
 			}
 			_, files := h.Size(commit)
 			share, x := 1/math.Sqrt(float64(files)), float64(s.title[commit]+s.all[commit])/2
-			habits[c.path] += share * x * x / math.Sqrt(total+3)
 			recents[c.path] += share * x * x * math.Exp(-float64(commit)/voteHorizon)
 			for words := s.words[commit]; words != 0; words &= words - 1 {
-				counts[bits.TrailingZeros64(words)] += share
+				c.uses[s.terms[bits.TrailingZeros64(words)].index] += float32(subjectUses * share / length)
 			}
 			if s.cover[commit] > 0 && (closest < 0 || s.title[commit] > s.title[closest]) {
 				closest = commit
 			}
-		}
-		// All the file's subjects as one text: no single commit need have every word.
-		for i, weight := range s.weights {
-			vocabularies[c.path] += float64(weight) * counts[i] / (counts[i] + 0.5 + total/60)
 		}
 		if closest >= 0 {
 			cover := float64(s.cover[closest])

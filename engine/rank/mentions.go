@@ -25,7 +25,6 @@ func (r *ranker) findMentions() {
 		for _, c := range r.sharing(found) {
 			c.raise(score.Mentioned, 1/float64(len(found)), "the goal names %s", p.Text)
 			if p.Line > 0 {
-				c.set(score.MentionedLine, 1/float64(len(found)))
 				c.pointers = append(c.pointers, pointer{line: p.Line, nearness: 1})
 			}
 		}

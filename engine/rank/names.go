@@ -11,13 +11,12 @@ import (
 	"sextant/index"
 	"sextant/index/files"
 	"sextant/index/graph"
-	"sextant/index/terms"
 )
 
 // A naming says where the goal has a name, and whether it is written as code.
 type naming struct{ anywhere, inTitle, inProse, marked bool }
 
-// findNames finds the files that define the goal's names, or are named after them.
+// findNames finds the files that define the goal's names.
 func (r *ranker) findNames() {
 	names := slices.Clone(r.goal.Names)
 	prominence := func(n goal.Name) int { return 2*min(n.Counts[goal.Title], 1) + min(n.Counts[goal.Prose], 1) }
@@ -49,7 +48,6 @@ func (r *ranker) findNames() {
 	for _, part := range parts {
 		if n := r.named[part]; n.marked || !goal.IsRoutine(strings.ToLower(part)) {
 			r.findDefiners(part, n)
-			r.findNamedAfter(part, n)
 		}
 	}
 	for _, c := range r.candidates {
@@ -60,7 +58,7 @@ func (r *ranker) findNames() {
 }
 
 func (r *ranker) findDefiners(name string, n naming) {
-	definers, q := r.definers(name), r.query.byTerm[terms.Whole(name)]
+	definers := r.definers(name)
 	for _, c := range r.sharing(filesOf(definers)) {
 		d := definers[slices.IndexFunc(definers, func(d definer) bool { return d.file == c.file })]
 		share := d.weight / float64(len(definers))
@@ -73,36 +71,12 @@ func (r *ranker) findDefiners(name string, n naming) {
 		switch {
 		case n.inTitle && n.marked:
 			note(score.DefinesTitle, share)
-		case n.inTitle: // a plain word counts only as far as it is rare, below
+		case n.inTitle: // a plain word that is also a name only makes a candidate
 		case n.inProse:
 			note(score.DefinesProse, share)
 		default:
 			note(score.DefinesCode, share)
 		}
-		if q != nil && n.inTitle {
-			note(score.DefinesRare, share*q.rarity())
-		}
-		// Whoever names what no test or document does has been reading the source.
-		if q != nil && n.marked && (n.inTitle || n.inProse) {
-			c.set(score.DefinesInternal, max(float64(c.signals[score.DefinesInternal]), share/math.Sqrt(float64(max(q.files, 1)))))
-		}
-	}
-}
-
-func (r *ranker) findNamedAfter(name string, n naming) {
-	if !n.marked || !n.inTitle && !n.inProse {
-		return
-	}
-	signal := score.NamedLike
-	if n.inTitle {
-		signal = score.NamedLikeTitle
-	}
-	found := slices.DeleteFunc(r.snapshot.Named(name), func(f index.FileID) bool {
-		role := r.snapshot.Role(f)
-		return role != files.Source && !r.wants(role)
-	})
-	for _, c := range r.sharing(found) {
-		c.raise(signal, 1/float64(len(found)), "named after %s", name)
 	}
 }
 
@@ -189,9 +163,6 @@ func (r *ranker) findQualified(name goal.Name, parts []string) {
 		if ref, ok := graph.Of(r.snapshot).Module(module); ok {
 			if c := r.add(ref.File); c != nil {
 				c.raise(score.Module, weight, "the goal names %s", module)
-				if name.Counts[goal.Title] > 0 {
-					c.set(score.ModuleTitle, 1)
-				}
 			}
 			break
 		}

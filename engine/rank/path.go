@@ -22,27 +22,17 @@ func stem(file string) string {
 // measurePath asks how much of the file's name the goal has, which BM25 does
 // not: "cache" is all of cache.py, but a third of cache_key_builder.py.
 func (r *ranker) measurePath(c *candidate) {
+	for _, term := range terms.Of(c.path) {
+		if q := r.query.byTerm[term]; q != nil {
+			c.uses[q.index] = pathUses
+		}
+	}
 	name := stem(c.path)
 	if subject := r.snapshot.Language(c.file).TestSubject(c.path); subject != "" && c.role == files.Test {
 		name = subject
 	}
-	var parts, inGoal float64
-	for _, part := range terms.Split(name) {
-		if len(part) < 2 {
-			continue
-		}
-		parts++
-		if q := r.query.byTerm[terms.Whole(part)]; q != nil {
-			inGoal += float64(min(q.all+q.compound, 1))
-		}
-	}
 	if q := r.query.byTerm[terms.Whole(name)]; q != nil {
-		inGoal = max(inGoal, parts*float64(min(q.all+q.compound, 1)))
 		c.set(score.RareFileName, float64(min(q.title+q.compound+q.prose/3, 1))*q.rarity())
-	}
-	if parts > 0 {
-		share := inGoal / parts
-		c.set(score.FileName, share*share)
 	}
 	// Names such as healthchecks.go run their words together.
 	lower, covered := terms.Stem(strings.ToLower(separators.Replace(name))), float32(0)

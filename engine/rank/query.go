@@ -19,9 +19,10 @@ type query struct {
 }
 
 type queryTerm struct {
-	term terms.Term
-	word string // where it first came from
-	stem string // of a word of the title
+	term  terms.Term
+	index int    // in query.terms
+	word  string // where it first came from
+	stem  string // of a word of the title
 	// The term's weight in the whole goal and in each part.
 	all, title, prose float32
 	// compound is set for two adjacent words run together, which finds keepAlive
@@ -80,7 +81,8 @@ func newQuery(g *goal.Goal, context string, o *origin) *query {
 		}
 		q.terms = q.terms[:maxTerms]
 	}
-	for _, t := range q.terms {
+	for i, t := range q.terms {
+		t.index = i
 		t.all, t.title, t.prose = damp(t.all), damp(t.title), damp(t.prose)
 	}
 	return q

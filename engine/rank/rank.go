@@ -51,6 +51,8 @@ type candidate struct {
 	evidence []evidence
 
 	units    []unitScore
+	bestUnit unitScore
+	uses     []float32 // of each term of the query, weighted by where they are
 	pointers []pointer // lines and functions that the goal points at
 	changes  index.Changes
 	rough    float32 // what pickHits goes by
@@ -126,6 +128,23 @@ func (r *ranker) eligible(f index.FileID) bool {
 	return r.req.Scope == "" || r.req.InScope(r.snapshot.Path(f))
 }
 
+// relative scales a value for each candidate by the best wanted file's. If the
+// wanted files hardly match, the best of them is not a good match.
+func (r *ranker) relative(values []float64) []float64 {
+	var top float64
+	for i, c := range r.candidates {
+		if r.wants(c.role) {
+			top = max(top, values[i])
+		} else {
+			top = max(top, values[i]/2)
+		}
+	}
+	for i, x := range values {
+		values[i] = ratio(float32(x), float32(top))
+	}
+	return values
+}
+
 // InScope reports whether the request's scope holds path.
 func (req Request) InScope(path string) bool {
 	scope := strings.Trim(req.Scope, "/")
@@ -155,8 +174,9 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 	}
 	for _, stage := range []func(){
 		r.searchText, r.searchVectors, r.findMentions, r.searchHistory, r.findCited, measureNew,
-		r.pickHits, r.followGraph, r.followTests, r.followCommits, measureNew,
-		r.compareUnits, r.matchPhrases, r.compareVectors, r.measurePrecedents, r.measureActivity, r.measureGoal,
+		r.pickHits, r.followGraph, r.followTests, r.followCommits, r.followLatest, measureNew,
+		r.compareUnits, r.matchPhrases, r.compareVectors, r.compareDefinitions,
+		r.measurePrecedents, r.combineFields, r.measureActivity, r.measureGoal,
 	} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -178,6 +198,7 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 // measureFile gives a candidate the signals that do not depend on the others.
 func (r *ranker) measureFile(c *candidate) {
 	c.set(score.Bias, 1)
+	c.uses = make([]float32, len(r.query.terms))
 	r.measureText(c)
 	r.measurePath(c)
 	r.measureUnits(c)

@@ -259,3 +259,49 @@ func TestSimilarCommitsVote(t *testing.T) {
 		t.Errorf("got %+v", r.Files)
 	}
 }
+
+func TestCommitsSupplyTheWordThatTheTextLacks(t *testing.T) {
+	w := newShop(t)
+	w.write("shop/a.py", "def retry():\n    return 1\n")
+	w.write("shop/b.py", "def retry():\n    return 1\n")
+	w.commit("Start")
+	w.write("shop/b.py", "def retry():\n    return 2\n")
+	w.commit("Calm the webhook")
+	w.write("shop/a.py", "def retry():\n    return 2\n")
+	w.commit("Calm the upload")
+	w.cfg.Resolve.MinConfidence = 0
+	// Without history, the two would have the same semantic factor.
+	r := w.resolve(rank.Request{Goal: "Limit the webhook retry"})
+	if r.Files[0].Path != "shop/b.py" || r.Files[1].Path != "shop/a.py" || r.Files[0].Factors.Semantic <= r.Files[1].Factors.Semantic {
+		t.Errorf("got %+v", r.Files)
+	}
+}
+
+func TestCluesThatMeetInOneFunction(t *testing.T) {
+	w := newShop(t)
+	w.write("shop/a.py", "class Basket:\n    def merge(self): pass\n    def coupon(self): pass\n    def duplicate(self): pass\n")
+	w.write("shop/b.py", "class Basket:\n    def merge(self, other):\n        for coupon in other:\n            self.duplicate(coupon)\n")
+	r := w.resolve(rank.Request{Goal: "Basket.merge duplicates a coupon"})
+	if r.Files[0].Path != "shop/b.py" || !hasEvidence(r.Files[0], "fits best, Basket.merge") {
+		t.Errorf("got %+v", r.Files)
+	}
+}
+
+func TestRecentWorkNeedsSomeMatch(t *testing.T) {
+	w := newShop(t)
+	for i := range 100 {
+		w.write(fmt.Sprintf("shop/tax%d.py", i), "def levy():\n    return levy\n")
+	}
+	w.commit("Start")
+	w.write("shop/faint.py", "# levy\n"+strings.Repeat("x = other\n", 50))
+	w.write("shop/unrelated.py", "y = 1\n")
+	w.commit("Go on")
+	w.cfg.Resolve.MinConfidence, w.cfg.Resolve.MaxFiles = 0, 70
+	r := w.resolve(rank.Request{Goal: "levy"})
+	if got := r.Candidates.Structural; got != 1 {
+		t.Errorf("%d files were added to the best matches, want only faint.py", got)
+	}
+	if r = w.resolve(rank.Request{Goal: "zzz the qqq"}); len(r.Files) > 0 {
+		t.Errorf("nonsense: %+v", r.Files)
+	}
+}

@@ -202,7 +202,7 @@ func (r *ranker) callers(to index.DefRef) iter.Seq2[index.FileID, string] {
 }
 
 func (r *ranker) called(from index.DefRef) iter.Seq2[index.FileID, string] {
-	return r.each(r.targets(from, graph.Calls), "called by "+r.snapshot.Path(from.File))
+	return r.each(r.calledBy(from), "called by "+r.snapshot.Path(from.File))
 }
 
 func (r *ranker) siblings(of index.DefRef) iter.Seq2[index.FileID, string] {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"slices"
 
 	"sextant/engine/config"
 	"sextant/engine/goal"
@@ -41,7 +42,7 @@ func Measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 	for i, c := range r.candidates {
 		f := SampleFile{Path: c.path, Signals: c.signals, TypeRelevance: c.factors.TypeRelevance}
 		if i < withSymbols {
-			f.Symbols = r.measureSymbols(c, s.Defs(c.file))
+			f.Symbols = slices.Collect(r.measureSymbols(c, s.Defs(c.file)))
 		}
 		sample.Files = append(sample.Files, f)
 	}

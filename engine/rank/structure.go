@@ -3,7 +3,6 @@ package rank
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,16 +25,15 @@ const (
 // pickHits chooses the files that the signals of structure start from.
 func (r *ranker) pickHits() {
 	var top float32
-	bests := make([]float32, len(r.candidates))
-	for i, c := range r.candidates {
-		u, _ := r.bestUnit(c)
-		if bests[i] = u.body + u.bodyTitle; c.role == files.Source {
-			top = max(top, bests[i])
+	function := func(c *candidate) float32 { return c.bestUnit.body + c.bestUnit.bodyTitle }
+	for _, c := range r.candidates {
+		if c.role == files.Source {
+			top = max(top, function(c))
 		}
 	}
-	for i, c := range r.candidates {
+	for _, c := range r.candidates {
 		s := &c.signals
-		c.rough = 0.6*r.text.rough(r.text.of(c.file)) + 0.25*float32(ratio(bests[i], top)) +
+		c.rough = 0.6*r.text.rough(r.text.of(c.file)) + 0.25*float32(ratio(function(c), top)) +
 			0.25*s[score.DefinesTitle] + 0.1*s[score.DefinesProse] + 0.2*s[score.Mentioned] + 0.1*s[score.Innermost] + s[score.Origin]/4
 		if c.role == files.Source && r.snapshot.Language(c.file).IsCode() {
 			r.hits = append(r.hits, c)
@@ -99,12 +97,6 @@ func (r *ranker) followGraph() {
 			r.spread(slices.Collect(g.Importers(hit.file)), score.ImportsHit, weight, "imports %s", hit.path)
 		}
 		r.spread(r.callees(hit), score.CalledByHit, weight, "called from the best match in %s", hit.path)
-		r.spread(r.bases(hit), score.BaseOfHit, weight, "defines a base type of the best match in %s", hit.path)
-		for _, c := range r.candidates {
-			if c != hit && path.Dir(c.path) == path.Dir(hit.path) {
-				c.signals[score.Sibling] += float32(weight / numHits)
-			}
-		}
 	}
 }
 
@@ -122,29 +114,16 @@ func bestDef(c *candidate) index.DefRef {
 // callees returns the files that a candidate's best definition calls.
 func (r *ranker) callees(c *candidate) []index.FileID {
 	if ref := bestDef(c); ref.Def >= 0 {
-		return r.targets(ref, graph.Calls)
+		return r.calledBy(ref)
 	}
 	return nil
 }
 
-// bases returns the files of the base types of the type around a candidate's
-// best definition. What a class does wrong, it has often inherited.
-func (r *ranker) bases(c *candidate) []index.FileID {
-	ref, defs := bestDef(c), r.snapshot.Defs(c.file)
-	for ref.Def >= 0 && !defs[ref.Def].Kind.IsType() {
-		ref.Def = defs[ref.Def].Parent
-	}
-	if ref.Def < 0 {
-		return nil
-	}
-	return r.targets(ref, graph.Inherits)
-}
-
-// targets returns the other files that a node's edges of one kind lead to.
-func (r *ranker) targets(from index.DefRef, kind graph.EdgeKind) []index.FileID {
+// calledBy returns the other files that a node calls.
+func (r *ranker) calledBy(from index.DefRef) []index.FileID {
 	var list []index.FileID
 	for _, edge := range graph.Of(r.snapshot).Out(from) {
-		if edge.Kind == kind && edge.To.File != from.File && !slices.Contains(list, edge.To.File) {
+		if edge.Kind == graph.Calls && edge.To.File != from.File && !slices.Contains(list, edge.To.File) {
 			list = append(list, edge.To.File)
 		}
 	}

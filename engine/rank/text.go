@@ -15,12 +15,10 @@ import (
 
 // A textScore is a file's BM25 for each field and each part of the goal.
 type textScore struct {
-	body, bodyTitle, bodyProse float32
-	path, pathTitle            float32
-	names, namesTitle          float32
-	compounds, identifiers     float32
-	// dense saturates late, so a file that is all about a word beats one that has it.
-	dense float32
+	body, bodyTitle        float32
+	path, pathTitle        float32
+	namesTitle             float32
+	compounds, identifiers float32
 
 	// rare is each of the title's words, shared among the files that have it. It
 	// alone is not taken against the best file's.
@@ -36,14 +34,11 @@ func (t *textScore) raise(by *textScore, share float32) {
 	}
 	lift(&t.body, by.body)
 	lift(&t.bodyTitle, by.bodyTitle)
-	lift(&t.bodyProse, by.bodyProse)
 	lift(&t.path, by.path)
 	lift(&t.pathTitle, by.pathTitle)
-	lift(&t.names, by.names)
 	lift(&t.namesTitle, by.namesTitle)
 	lift(&t.compounds, by.compounds)
 	lift(&t.identifiers, by.identifiers)
-	lift(&t.dense, by.dense)
 }
 
 // textScores holds the score of every file that has a term of the query.
@@ -130,10 +125,8 @@ func (r *ranker) searchText() {
 			m := at(p.File)
 			x := q.idf * saturate(p.Count, bodyB, m.length)
 			m.rare += rarity * min(q.title+q.compound, 1)
-			m.dense += q.idf * (q.title + q.all/4) * float32(p.Count) / (float32(p.Count) + 8*(0.5+0.5*m.length))
 			m.body += x * q.all
 			m.bodyTitle += x * q.title
-			m.bodyProse += x * q.prose
 			m.compounds += x * q.compound
 			m.identifiers += x * q.identifier
 		}
@@ -142,9 +135,7 @@ func (r *ranker) searchText() {
 			weight := idf(len(found), s.Len())
 			for _, p := range found {
 				m := at(p.File)
-				x := weight * saturate(p.Count, nameB, m.nameLength)
-				m.names += x * q.all
-				m.namesTitle += x * (q.title + q.compound)
+				m.namesTitle += weight * saturate(p.Count, nameB, m.nameLength) * (q.title + q.compound)
 			}
 		}
 		found = postings(q.term.In(terms.Path))
@@ -248,14 +239,10 @@ func (r *ranker) measureText(c *candidate) {
 	s, b := r.text.of(c.file), &r.text.best
 	c.set(score.Body, ratio(s.body, b.body))
 	c.set(score.BodyTitle, ratio(s.bodyTitle, b.bodyTitle))
-	c.set(score.BodyProse, ratio(s.bodyProse, b.bodyProse))
 	c.set(score.Path, ratio(s.path, b.path))
 	c.set(score.PathTitle, ratio(s.pathTitle, b.pathTitle))
-	c.set(score.Names, ratio(s.names, b.names))
 	c.set(score.NamesTitle, ratio(s.namesTitle, b.namesTitle))
-	c.set(score.Compounds, ratio(s.compounds, b.compounds))
 	c.set(score.Identifiers, ratio(s.identifiers, b.identifiers))
-	c.set(score.Dense, ratio(s.dense, b.dense))
 	c.set(score.RareTitle, math.Log1p(float64(s.rare)))
 
 	// Against the mean, so that a small project's files are not all too small.

@@ -59,24 +59,23 @@ func (r *ranker) measureUnits(c *candidate) {
 	}
 	u.scratch = r.snapshot.Units(u.scratch[:0], c.file)
 	c.units = make([]unitScore, len(u.scratch))
-	var logic, total float64
+	var total float64
 	for i, unit := range u.scratch {
 		if i == r.origin.unitIn(c.file) {
 			unit.Tokens = max(unit.Tokens-int32(r.origin.tokens), 0)
 		}
 		c.units[i].Unit = unit
-		if total += float64(unit.Tokens); i > 0 && unit.Kind.IsFunc() {
-			logic += float64(unit.Tokens)
-		}
+		total += float64(unit.Tokens)
 	}
-	c.set(score.Logic, logic/max(total, 1))
 
-	var inBody, inNames [maxUnitTerms]bool
+	var inBody [maxUnitTerms]bool
 	ownUnit := r.origin.unitIn(c.file)
+	meanTokens, _ := r.snapshot.MeanTokens()
+	length := float32(1 - fieldsB + fieldsB*total/max(meanTokens, 1))
 	u.probe.Uses(c.file, func(probed, unit, count int) {
 		q, s := u.terms[probed/2], &c.units[unit]
 		if probed%2 == 1 {
-			inNames[probed/2] = true
+			c.uses[q.index] += float32(count)
 			s.name += q.idf * q.all
 			s.nameTitle += q.idf * (q.title + q.compound)
 			return
@@ -87,6 +86,7 @@ func (r *ranker) measureUnits(c *candidate) {
 			}
 		}
 		inBody[probed/2] = true
+		c.uses[q.index] += float32(count) / length
 		x := q.idf * saturate(int32(count), unitB, float32(s.Tokens)/meanUnit)
 		s.body += x * (q.all + q.compound/2)
 		s.bodyTitle += x * (q.title + q.compound/2)
@@ -94,14 +94,13 @@ func (r *ranker) measureUnits(c *candidate) {
 		s.cover += q.share
 	})
 
-	var named, covered float32
+	c.bestUnit = r.bestUnit(c)
+
+	var covered float32
 	var words matchedWords
 	inPath := terms.Of(c.path)
 	for i, q := range u.terms {
 		pathHas := q.share > 0 && slices.Contains(inPath, q.term)
-		if pathHas || inNames[i] {
-			named += q.share
-		}
 		if pathHas || inBody[i] {
 			covered += q.share
 		}
@@ -110,7 +109,6 @@ func (r *ranker) measureUnits(c *candidate) {
 		}
 	}
 	c.set(score.Cover, ratio(covered, r.query.subject))
-	c.set(score.NameCover, ratio(named, r.query.subject))
 	if len(words) > 0 {
 		c.evidence = append(c.evidence, evidence{score.BodyTitle, c.signals[score.BodyTitle] + c.signals[score.Body], "matches %s", []any{words}})
 	}
@@ -150,51 +148,35 @@ func (o *origin) unitIn(f index.FileID) int {
 
 func (u *unitScore) raise(by *unitScore) {
 	u.body, u.bodyTitle, u.bodyProse = max(u.body, by.body), max(u.bodyTitle, by.bodyTitle), max(u.bodyProse, by.bodyProse)
-	u.name, u.nameTitle, u.cover = max(u.name, by.name), max(u.nameTitle, by.nameTitle), max(u.cover, by.cover)
+	u.name, u.nameTitle = max(u.name, by.name), max(u.nameTitle, by.nameTitle)
 }
 
-// bestUnit returns the best of each of a file's unit scores, and the sum of its
-// three best bodies. Tests inside a source file do not speak for it.
-func (r *ranker) bestUnit(c *candidate) (best unitScore, top3 float32) {
-	var top [3]float32
+// bestUnit returns the best of each of a file's unit scores. Tests inside a
+// source file do not speak for it.
+func (r *ranker) bestUnit(c *candidate) (best unitScore) {
 	for i := range c.units {
-		u := &c.units[i]
-		if u.Test && r.change != goal.Test {
-			continue
-		}
-		best.raise(u)
-		for n, x := 0, u.body; n < len(top); n++ {
-			top[n], x = max(top[n], x), min(top[n], x)
+		if u := &c.units[i]; !u.Test || r.change == goal.Test {
+			best.raise(u)
 		}
 	}
-	return best, top[0] + top[1] + top[2]
+	return best
 }
 
 // compareUnits scores each file's best function against the best of all.
 func (r *ranker) compareUnits() {
-	bests, sums := make([]unitScore, len(r.candidates)), make([]float32, len(r.candidates))
-	var other unitScore
-	var bestSum float32
-	for i, c := range r.candidates {
-		bests[i], sums[i] = r.bestUnit(c)
+	best, other := &r.units.best, new(unitScore)
+	for _, c := range r.candidates {
 		if r.wants(c.role) {
-			r.units.best.raise(&bests[i])
-			bestSum = max(bestSum, sums[i])
+			best.raise(&c.bestUnit)
 		} else {
-			other.raise(&bests[i])
-			bestSum = max(bestSum, sums[i]/2)
+			other.raise(&c.bestUnit)
 		}
 	}
-	best := &r.units.best
 	best.raise(&unitScore{
 		body: other.body / 2, bodyTitle: other.bodyTitle / 2, bodyProse: other.bodyProse / 2,
 		name: other.name / 2, nameTitle: other.nameTitle / 2,
 	})
-	for i, c := range r.candidates {
-		c.set(score.Function, ratio(bests[i].body, best.body))
-		c.set(score.FunctionTitle, ratio(bests[i].bodyTitle, best.bodyTitle))
-		c.set(score.Functions, ratio(sums[i], bestSum))
-		c.set(score.FunctionName, ratio(bests[i].nameTitle, best.nameTitle))
-		c.set(score.FunctionCover, ratio(bests[i].cover, r.query.subject))
+	for _, c := range r.candidates {
+		c.set(score.Function, ratio(c.bestUnit.body, best.body))
 	}
 }

@@ -6,32 +6,27 @@ package score
 // A Signal is one measured fact about a file and a goal.
 type Signal uint8
 
-// The signals of a file. A name that ends in Title is the signal before it,
-// measured for the goal's first line alone.
+// The signals of a file. One whose name ends in Title is measured for the goal's
+// first line alone.
 const (
 	Bias Signal = iota // always 1
 
 	Body
 	BodyTitle
-	BodyProse
-	Dense
+	Fields
+	FieldsTitle
 	Path
 	PathTitle
-	FileName
 	RareFileName
 	FileNamePart
 	Function
-	FunctionTitle
-	Functions
-	Compounds
+	Definition
 	Identifiers
 	RareTitle
 	Phrases
 	PhrasesTitle
 	Quotes
 	Cover
-	FunctionCover
-	NameCover
 	Embedding
 	EmbeddingTitle
 	EmbeddingGap
@@ -40,47 +35,34 @@ const (
 	Brevity
 
 	Mentioned
-	MentionedLine
 	Module
-	ModuleTitle
-	NamedLike
-	NamedLikeTitle
 	Topic
 	TopicFile
 	DefinesTitle
 	DefinesProse
 	DefinesCode
 	DefinesMember
-	DefinesRare
-	DefinesInternal
-	Names
 	NamesTitle
-	FunctionName
 	InTrace
 	Innermost
 	ImportedByHit
 	ImportsHit
 	CalledByHit
-	BaseOfHit
-	Sibling
 	Namesake
 	TestVotes
-	Logic
 	Origin
 
 	Votes
 	VotesTitle
 	VotesRecent
-	Habit
-	Vocabulary
 	Precedent
 	Cited
 	WithTests
 	WithHits
 	Age
+	Recent
 	Latest
 	NearLatest
-	Churn
 	Focused
 
 	Test
@@ -152,25 +134,20 @@ var Specs = [NumSignals]Spec{
 
 	Body:           {Name: "body", Group: "text", Factors: semantic, Prior: fair},
 	BodyTitle:      {Name: "body_title", Group: "text", Factors: semantic, Prior: fair},
-	BodyProse:      {Name: "body_prose", Group: "prose apart", Factors: semantic, Prior: slight},
-	Dense:          {Name: "dense", Group: "density", Factors: semantic, Prior: slight},
+	Fields:         {Name: "fields", Group: "fields as one", Factors: semantic, Prior: fair, Needs: history},
+	FieldsTitle:    {Name: "fields_title", Group: "fields as one", Factors: semantic, Prior: fair, Needs: history},
 	Path:           {Name: "path", Group: "path", Factors: semantic, Prior: slight},
 	PathTitle:      {Name: "path_title", Group: "path", Factors: semantic, Prior: slight},
-	FileName:       {Name: "file_name", Group: "file name", Factors: structural, Prior: slight},
-	RareFileName:   {Name: "rare_file_name", Group: "rare words", Factors: structural, Prior: slight},
+	RareFileName:   {Name: "rare_file_name", Group: "file name", Factors: structural, Prior: slight},
 	FileNamePart:   {Name: "file_name_part", Group: "file name", Factors: textual, Prior: slight},
 	Function:       {Name: "function", Group: "best function", Factors: textual, Prior: slight},
-	FunctionTitle:  {Name: "function_title", Group: "best function", Factors: textual, Prior: slight},
-	Functions:      {Name: "functions", Group: "best function", Factors: semantic, Prior: slight},
-	Compounds:      {Name: "compounds", Group: "compounds", Factors: semantic, Prior: slight},
+	Definition:     {Name: "definition", Group: "clues in one function", Factors: structural, Prior: slight},
 	Identifiers:    {Name: "identifiers", Group: "identifiers", Factors: semantic, Prior: slight},
 	RareTitle:      {Name: "rare_title", Group: "rare words", Factors: semantic, Prior: slight},
 	Phrases:        {Name: "phrases", Group: "phrases", Factors: semantic, Prior: slight},
 	PhrasesTitle:   {Name: "phrases_title", Group: "phrases", Factors: semantic, Prior: slight},
 	Quotes:         {Name: "quotes", Group: "phrases", Factors: semantic, Prior: slight},
 	Cover:          {Name: "cover", Group: "title coverage", Factors: semantic, Prior: fair},
-	FunctionCover:  {Name: "function_cover", Group: "title coverage", Factors: textual, Prior: slight},
-	NameCover:      {Name: "name_cover", Group: "title coverage", Factors: textual, Prior: slight},
 	Embedding:      {Name: "embedding", Group: "embeddings", Factors: semantic, Prior: slight, Needs: model},
 	EmbeddingTitle: {Name: "embedding_title", Group: "embeddings", Factors: semantic, Prior: fair, Needs: model},
 	EmbeddingGap:   {Name: "embedding_gap", Group: "embeddings", Factors: semantic, Prior: fair, Needs: model},
@@ -178,57 +155,44 @@ var Specs = [NumSignals]Spec{
 	Foreign:        {Name: "foreign", Group: "fit of the goal", Factors: every, Prior: penalty},
 	Brevity:        {Name: "brevity", Group: "fit of the goal", Factors: every},
 
-	Mentioned:       {Name: "mentioned", Group: "paths and modules named", Factors: textual, Prior: strong},
-	MentionedLine:   {Name: "mentioned_line", Group: "paths and modules named", Factors: textual, Prior: slight},
-	Module:          {Name: "module", Group: "paths and modules named", Factors: structural, Prior: slight},
-	ModuleTitle:     {Name: "module_title", Group: "paths and modules named", Factors: structural, Prior: slight},
-	NamedLike:       {Name: "named_like", Group: "file name", Factors: structural, Prior: slight},
-	NamedLikeTitle:  {Name: "named_like_title", Group: "file name", Factors: structural, Prior: slight},
-	Topic:           {Name: "topic", Group: "topic prefix", Factors: structural, Prior: slight},
-	TopicFile:       {Name: "topic_file", Group: "topic prefix", Factors: structural, Prior: slight},
-	DefinesTitle:    {Name: "defines_title", Group: "definitions named", Factors: structural, Prior: slight},
-	DefinesProse:    {Name: "defines_prose", Group: "definitions named", Factors: structural, Prior: slight},
-	DefinesCode:     {Name: "defines_code", Group: "definitions named", Factors: structural, Prior: slight},
-	DefinesMember:   {Name: "defines_member", Group: "definitions named", Factors: structural, Prior: slight},
-	DefinesRare:     {Name: "defines_rare", Group: "rare words", Factors: structural, Prior: slight},
-	DefinesInternal: {Name: "defines_internal", Group: "rare words", Factors: structural, Prior: slight},
-	Names:           {Name: "names", Group: "words of names", Factors: structural, Prior: slight},
-	NamesTitle:      {Name: "names_title", Group: "words of names", Factors: structural, Prior: slight},
-	FunctionName:    {Name: "function_name", Group: "words of names", Factors: structural, Prior: slight},
-	InTrace:         {Name: "in_trace", Group: "stack frames", Factors: textual, Prior: fair},
-	Innermost:       {Name: "innermost", Group: "stack frames", Factors: textual, Prior: strong},
-	ImportedByHit:   {Name: "imported_by_hit", Group: "graph", Factors: structural, Prior: slight},
-	ImportsHit:      {Name: "imports_hit", Group: "graph", Factors: structural, Prior: slight},
-	CalledByHit:     {Name: "called_by_hit", Group: "graph", Factors: structural, Prior: slight},
-	BaseOfHit:       {Name: "base_of_hit", Group: "graph", Factors: structural, Prior: slight},
-	Sibling:         {Name: "sibling", Group: "graph", Factors: structural, Prior: slight},
-	Namesake:        {Name: "namesake", Group: "matching tests", Factors: structural, Prior: slight},
-	TestVotes:       {Name: "test_votes", Group: "matching tests", Factors: structural, Prior: slight},
-	Logic:           {Name: "logic", Group: "size", Factors: structural, Prior: slight},
-	Origin:          {Name: "origin", Factors: structural, Fixed: 1},
+	Mentioned:     {Name: "mentioned", Group: "paths and modules named", Factors: textual, Prior: strong},
+	Module:        {Name: "module", Group: "paths and modules named", Factors: structural, Prior: slight},
+	Topic:         {Name: "topic", Group: "topic prefix", Factors: structural, Prior: slight},
+	TopicFile:     {Name: "topic_file", Group: "topic prefix", Factors: structural, Prior: slight},
+	DefinesTitle:  {Name: "defines_title", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesProse:  {Name: "defines_prose", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesCode:   {Name: "defines_code", Group: "definitions named", Factors: structural, Prior: slight},
+	DefinesMember: {Name: "defines_member", Group: "definitions named", Factors: structural, Prior: slight},
+	NamesTitle:    {Name: "names_title", Group: "words of names", Factors: structural, Prior: slight},
+	InTrace:       {Name: "in_trace", Group: "stack frames", Factors: textual, Prior: fair},
+	Innermost:     {Name: "innermost", Group: "stack frames", Factors: textual, Prior: strong},
+	ImportedByHit: {Name: "imported_by_hit", Group: "graph", Factors: structural, Prior: slight},
+	ImportsHit:    {Name: "imports_hit", Group: "graph", Factors: structural, Prior: slight},
+	CalledByHit:   {Name: "called_by_hit", Group: "graph", Factors: structural, Prior: slight},
+	Namesake:      {Name: "namesake", Group: "matching tests", Factors: structural, Prior: slight},
+	TestVotes:     {Name: "test_votes", Group: "matching tests", Factors: structural, Prior: slight},
+	Origin:        {Name: "origin", Factors: structural, Fixed: 1},
 
 	Votes:       {Name: "votes", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
 	VotesTitle:  {Name: "votes_title", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
 	VotesRecent: {Name: "votes_recent", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
-	Habit:       {Name: "habit", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
-	Vocabulary:  {Name: "vocabulary", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
 	Precedent:   {Name: "precedent", Group: "similar commits", Factors: recency, Prior: slight, Needs: history},
 	Cited:       {Name: "cited", Group: "commits named", Factors: []Factor{Structural, Recency}, Prior: slight, Needs: history},
 	WithTests:   {Name: "with_tests", Group: "changing together", Factors: recency, Prior: slight, Needs: history},
 	WithHits:    {Name: "with_hits", Group: "changing together", Factors: recency, Prior: slight, Needs: history},
-	Age:         {Name: "age", Group: "age and churn", Factors: recency, Prior: slight},
-	Latest:      {Name: "latest", Group: "age and churn", Factors: recency, Prior: slight, Needs: history},
-	NearLatest:  {Name: "near_latest", Group: "age and churn", Factors: recency, Prior: slight, Needs: history},
-	Churn:       {Name: "churn", Group: "age and churn", Factors: recency, Needs: history},
-	Focused:     {Name: "focused", Group: "age and churn", Factors: recency, Needs: history},
+	Age:         {Name: "age", Group: "activity", Factors: recency, Prior: slight},
+	Recent:      {Name: "recent", Group: "activity", Factors: recency, Prior: slight, Needs: history},
+	Latest:      {Name: "latest", Group: "activity", Factors: recency, Prior: slight, Needs: history},
+	NearLatest:  {Name: "near_latest", Group: "activity", Factors: recency, Prior: slight, Needs: history},
+	Focused:     {Name: "focused", Group: "activity", Factors: recency, Needs: history},
 
-	Test:       {Name: "test", Group: "roles", Factors: every, Prior: penalty},
-	Doc:        {Name: "doc", Group: "roles", Factors: every, Prior: penalty},
-	Example:    {Name: "example", Group: "roles", Factors: every, Prior: penalty},
-	Generated:  {Name: "generated", Group: "roles", Factors: every, Prior: penalty},
+	Test:       {Name: "test", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Doc:        {Name: "doc", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Example:    {Name: "example", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Generated:  {Name: "generated", Group: "roles", Factors: every, Prior: 2 * penalty},
 	Data:       {Name: "data", Group: "roles", Factors: every, Prior: penalty},
-	NotTest:    {Name: "not_test", Group: "roles", Factors: every, Prior: penalty},
-	NotDoc:     {Name: "not_doc", Group: "roles", Factors: every, Prior: penalty},
+	NotTest:    {Name: "not_test", Group: "roles", Factors: every, Prior: 2 * penalty},
+	NotDoc:     {Name: "not_doc", Group: "roles", Factors: every, Prior: 2 * penalty},
 	TestHinted: {Name: "test_hinted", Group: "roles", Factors: textual, Prior: slight},
 	DocHinted:  {Name: "doc_hinted", Group: "roles", Factors: textual, Prior: slight},
 }

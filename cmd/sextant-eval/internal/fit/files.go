@@ -14,15 +14,15 @@ const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
 	// thresholdOdds are the odds of being right that the threshold should mean.
-	thresholdOdds = 0.19
+	thresholdOdds = 0.165
 	// How much each aim counts against putting the right files first: giving
 	// confidences their meaning, and telling off-topic goals from real ones.
-	calibration = 0.3
+	calibration = 0.15
 	abstention  = 0.3
 	// The penalties on a weight's squared distance from its prior, from its twin
 	// for the other length of goal, and from 0 when it has the wrong sign.
-	shrinkage     = 3e-4
-	twinShrinkage = 6e-4
+	shrinkage     = 5e-4
+	twinShrinkage = 2e-3
 	wrongSign     = 0.02
 	iterations    = 120
 )
@@ -266,13 +266,14 @@ func (g *group) loss(odds, slopes []float64) (loss float64) {
 		return loss
 	}
 
-	// Each right file competes with the wrong ones, not with the other right ones.
+	// Each right file competes with the wrong ones, not with the other right ones,
+	// and counts in full: a change needs all of its files.
 	var pressure float64
 	for i, o := range odds {
 		if g.rows[i].right {
-			loss += math.Log1p(wrong/o) / float64(g.rights)
-			slopes[i] -= wrong / (wrong + o) / float64(g.rights)
-			pressure += 1 / (wrong + o) / float64(g.rights)
+			loss += math.Log1p(wrong / o)
+			slopes[i] -= wrong / (wrong + o)
+			pressure += 1 / (wrong + o)
 		}
 	}
 	for i, o := range odds {
