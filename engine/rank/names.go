@@ -16,6 +16,8 @@ import (
 // A naming says where the goal has a name, and whether it is written as code.
 type naming struct{ anywhere, inTitle, inProse, marked bool }
 
+var definesSignals = []score.Signal{score.DefinesTitle, score.DefinesProse, score.DefinesCode, score.DefinesMember}
+
 // findNames finds the files that define the goal's names.
 func (r *ranker) findNames() {
 	names := slices.Clone(r.goal.Names)
@@ -51,7 +53,7 @@ func (r *ranker) findNames() {
 		}
 	}
 	for _, c := range r.candidates {
-		for _, signal := range []score.Signal{score.DefinesTitle, score.DefinesProse, score.DefinesCode, score.DefinesMember} {
+		for _, signal := range definesSignals {
 			c.set(signal, math.Log1p(float64(c.signals[signal])))
 		}
 	}

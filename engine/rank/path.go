@@ -22,11 +22,6 @@ func stem(file string) string {
 // measurePath asks how much of the file's name the goal has, which BM25 does
 // not: "cache" is all of cache.py, but a third of cache_key_builder.py.
 func (r *ranker) measurePath(c *candidate) {
-	for _, term := range terms.Of(c.path) {
-		if q := r.query.byTerm[term]; q != nil {
-			c.uses[q.index] = pathUses
-		}
-	}
 	name := stem(c.path)
 	if subject := r.snapshot.Language(c.file).TestSubject(c.path); subject != "" && c.role == files.Test {
 		name = subject

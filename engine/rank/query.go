@@ -16,6 +16,7 @@ type query struct {
 	byTerm map[terms.Term]*queryTerm
 	// subject is the sum of every term's share, known to the workspace or not.
 	subject float32
+	hasCode bool // or a stack trace
 }
 
 type queryTerm struct {
@@ -48,6 +49,7 @@ const (
 
 func newQuery(g *goal.Goal, context string, o *origin) *query {
 	q := &query{byTerm: map[terms.Term]*queryTerm{}}
+	q.hasCode = slices.ContainsFunc(g.Lines, func(l goal.Line) bool { return l.Part >= goal.Code })
 	for _, k := range g.Keywords {
 		q.addKeyword(k, 1)
 	}

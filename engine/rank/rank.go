@@ -102,10 +102,15 @@ func (c *candidate) noteIf(strong bool, signal score.Signal, value float64, form
 // raise is note for a signal that only its strongest cause decides.
 func (c *candidate) raise(signal score.Signal, value float64, format string, args ...any) {
 	if float32(value) > c.signals[signal] {
-		c.signals[signal] = 0
-		c.evidence = slices.DeleteFunc(c.evidence, func(e evidence) bool { return e.signal == signal })
+		c.unset(signal)
 		c.note(signal, value, format, args...)
 	}
+}
+
+// unset takes back a signal and its evidence.
+func (c *candidate) unset(signal score.Signal) {
+	c.signals[signal] = 0
+	c.evidence = slices.DeleteFunc(c.evidence, func(e evidence) bool { return e.signal == signal })
 }
 
 // set gives a value to a signal that is a measure rather than a fact to show.
@@ -176,7 +181,7 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 		r.searchText, r.searchVectors, r.findMentions, r.searchHistory, r.findCited, measureNew,
 		r.pickHits, r.followGraph, r.followTests, r.followCommits, r.followLatest, measureNew,
 		r.compareUnits, r.matchPhrases, r.compareVectors, r.compareDefinitions,
-		r.measurePrecedents, r.combineFields, r.measureActivity, r.measureGoal,
+		r.measurePrecedents, r.combineFields, r.discountSubjects, r.measureActivity, r.measureGoal,
 	} {
 		if err := ctx.Err(); err != nil {
 			return nil, err

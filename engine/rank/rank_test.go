@@ -142,6 +142,7 @@ func TestPlainGoalsAreConfidentInTenFiles(t *testing.T) {
 			{`Tidy shop\shipping.py`, "shop/shipping.py", "the goal names"},
 			{"Print shipping labels", "shop/shipping.py", "its name is in the title"},
 			{"Add tests for the invoice total", "tests/test_invoice.py", "tests shop/invoice.py"},
+			{"Add tests for Invoice.total", "tests/test_invoice.py", "tests shop/invoice.py"},
 			{"Document how invoices are rounded", "docs/invoices.md", "invoices"},
 			{"修复扣减库存", "shop/stock.py", "库存"},
 			{
@@ -303,5 +304,22 @@ func TestRecentWorkNeedsSomeMatch(t *testing.T) {
 	}
 	if r = w.resolve(rank.Request{Goal: "zzz the qqq"}); len(r.Files) > 0 {
 		t.Errorf("nonsense: %+v", r.Files)
+	}
+}
+
+func TestPastedCodeCountsAgainstTests(t *testing.T) {
+	w := newShop(t)
+	w.cfg.Resolve.MinConfidence, w.cfg.Resolve.MaxFiles = 0, 20
+	// The recency factor has no signal of text, so only the penalty can move it.
+	recency := func(body, path string) float64 {
+		r := w.resolve(rank.Request{Goal: "Fix the invoice total\n\n" + body})
+		return r.Files[slices.IndexFunc(r.Files, func(f rank.File) bool { return f.Path == path })].Factors.Recency
+	}
+	const prose, code = "assert total", "```\nassert total\n```"
+	if a, b := recency(prose, "tests/test_invoice.py"), recency(code, "tests/test_invoice.py"); b >= a {
+		t.Errorf("the test has %v with prose and %v with code", a, b)
+	}
+	if a, b := recency(prose, "shop/invoice.py"), recency(code, "shop/invoice.py"); b != a {
+		t.Errorf("the source has %v with prose and %v with code", a, b)
 	}
 }

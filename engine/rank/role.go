@@ -64,6 +64,10 @@ func (r *ranker) measureRole(c *candidate) {
 			c.set(score.DocHinted, 1)
 		}
 	}
+	// Code that shows a fault reads like a test or a tutorial, not like its cause.
+	if c.role != files.Source && !r.wants(c.role) && r.query.hasCode {
+		c.set(score.Reproduction, 1)
+	}
 	if c.role != files.Doc && !r.snapshot.Language(c.file).IsCode() {
 		c.note(score.Data, 1, "ranked lower as it is not in a language that Sextant parses")
 	}
@@ -77,5 +81,17 @@ func (r *ranker) measureRole(c *candidate) {
 	}
 	if r.change == goal.Documentation && c.role != files.Doc {
 		c.note(score.NotDoc, 1, "ranked lower as it is not a document")
+	}
+}
+
+// discountSubjects takes back what a file got for defining the thing that a goal
+// wants tested. That was of use to pickHits, but the change belongs in a test.
+func (r *ranker) discountSubjects() {
+	for _, c := range r.candidates {
+		if c.signals[score.NotTest] == 1 {
+			for _, signal := range definesSignals {
+				c.unset(signal)
+			}
+		}
 	}
 }

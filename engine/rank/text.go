@@ -250,8 +250,8 @@ func (r *ranker) measureText(c *candidate) {
 	c.set(score.Size, math.Log((float64(r.snapshot.Tokens(c.file)-r.origin.tokensIn(c.file))+20)/(mean+20))/3)
 }
 
-// measureGoal gives every candidate the signals of the goal as a whole. They
-// hardly change the order. They tell a goal about this workspace from one that is
+// measureGoal tells every candidate how much of the title no file has. That hardly
+// changes the order, but it tells a goal about this workspace from one that is
 // not, which scores relative to the best hit cannot.
 func (r *ranker) measureGoal() {
 	var unknown float32
@@ -260,8 +260,12 @@ func (r *ranker) measureGoal() {
 			unknown += q.share
 		}
 	}
+	// A goal that points at one of the files is about them, whatever its title says.
+	var pointed float32
 	for _, c := range r.candidates {
-		c.set(score.Foreign, ratio(unknown, r.query.subject))
-		c.set(score.Brevity, 1/math.Sqrt(float64(max(len(r.goal.Keywords), 4))/4))
+		pointed = max(pointed, c.signals[score.Mentioned], c.signals[score.InTrace])
+	}
+	for _, c := range r.candidates {
+		c.set(score.Foreign, ratio(unknown*(1-pointed), r.query.subject))
 	}
 }

@@ -72,6 +72,12 @@ func (r *ranker) measureUnits(c *candidate) {
 	ownUnit := r.origin.unitIn(c.file)
 	meanTokens, _ := r.snapshot.MeanTokens()
 	length := float32(1 - fieldsB + fieldsB*total/max(meanTokens, 1))
+	inPath := terms.Of(c.path)
+	for _, term := range inPath {
+		if q := r.query.byTerm[term]; q != nil {
+			c.uses[q.index] = pathUses
+		}
+	}
 	u.probe.Uses(c.file, func(probed, unit, count int) {
 		q, s := u.terms[probed/2], &c.units[unit]
 		if probed%2 == 1 {
@@ -93,13 +99,15 @@ func (r *ranker) measureUnits(c *candidate) {
 		s.bodyProse += x * q.prose
 		s.cover += q.share
 	})
-
 	c.bestUnit = r.bestUnit(c)
+	r.measureCover(c, inBody[:], inPath)
+}
 
+// measureCover asks how much of the title a file has, in its text or its path.
+func (r *ranker) measureCover(c *candidate, inBody []bool, inPath []terms.Term) {
 	var covered float32
 	var words matchedWords
-	inPath := terms.Of(c.path)
-	for i, q := range u.terms {
+	for i, q := range r.units.terms {
 		pathHas := q.share > 0 && slices.Contains(inPath, q.term)
 		if pathHas || inBody[i] {
 			covered += q.share
@@ -110,7 +118,12 @@ func (r *ranker) measureUnits(c *candidate) {
 	}
 	c.set(score.Cover, ratio(covered, r.query.subject))
 	if len(words) > 0 {
-		c.evidence = append(c.evidence, evidence{score.BodyTitle, c.signals[score.BodyTitle] + c.signals[score.Body], "matches %s", []any{words}})
+		// The line takes its place among the evidence from the signal that carries the text.
+		carrier := score.BodyTitle
+		if r.snapshot.History() != nil {
+			carrier = score.FieldsTitle
+		}
+		c.evidence = append(c.evidence, evidence{carrier, c.signals[score.BodyTitle] + c.signals[score.Body], "matches %s", []any{words}})
 	}
 }
 

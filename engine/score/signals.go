@@ -32,7 +32,6 @@ const (
 	EmbeddingGap
 	Size
 	Foreign
-	Brevity
 
 	Mentioned
 	Module
@@ -72,6 +71,7 @@ const (
 	Data
 	NotTest
 	NotDoc
+	Reproduction
 	TestHinted
 	DocHinted
 
@@ -153,7 +153,6 @@ var Specs = [NumSignals]Spec{
 	EmbeddingGap:   {Name: "embedding_gap", Group: "embeddings", Factors: semantic, Prior: fair, Needs: model},
 	Size:           {Name: "size", Group: "size", Factors: textual},
 	Foreign:        {Name: "foreign", Group: "fit of the goal", Factors: every, Prior: penalty},
-	Brevity:        {Name: "brevity", Group: "fit of the goal", Factors: every},
 
 	Mentioned:     {Name: "mentioned", Group: "paths and modules named", Factors: textual, Prior: strong},
 	Module:        {Name: "module", Group: "paths and modules named", Factors: structural, Prior: slight},
@@ -186,15 +185,16 @@ var Specs = [NumSignals]Spec{
 	NearLatest:  {Name: "near_latest", Group: "activity", Factors: recency, Prior: slight, Needs: history},
 	Focused:     {Name: "focused", Group: "activity", Factors: recency, Needs: history},
 
-	Test:       {Name: "test", Group: "roles", Factors: every, Prior: 2 * penalty},
-	Doc:        {Name: "doc", Group: "roles", Factors: every, Prior: 2 * penalty},
-	Example:    {Name: "example", Group: "roles", Factors: every, Prior: 2 * penalty},
-	Generated:  {Name: "generated", Group: "roles", Factors: every, Prior: 2 * penalty},
-	Data:       {Name: "data", Group: "roles", Factors: every, Prior: penalty},
-	NotTest:    {Name: "not_test", Group: "roles", Factors: every, Prior: 2 * penalty},
-	NotDoc:     {Name: "not_doc", Group: "roles", Factors: every, Prior: 2 * penalty},
-	TestHinted: {Name: "test_hinted", Group: "roles", Factors: textual, Prior: slight},
-	DocHinted:  {Name: "doc_hinted", Group: "roles", Factors: textual, Prior: slight},
+	Test:         {Name: "test", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Doc:          {Name: "doc", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Example:      {Name: "example", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Generated:    {Name: "generated", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Data:         {Name: "data", Group: "roles", Factors: every, Prior: penalty},
+	NotTest:      {Name: "not_test", Group: "roles", Factors: every, Prior: 2 * penalty},
+	NotDoc:       {Name: "not_doc", Group: "roles", Factors: every, Prior: 2 * penalty},
+	Reproduction: {Name: "reproduction", Group: "roles", Factors: every, Prior: penalty},
+	TestHinted:   {Name: "test_hinted", Group: "roles", Factors: textual, Prior: slight},
+	DocHinted:    {Name: "doc_hinted", Group: "roles", Factors: textual, Prior: slight},
 }
 
 // A SymbolSignal is one measured fact about a definition and a goal.
