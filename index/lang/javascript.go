@@ -28,7 +28,7 @@ func script(name string, load func() *sitter.Language, extensions ...string) *La
 		Name:       name,
 		extensions: extensions,
 		testDirs:   []string{"__tests__", "test", "tests"},
-		testFiles:  []string{"*.test.?", "*.spec.?", "*.test.d.ts", "*.spec.d.ts"},
+		testFiles:  []string{"*.test.?", "*.spec.?", "*.test-d.?", "*.spec-d.?", "*.test.d.ts", "*.spec.d.ts"},
 		Rule:       scriptRule{},
 		Scoping:    Scoping{Family: "javascript", Builtins: scriptBuiltins},
 		syntax: &syntax{

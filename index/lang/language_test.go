@@ -22,7 +22,7 @@ func TestDetect(t *testing.T) {
 
 func TestIsTest(t *testing.T) {
 	tests := words(`tests/a.py a/test_b.py b_test.py app/tests.py conftest.py src/__tests__/a.ts test/a.js
-		a.test.tsx a.spec.mjs a_test.go x/testdata/a.go m/src/test/java/A.java FooTest.java FooTests.java
+		a.test.tsx a.spec.mjs a.test-d.ts a.spec-d.tsx a_test.go x/testdata/a.go m/src/test/java/A.java FooTest.java FooTests.java
 		Pay.Tests/A.cs UnitTests/A.cs FooTests.cs tests/a.rs a_test.rs test/a.c test_a.cpp a_test.cc
 		a_unittest.cc tests/data.json`)
 	source := words(`latest.py django/test/client.py contests/a.py tests_util.py a.ts testing/a.ts protest.js
