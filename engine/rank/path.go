@@ -59,6 +59,20 @@ func (r *ranker) measureTopics(c *candidate, name string) {
 	}
 }
 
+// compareTopics counts against the files that lie outside the topic's folder,
+// if there is such a folder. Many prefixes, such as "TypeError:", name none.
+func (r *ranker) compareTopics() {
+	var best float32
+	for _, c := range r.candidates {
+		best = max(best, c.signals[score.Topic])
+	}
+	for _, c := range r.candidates {
+		if c.signals[score.Topic] == 0 && c.signals[score.TopicFile] == 0 {
+			c.noteIf(best == 1, score.OutsideTopic, float64(best), "outside the folder that the title's prefix names")
+		}
+	}
+}
+
 var separators = strings.NewReplacer("_", "", "-", "", ".", "")
 
 // likeness is 1 for two spellings of a name, and less if one holds the other.

@@ -180,7 +180,7 @@ func measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 	for _, stage := range []func(){
 		r.searchText, r.searchVectors, r.findMentions, r.searchHistory, r.findCited, measureNew,
 		r.pickHits, r.followGraph, r.followTests, r.followCommits, r.followLatest, measureNew,
-		r.compareUnits, r.matchPhrases, r.compareVectors, r.compareDefinitions,
+		r.compareUnits, r.matchPhrases, r.compareVectors, r.compareDefinitions, r.compareTopics,
 		r.measurePrecedents, r.combineFields, r.discountSubjects, r.measureActivity, r.measureGoal,
 	} {
 		if err := ctx.Err(); err != nil {

@@ -323,3 +323,23 @@ func TestPastedCodeCountsAgainstTests(t *testing.T) {
 		t.Errorf("the source has %v with prose and %v with code", a, b)
 	}
 }
+
+func TestTopicPrefix(t *testing.T) {
+	const outside = "outside the folder"
+	w := newShop(t)
+	w.cfg.Resolve.MinConfidence = 0
+	for _, folder := range []string{"mail", "proxy"} {
+		w.write(folder+"/client.py", "def retry_with_backoff(request):\n    return request.send()\n")
+	}
+	for _, c := range []struct{ topic, other string }{{"mail", "proxy"}, {"proxy", "mail"}} {
+		got := w.resolve(rank.Request{Goal: c.topic + ": retry with backoff"}).Files
+		if len(got) < 2 || got[0].Path != c.topic+"/client.py" || hasEvidence(got[0], outside) ||
+			got[1].Path != c.other+"/client.py" || !hasEvidence(got[1], outside) {
+			t.Errorf("%s: %+v", c.topic, got)
+		}
+	}
+	got := w.resolve(rank.Request{Goal: "network: retry with backoff"}).Files
+	if len(got) < 2 || hasEvidence(got[0], outside) || hasEvidence(got[1], outside) {
+		t.Errorf("a topic that names no folder: %+v", got)
+	}
+}

@@ -37,6 +37,7 @@ const (
 	Module
 	Topic
 	TopicFile
+	OutsideTopic
 	DefinesTitle
 	DefinesProse
 	DefinesCode
@@ -158,6 +159,7 @@ var Specs = [NumSignals]Spec{
 	Module:        {Name: "module", Group: "paths and modules named", Factors: structural, Prior: slight},
 	Topic:         {Name: "topic", Group: "topic prefix", Factors: structural, Prior: slight},
 	TopicFile:     {Name: "topic_file", Group: "topic prefix", Factors: structural, Prior: slight},
+	OutsideTopic:  {Name: "outside_topic", Group: "topic prefix", Factors: structural, Prior: -fair},
 	DefinesTitle:  {Name: "defines_title", Group: "definitions named", Factors: structural, Prior: slight},
 	DefinesProse:  {Name: "defines_prose", Group: "definitions named", Factors: structural, Prior: slight},
 	DefinesCode:   {Name: "defines_code", Group: "definitions named", Factors: structural, Prior: slight},

@@ -14,7 +14,7 @@ const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
 	// thresholdOdds are the odds of being right that the threshold should mean.
-	thresholdOdds = 0.15
+	thresholdOdds = 0.16
 	// How much each aim counts against putting the right files first: giving
 	// confidences their meaning, and telling off-topic goals from real ones.
 	calibration = 0.15
