@@ -78,18 +78,21 @@ type heading struct {
 	label      ChangeType // of a prefix such as "fix:", or ""
 	topics     []string
 	rest       string // what follows the prefixes
-	searchable string // the topics and the rest
+	searchable string // the rest, after the prefixes that are more than labels
 }
 
 var (
 	prefix    = pattern(`^(?:\[([^\]]{1,40})\]:?|([\w./,-]{1,40})(?:\(([^)]{1,60})\))?!?:(?:\s|$))\s*`)
 	reference = pattern(`(?i)\(?(?:(?:close|fix|resolve)e?[sd]? )?#\d+\)?`)
+	// A pasted "TypeError: ..." is not about the folder types or the file errors.js.
+	exception = pattern(`\w(?:Error|Exception|Warning)$`)
 	// Prefixes of commit subjects that give neither a type nor a topic.
 	idleLabels = wordSet("chore wip style misc minor revert enh mnt maint")
 )
 
 func readTitle(title string) heading {
 	h := heading{rest: title}
+	var words []string
 	for range 3 {
 		m := prefix().FindStringSubmatch(h.rest)
 		if m == nil || len(m[0]) == len(h.rest) {
@@ -106,7 +109,7 @@ func readTitle(title string) heading {
 			case labels && (c.change == Test || c.change == Documentation):
 				h.label = c.change // "fix(tests): ..."
 			case !idleLabels[lower]:
-				h.topics = append(h.topics, topic)
+				words = append(words, topic)
 			}
 		}
 	}
@@ -115,7 +118,8 @@ func readTitle(title string) heading {
 			h.rest = rest
 		}
 	}
-	h.searchable = strings.TrimSpace(strings.Join(h.topics, " ") + " " + h.rest)
+	h.searchable = strings.TrimSpace(strings.Join(words, " ") + " " + h.rest)
+	h.topics = slices.DeleteFunc(words, func(word string) bool { return exception().MatchString(word) })
 	return h
 }
 

@@ -111,3 +111,22 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTopics(t *testing.T) {
+	for title, want := range map[string]string{
+		"proxy: retry the dial":                         "proxy",
+		"fix(compiler, ssr): hoist constants":           "compiler ssr",
+		"Warnings: keep the cause":                      "Warnings",
+		"TypeError: reply is not a function":            "",
+		"java.io.IOException: stream closed":            "",
+		"[parser] DeprecationWarning: invalid sequence": "parser",
+	} {
+		if got := strings.Join(Read(title).Topics, " "); got != want {
+			t.Errorf("%q: topics %q, want %q", title, got, want)
+		}
+	}
+	g := Read("TypeError: reply is not a function")
+	if !slices.ContainsFunc(g.Keywords, func(k Keyword) bool { return k.Text == "TypeError" }) {
+		t.Errorf("the exception's name is not searched for: %+v", g.Keywords)
+	}
+}

@@ -60,7 +60,7 @@ func (r *ranker) measureTopics(c *candidate, name string) {
 }
 
 // compareTopics counts against the files that lie outside the topic's folder,
-// if there is such a folder. Many prefixes, such as "TypeError:", name none.
+// if there is such a folder. Many prefixes, such as "Question:", name none.
 func (r *ranker) compareTopics() {
 	var best float32
 	for _, c := range r.candidates {
@@ -68,7 +68,7 @@ func (r *ranker) compareTopics() {
 	}
 	for _, c := range r.candidates {
 		if c.signals[score.Topic] == 0 && c.signals[score.TopicFile] == 0 {
-			c.noteIf(best == 1, score.OutsideTopic, float64(best), "outside the folder that the title's prefix names")
+			c.noteIf(best > 0, score.OutsideTopic, float64(best), "outside the folder that is named like the title's prefix")
 		}
 	}
 }
