@@ -68,7 +68,6 @@ type group struct {
 	repo     string
 	rows     []row
 	weight   float64
-	rights   int
 	offTopic bool
 	long     bool
 }
@@ -101,12 +100,9 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 					r.terms[param.factor] = append(r.terms[param.factor], term{int32(i), x})
 				}
 			}
-			if r.right {
-				g.rights++
-			}
 			g.rows = append(g.rows, r)
 		}
-		if g.rights > 0 || g.offTopic && len(g.rows) > 0 {
+		if slices.ContainsFunc(g.rows, func(r row) bool { return r.right }) || g.offTopic && len(g.rows) > 0 {
 			p.groups = append(p.groups, g)
 		}
 	}
