@@ -1,6 +1,6 @@
 # Building and testing need Go, a C compiler and git. Other tools are fetched on first use.
 
-.PHONY: build install test race lint help
+.PHONY: build install test race lint record-release help
 
 # A release sets VERSION. Without it, the binary reports what Go knows of the commit.
 VERSION ?=
@@ -35,6 +35,13 @@ lint: $(linter)
 
 $(linter):
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(linter_version)
+
+## record-release: record what the release VERSION promises; see docs/compatibility.md
+record-release:
+	$(if $(VERSION),,$(error name the release, as in: make record-release VERSION=v1.0.0))
+	go run ./cmd/internal/recordapi cmd/internal/released/$(VERSION)_test.go
+	go test ./cmd/internal/released
+	go test ./cmd/sextant -run TestReleasedInterface -record $(VERSION)
 
 ## help: list these targets
 help:
