@@ -1,5 +1,6 @@
-// Package engine answers questions about a snapshot of a workspace. This package
-// opens one as a configuration asks; the questions are in the packages below it.
+// Package engine opens an index as the settings ask, and describes it. The packages
+// below it each answer one question about a snapshot. A program should start from
+// [sextant/engine/session], which puts them together.
 package engine
 
 import (

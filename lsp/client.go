@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"encoding/json"
 	"log"
 	"slices"
 	"sync/atomic"
@@ -26,7 +27,8 @@ type client struct {
 	takesCodeActions    bool // as opposed to bare commands
 	takesAllSymbolKinds bool
 
-	tokens atomic.Int32 // progress tokens handed out
+	tokens atomic.Int32                    // progress tokens handed out
+	pushed atomic.Pointer[json.RawMessage] // the settings that the client last sent unasked
 }
 
 func newClient(ctx context.Context, rpc protocol.Client, caps *protocol.ClientCapabilities, log *log.Logger) *client {

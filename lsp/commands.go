@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,8 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"sextant/engine/session"
 )
 
 const (
@@ -26,56 +28,63 @@ const (
 	cmdStatus       = "sextant.status"
 )
 
-var commands = map[string]func(call, context.Context, *arguments) (answer, error){
-	cmdBuildContext: call.buildContext,
-	cmdCompleteNode: call.completeNode,
-	cmdDependencies: call.dependencies,
-	cmdGotoNode:     call.gotoNode,
-	cmdPullModel:    call.pullModel,
-	cmdReindex:      call.reindex,
-	cmdResolveGoal:  call.resolveGoal,
-	cmdResolvePlan:  call.resolvePlan,
-	cmdStatus:       call.status,
+var commands = map[string]command{
+	cmdBuildContext: commandOf(call.buildContext, packMenu),
+	cmdCompleteNode: commandOf(call.completeNode, completionMenu),
+	cmdDependencies: commandOf(call.dependencies, dependenciesMenu),
+	cmdGotoNode:     commandOf(call.gotoNode, nodeMenu),
+	cmdPullModel:    commandOf(call.pullModel, statusMenu),
+	cmdReindex:      commandOf(call.reindex, statusMenu),
+	cmdResolveGoal:  commandOf(call.resolveGoal, goalMenu),
+	cmdResolvePlan:  commandOf(call.resolvePlan, planMenu),
+	cmdStatus:       commandOf(call.status, statusMenu),
 }
 
 func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
 
-// arguments holds the keys of all commands. Each reads those that it knows.
-type arguments struct {
-	URI   uri.URI `json:"uri,omitzero"`
-	Show  bool    `json:"show,omitzero"`
-	Scope string  `json:"scope,omitzero"`
-	Limit *int    `json:"limit,omitzero"`
+// A command decodes its argument, does its work, and returns its result.
+type command func(ctx context.Context, st state, params *protocol.ExecuteCommandParams) (any, error)
 
-	Goal          string             `json:"goal,omitzero"`
-	Text          string             `json:"text,omitzero"`
-	Context       string             `json:"context,omitzero"`
-	Type          string             `json:"type,omitzero"`
-	MinConfidence *float64           `json:"minConfidence,omitzero"`
-	Origin        *protocol.Location `json:"origin,omitzero"`
-	Wait          bool               `json:"wait,omitzero"`
-	Budget        *int               `json:"budget,omitzero"`
-
-	Reference string `json:"reference,omitzero"`
-	Prefix    string `json:"prefix,omitzero"`
-	Strategy  string `json:"strategy,omitzero"`
-	Reverse   bool   `json:"reverse,omitzero"`
-	Depth     *int   `json:"depth,omitzero"`
-	TestsOnly bool   `json:"testsOnly,omitzero"`
-
-	Name string `json:"name,omitzero"`
-}
-
-// A call is a command, at work in the folder that it picked.
+// A call is a command at work in the folder that it picked.
 type call struct {
 	state
 	folder *folder
 }
 
-// An answer is a command's result, and how to present it if asked.
-type answer struct {
-	result any
-	menu   menu
+// commonArgs are the keys that every command takes.
+type commonArgs struct {
+	// URI is any file or folder. It picks the workspace folder.
+	URI uri.URI `json:"uri,omitzero"`
+	// Show has the server present the result, for a client with no plugin.
+	Show bool `json:"show,omitzero"`
+}
+
+// An argument is the argument of any command. Each embeds commonArgs.
+type argument interface {
+	// where returns the URI that picks the workspace folder, which may be zero.
+	where() uri.URI
+	shown() bool
+}
+
+func (a commonArgs) where() uri.URI { return a.URI }
+func (a commonArgs) shown() bool    { return a.Show }
+
+// commandOf makes a command of its work, and of the menu that presents its result.
+func commandOf[A argument, R any](run func(call, context.Context, A) (R, error), menuOf func(R) menu) command {
+	return func(ctx context.Context, st state, params *protocol.ExecuteCommandParams) (any, error) {
+		var args A
+		if err := decodeArgument(params.Arguments, &args); err != nil {
+			return nil, badParams(fmt.Errorf("%s: %w", params.Command, err))
+		}
+		c := call{st, st.folderFor(args.where())}
+		result, err := run(c, ctx, args)
+		if bad, ok := errors.AsType[*session.InputError](err); ok && bad.Field != "" && strings.HasPrefix(bad.Error(), bad.Field) {
+			err = fmt.Errorf("%s: %w", params.Command, err) // a key means little without its command
+		} else if err == nil && args.shown() {
+			c.present(ctx, menuOf(result))
+		}
+		return result, err
+	}
 }
 
 func (st state) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
@@ -83,96 +92,61 @@ func (st state) executeCommand(ctx context.Context, params *protocol.ExecuteComm
 	if !ok {
 		return nil, badParams(fmt.Errorf("unknown command %q: use one of %s", params.Command, strings.Join(commandNames(), ", ")))
 	}
-	args, err := parseArguments(params.Arguments)
-	if err != nil {
-		return nil, badParams(fmt.Errorf("%s: %w", params.Command, err))
-	}
-	where := args.URI
-	if where.IsZero() && args.Origin != nil {
-		where = args.Origin.URI
-	}
-
-	c := call{st, st.folderFor(where)}
-	answer, err := run(c, ctx, args)
+	result, err := run(ctx, st, params)
 	if err != nil {
 		return nil, err
 	}
-	if args.Show {
-		c.present(ctx, answer.menu)
+	raw, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
 	}
-	return c.withURIs(answer.result)
+	// With its keys in order, a reply does not depend on how its type is put together.
+	reply := jsontext.Value(raw)
+	err = reply.Format(jsontext.ReorderRawObjects(true))
+	return reply, err
 }
 
-func parseArguments(raw []protocol.LSPAny) (*arguments, error) {
-	args := &arguments{}
+func decodeArgument(raw []protocol.LSPAny, args any) error {
 	// An empty Lua table arrives as a list.
 	if len(raw) == 0 || len(raw) == 1 && string(raw[0]) == "[]" {
-		return args, nil
+		return nil
 	}
 	err := json.Unmarshal(raw[0], args)
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case len(raw) > 1 || ok && mismatch.Field == "":
-		return nil, errors.New("expected one object as the argument")
+		return errors.New("expected one object as the argument")
 	case ok:
-		return nil, fmt.Errorf("%s cannot be a %s", mismatch.Field, mismatch.Value)
-	case err != nil:
-		return nil, err
+		// The decoder's path to the key also names the structs that are embedded on the way.
+		keys := slices.DeleteFunc(strings.Split(mismatch.Field, "."), func(name string) bool { return strings.HasSuffix(name, "Args") })
+		return fmt.Errorf("%s cannot be a %s", strings.Join(keys, "."), mismatch.Value)
 	}
-	for _, count := range []struct {
-		key   string
-		value *int
-	}{{"limit", args.Limit}, {"depth", args.Depth}, {"budget", args.Budget}} {
-		if count.value != nil && *count.value < 1 {
-			return nil, fmt.Errorf("%s must be at least 1, not %d", count.key, *count.value)
-		}
-	}
-	if c := value(args.MinConfidence); c < 0 || c > 1 {
-		return nil, fmt.Errorf("minConfidence must be from 0 to 1, not %v", c)
-	}
-	return args, nil
+	return err
 }
 
-// command returns a command for a lens or a code action in the document at u.
-func command(title, name string, u uri.URI, args arguments) protocol.Command {
-	args.URI, args.Show = u, true
+// shownIn returns the common keys for a lens or a code action in a document.
+func shownIn(u uri.URI) commonArgs { return commonArgs{URI: u, Show: true} }
+
+// newCommand returns a command for the client to send back.
+func newCommand(title, name string, args argument) protocol.Command {
 	raw, _ := json.Marshal(args) // strings, numbers and ranges always encode
 	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{raw}}
 }
 
-// placeKeys are the keys under which results hold objects that have a path.
-// A JSON plan's own keys may hold a "path" too, and are left as they came.
-var placeKeys = []string{"files", "related", "subgoals", "node", "nodes", "alternatives", "tiers", "items", "skipped"}
+// scopeOf converts a scope that is given as a path, a file name or a URI.
+func scopeOf(scope string) session.Scope {
+	if u, err := uri.Parse(scope); err == nil && strings.HasPrefix(scope, "file:") {
+		return session.Scope(u.FsPath())
+	}
+	return session.Scope(scope)
+}
 
-// withURIs encodes a result, with a uri beside each path.
-func (c call) withURIs(result any) (protocol.LSPAny, error) {
-	raw, err := json.Marshal(result)
-	if err != nil {
-		return nil, err
+// convert returns the results of f for each element. It never returns nil, which
+// JSON would give as null.
+func convert[T, U any](list []T, f func(T) U) []U {
+	converted := make([]U, len(list))
+	for i, element := range list {
+		converted[i] = f(element)
 	}
-	var tree any
-	dec := json.NewDecoder(bytes.NewReader(raw))
-	dec.UseNumber()
-	if err := dec.Decode(&tree); err != nil {
-		return nil, err
-	}
-
-	var visit func(v any, ours bool)
-	visit = func(v any, ours bool) {
-		switch v := v.(type) {
-		case []any:
-			for _, element := range v {
-				visit(element, ours)
-			}
-		case map[string]any:
-			if path, ok := v["path"].(string); ok && ours {
-				v["uri"] = c.folder.uriOf(path)
-			}
-			for _, key := range placeKeys {
-				visit(v[key], key != "subgoals")
-			}
-		}
-	}
-	visit(tree, false)
-	return json.Marshal(tree)
+	return converted
 }

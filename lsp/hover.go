@@ -7,48 +7,45 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sextant/engine/config"
 	"sextant/engine/goal"
 	"sextant/engine/node"
 	"sextant/engine/rank"
-	"sextant/index"
 	"sextant/lsp/internal/markup"
 )
 
+// A hover is small, so these cut its lists short. They were chosen by eye.
 const (
 	maxHoverFiles      = 10
 	maxHoverCandidates = 8
-	// runnerUpFacts is the evidence shown after the first file: a hover is small.
+	// runnerUpFacts is how much evidence is shown for each file after the first.
 	runnerUpFacts = 3
 )
 
 func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	return inDocument(ctx, st, params.TextDocument.URI, func(v *view, d *doc, features config.Features) (*protocol.Hover, error) {
-		if !features.Hover {
-			return nil, nil
-		}
-		offset := d.text.Offset(params.Position)
-		w := &hoverWriter{Style: st.client.hoverStyle, folder: v.folder}
-		for _, g := range d.goals() {
-			if g.Start <= offset && offset <= g.End {
-				args := d.arguments(g)
-				result, err := call{st, v.folder}.rank(ctx, &args)
-				if err != nil {
-					return nil, err
-				}
-				w.goal(result)
-				return w.hover(args.Origin.Range), nil
-			}
-		}
-		return withSnapshot(ctx, v, func(s *index.Snapshot) (*protocol.Hover, error) {
-			name, err := v.nameAt(s, d, offset)
-			if err != nil || name.Plain || len(name.Candidates) < 2 {
+	v, err := st.visit(ctx, params.TextDocument.URI)
+	if v == nil || !v.features.Hover {
+		return nil, err
+	}
+	w := &hoverWriter{Style: st.client.hoverStyle, folder: v.folder}
+	offset := v.doc.text.Offset(params.Position)
+	for _, g := range v.doc.goals() {
+		if g.Start <= offset && offset <= g.End {
+			args := v.doc.resolveArgs(g)
+			result, err := v.resolveGoal(ctx, args)
+			if err != nil {
 				return nil, err
 			}
-			w.candidates(name.Text, name.Candidates)
-			return w.hover(d.text.Range(name.Start, name.End)), nil
-		})
-	})
+			w.goal(result.Result)
+			return w.hover(args.Origin.Range), nil
+		}
+	}
+
+	name, err := v.nameAt(ctx, params.Position)
+	if err != nil || name.Plain || len(name.Candidates) < 2 {
+		return nil, err
+	}
+	w.candidates(name.Text, name.Candidates)
+	return w.hover(v.doc.text.Range(name.Start, name.End)), nil
 }
 
 type hoverWriter struct {

@@ -8,12 +8,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sextant/engine/config"
 	"sextant/engine/goal"
 	"sextant/engine/node"
-	"sextant/engine/subject"
+	"sextant/engine/session"
 	"sextant/engine/todo"
-	"sextant/index"
 	"sextant/lsp/internal/markup"
 )
 
@@ -21,38 +19,30 @@ import (
 const maxGoalLenses = 1000
 
 func (st state) codeLens(ctx context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	return inDocument(ctx, st, params.TextDocument.URI, func(v *view, d *doc, features config.Features) ([]protocol.CodeLens, error) {
-		lenses := []protocol.CodeLens{}
-		if features.GoalLenses {
-			lenses = append(lenses, goalLenses(d)...)
-		}
-		// The client is asked to list lenses again once the index is ready.
-		if !v.indexer.ready() || !d.language.IsCode() || !features.NodeLenses && !features.SourceLenses {
-			return lenses, nil
-		}
-		more, err := withSnapshot(ctx, v, func(s *index.Snapshot) ([]protocol.CodeLens, error) {
-			f, ok := v.fileOf(s, d)
-			if !ok {
-				return nil, nil
-			}
-			return nodeLenses(s, f, d, features, st.client), nil
-		})
-		return append(lenses, more...), err
-	})
+	v, err := st.visit(ctx, params.TextDocument.URI)
+	if v == nil {
+		return nil, err
+	}
+	lenses := []protocol.CodeLens{}
+	if v.features.GoalLenses {
+		lenses = append(lenses, goalLenses(v.doc)...)
+	}
+	marks, err := v.folder.Landmarks(ctx, session.LandmarksRequest{Path: v.path, Tests: v.features.NodeLenses, Types: v.features.SourceLenses})
+	return append(lenses, v.nodeLenses(marks)...), err
 }
 
 func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 	for _, g := range d.goals() {
-		args := d.arguments(g)
+		args := d.resolveArgs(g)
 		at := args.Origin.Range
 		// Editors want a lens on one line.
 		if at.End.Line != at.Start.Line {
 			at = d.text.Range(g.Start, g.Start+bytes.IndexByte(d.text.Bytes()[g.Start:], '\n'))
 		}
-		lenses = append(lenses, protocol.CodeLens{Range: at, Command: command("Resolve files for this goal", cmdResolveGoal, d.uri, args)})
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve files for this goal", cmdResolveGoal, args)})
 		if g.Kind == todo.Heading {
-			args = arguments{Text: string(d.text.Bytes()[g.Start:g.SectionEnd]), Origin: args.Origin}
-			lenses = append(lenses, protocol.CodeLens{Range: at, Command: command("Resolve this plan", cmdResolvePlan, d.uri, args)})
+			plan := resolvePlanArgs{commonArgs: shownIn(d.uri), Text: string(d.text.Bytes()[g.Start:g.SectionEnd]), goalArgs: goalArgs{Origin: args.Origin}}
+			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve this plan", cmdResolvePlan, plan)})
 		}
 		if len(lenses) >= maxGoalLenses {
 			break
@@ -61,31 +51,24 @@ func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 	return lenses
 }
 
-// arguments returns what resolves a goal that is written in d.
-func (d *doc) arguments(g todo.Goal) arguments {
-	return arguments{Goal: g.Text, Context: g.Context, Origin: &protocol.Location{URI: d.uri, Range: d.text.Range(g.Start, g.End)}}
+// resolveArgs returns what resolves a goal that is written in d.
+func (d *doc) resolveArgs(g todo.Goal) resolveGoalArgs {
+	origin := &protocol.Location{URI: d.uri, Range: d.text.Range(g.Start, g.End)}
+	return resolveGoalArgs{commonArgs: shownIn(d.uri), Goal: g.Text, goalArgs: goalArgs{Context: g.Context, Origin: origin}}
 }
 
-func nodeLenses(s *index.Snapshot, f index.FileID, d *doc, features config.Features, c *client) (lenses []protocol.CodeLens) {
-	rangeOf := c.nameRanges(s)
-	add := func(ref index.DefRef, title, name string, args arguments) {
-		lenses = append(lenses, protocol.CodeLens{Range: rangeOf(ref), Command: command(markup.Line(title), name, d.uri, args)})
+func (v *visit) nodeLenses(marks session.Landmarks) (lenses []protocol.CodeLens) {
+	add := func(mark session.Landmark, title, name string, args argument) {
+		lenses = append(lenses, protocol.CodeLens{Range: v.client.rangeOf(mark.Place), Command: newCommand(markup.Line(title), name, args)})
 	}
-	if features.NodeLenses {
-		for _, test := range subject.OfTests(s, f) {
-			add(test.Test, "Go to node (prefer source): "+test.Name, cmdGotoNode, arguments{Reference: test.Reference, Strategy: string(node.PreferSource)})
-		}
+	for _, test := range marks.Tests {
+		subject := gotoNodeArgs{commonArgs: shownIn(v.doc.uri), Reference: test.Reference, Strategy: node.PreferSource}
+		add(test, "Go to node (prefer source): "+test.Name, cmdGotoNode, subject)
 	}
-	if features.SourceLenses {
-		for i, def := range s.Defs(f) {
-			if !def.Kind.IsType() || def.Parent >= 0 {
-				continue
-			}
-			if n := node.Of(s, index.DefRef{File: f, Def: i}); !n.IsTest {
-				add(n.Ref, "Tests", cmdDependencies, arguments{Reference: n.ID, Reverse: true, TestsOnly: true})
-				add(n.Ref, "Dependents", cmdDependencies, arguments{Reference: n.ID, Reverse: true})
-			}
-		}
+	for _, mark := range marks.Types {
+		self := gotoNodeArgs{commonArgs: shownIn(v.doc.uri), Reference: mark.Reference}
+		add(mark, "Tests", cmdDependencies, dependenciesArgs{gotoNodeArgs: self, Reverse: true, TestsOnly: true})
+		add(mark, "Dependents", cmdDependencies, dependenciesArgs{gotoNodeArgs: self, Reverse: true})
 	}
 	return lenses
 }
@@ -108,7 +91,7 @@ func (st state) codeAction(_ context.Context, params *protocol.CodeActionParams)
 	if goal.Check(text) != nil {
 		return actions, nil
 	}
-	cmd := command("Resolve files for this selection", cmdResolveGoal, d.uri, d.arguments(todo.Goal{Text: text, Start: start, End: end}))
+	cmd := newCommand("Resolve files for this selection", cmdResolveGoal, d.resolveArgs(todo.Goal{Text: text, Start: start, End: end}))
 	if !st.client.takesCodeActions {
 		return append(actions, &cmd), nil
 	}

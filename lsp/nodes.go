@@ -1,27 +1,27 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"sextant/engine/node"
-	"sextant/index"
+	"sextant/engine/session"
 	"sextant/lsp/internal/document"
 )
 
-const defaultCompletions = 50
-
-// A placedNode is a node with the range of its name.
-type placedNode struct {
-	node.Node
-	Range protocol.Range `json:"range"`
+type gotoNodeArgs struct {
+	commonArgs
+	Reference string        `json:"reference,omitzero"`
+	Strategy  node.Strategy `json:"strategy,omitzero"`
+	Scope     string        `json:"scope,omitzero"`
 }
 
-// nodeResult is a [node.Result] for an editor.
+func (a gotoNodeArgs) request() session.NodeRequest {
+	return session.NodeRequest{Reference: a.Reference, Strategy: a.Strategy, Scope: scopeOf(a.Scope)}
+}
+
 type nodeResult struct {
 	*node.Result
 	Node         *placedNode   `json:"node"`
@@ -29,130 +29,99 @@ type nodeResult struct {
 	Strategy     node.Strategy `json:"strategy"`
 }
 
-func (c call) gotoNode(ctx context.Context, args *arguments) (answer, error) {
-	return c.withNode(ctx, args, func(s *index.Snapshot, found *node.Result, opts node.Options) answer {
-		result := c.placeResult(s, found, opts.Strategy)
-		return answer{result, nodeMenu(result)}
-	})
+// A linkedNode is a node with the URI of its file.
+type linkedNode struct {
+	node.Node
+	URI uri.URI `json:"uri"`
 }
 
-func (c call) dependencies(ctx context.Context, args *arguments) (answer, error) {
-	return c.withNode(ctx, args, func(s *index.Snapshot, found *node.Result, opts node.Options) answer {
-		resolved := c.placeResult(s, found, opts.Strategy)
-		result := struct {
-			nodeResult
-			Reverse bool        `json:"reverse"`
-			Edges   []node.Edge `json:"edges"`
-			Nodes   []node.Node `json:"nodes"`
-		}{resolved, args.Reverse, []node.Edge{}, []node.Node{}}
-		if found.Node == nil {
-			return answer{result, nodeMenu(resolved)}
-		}
-		deps := node.DependenciesIn(s, *found.Node, args.Reverse, value(args.Depth), opts.Scope)
-		if args.TestsOnly {
-			keepTests(deps)
-		}
-		result.Edges, result.Nodes = deps.Edges, deps.Nodes
-		return answer{result, depsMenu(deps, args.TestsOnly)}
-	})
+// A placedNode is a linkedNode with the range of its name.
+type placedNode struct {
+	linkedNode
+	Range protocol.Range `json:"range"`
 }
 
-// keepTests drops all but the tests that are one edge away.
-func keepTests(deps *node.Deps) {
-	kept := map[string]bool{}
-	for _, n := range deps.Nodes[1:] {
-		kept[n.ID] = n.IsTest
+func (f *folder) linkedNode(n node.Node) linkedNode { return linkedNode{n, f.uriOf(n.Path)} }
+
+func (c call) nodeResult(found *session.NodeResult) *nodeResult {
+	place := func(n node.Node) placedNode {
+		return placedNode{c.folder.linkedNode(n), c.client.rangeOf(found.Places[n.ID])}
 	}
-	reached := map[string]bool{deps.Node.ID: true}
-	deps.Edges = slices.DeleteFunc(deps.Edges, func(e node.Edge) bool {
-		_, far := deps.Ends(e)
-		keep := e.Depth == 1 && kept[far]
-		reached[far] = reached[far] || keep
-		return !keep
-	})
-	deps.Nodes = slices.DeleteFunc(deps.Nodes, func(n node.Node) bool { return !reached[n.ID] })
-}
-
-// withNode resolves the reference in args, and answers from the result.
-func (c call) withNode(ctx context.Context, args *arguments, then func(*index.Snapshot, *node.Result, node.Options) answer) (answer, error) {
-	_, err := node.ParseStrategy(args.Strategy)
-	if err = cmp.Or(node.Check(args.Reference), err); err != nil {
-		return answer{}, badParams(err)
-	}
-	scope, err := c.scope(args.Scope)
-	if err != nil {
-		return answer{}, err
-	}
-	return c.whenReady(ctx, func(v *view, s *index.Snapshot) (answer, error) {
-		opts := node.Options{Strategy: node.Strategy(cmp.Or(args.Strategy, v.cfg.Nodes.Strategy)), Scope: scope}
-		found, err := node.Resolve(s, args.Reference, opts)
-		if err != nil {
-			return answer{}, err
-		}
-		return then(s, found, opts), nil
-	})
-}
-
-func (c call) placeResult(s *index.Snapshot, found *node.Result, strategy node.Strategy) nodeResult {
-	result := nodeResult{Result: found, Alternatives: []placedNode{}, Strategy: strategy}
-	rangeOf := c.client.nameRanges(s)
+	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy}
 	if found.Node != nil {
-		result.Node = &placedNode{*found.Node, rangeOf(found.Node.Ref)}
-	}
-	for _, n := range found.Alternatives {
-		result.Alternatives = append(result.Alternatives, placedNode{n, rangeOf(n.Ref)})
+		result.Node = new(place(*found.Node))
 	}
 	return result
 }
 
-func (c call) completeNode(ctx context.Context, args *arguments) (answer, error) {
-	return c.whenReady(ctx, func(_ *view, s *index.Snapshot) (answer, error) {
-		nodes := matchingNodes(s, args.Prefix, cmp.Or(value(args.Limit), defaultCompletions))
-		m := menu{title: "Nodes that match " + args.Prefix, empty: "no node matches " + args.Prefix}
-		for _, n := range nodes {
-			m.choices = append(m.choices, nodeChoice(n))
-		}
-		return answer{map[string]any{"nodes": nodes}, m}, nil
+func (c call) gotoNode(ctx context.Context, args gotoNodeArgs) (*nodeResult, error) {
+	found, err := c.folder.FindNode(ctx, args.request())
+	if err != nil {
+		return nil, err
+	}
+	return c.nodeResult(found), nil
+}
+
+type dependenciesArgs struct {
+	gotoNodeArgs
+	Reverse   bool `json:"reverse,omitzero"`
+	Depth     *int `json:"depth,omitzero"`
+	TestsOnly bool `json:"testsOnly,omitzero"`
+}
+
+type dependenciesResult struct {
+	nodeResult
+	Reverse bool         `json:"reverse"`
+	Edges   []node.Edge  `json:"edges"`
+	Nodes   []linkedNode `json:"nodes"`
+
+	testsOnly bool
+}
+
+func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*dependenciesResult, error) {
+	deps, err := c.folder.Dependencies(ctx, session.DependenciesRequest{
+		NodeRequest: args.request(), Reverse: args.Reverse, Depth: args.Depth, TestsOnly: args.TestsOnly,
 	})
+	if err != nil {
+		return nil, err
+	}
+	graph := value(deps.Graph)
+	return &dependenciesResult{
+		nodeResult: *c.nodeResult(deps.Found),
+		Reverse:    args.Reverse,
+		Edges:      append([]node.Edge{}, graph.Edges...),
+		Nodes:      convert(graph.Nodes, c.folder.linkedNode),
+		testsOnly:  args.TestsOnly,
+	}, nil
 }
 
-// matchingNodes returns the best matches of what a user has typed so far.
-func matchingNodes(s *index.Snapshot, query string, limit int) []node.Node {
-	const most = 1000
-	limit = min(limit, most)
-	found, err := node.Resolve(s, query, node.Options{Limit: limit})
-	if err != nil || found.Total == 0 { // an empty query matches nothing
-		return []node.Node{}
-	}
-	nodes := found.Matches()
-	return nodes[:min(limit, len(nodes))]
+type completeNodeArgs struct {
+	commonArgs
+	Prefix string `json:"prefix,omitzero"`
+	Limit  *int   `json:"limit,omitzero"`
 }
 
-// nameRanges returns a function that finds the name of a definition, or the
-// start of a file. It reads each file once.
-func (c *client) nameRanges(s *index.Snapshot) func(index.DefRef) protocol.Range {
-	texts := map[index.FileID]*document.Text{}
-	return func(ref index.DefRef) protocol.Range {
-		if ref.Def < 0 {
-			return protocol.Range{}
-		}
-		text, ok := texts[ref.File]
-		if !ok {
-			if raw, err := s.Text(ref.File); err == nil {
-				text = document.New(raw, c.encoding)
-			}
-			texts[ref.File] = text
-		}
-		def := s.Defs(ref.File)[ref.Def]
-		if text == nil {
-			return lineRange(def.Line) // the disk has moved on, and the index is about to
-		}
-		end := min(def.NameStart+len(def.Name), len(text.Bytes()))
-		if def.NameStart > end || !strings.EqualFold(string(text.Bytes()[def.NameStart:end]), def.Name) {
-			end = def.NameStart // the name is not written there, as for a default export
-		}
-		return text.Range(def.NameStart, end)
+type completionResult struct {
+	Nodes []linkedNode `json:"nodes"`
+
+	prefix string
+}
+
+func (c call) completeNode(ctx context.Context, args completeNodeArgs) (*completionResult, error) {
+	nodes, err := c.folder.Complete(ctx, session.CompleteRequest{Prefix: args.Prefix, Limit: args.Limit})
+	if err != nil {
+		return nil, err
 	}
+	return &completionResult{convert(nodes, c.folder.linkedNode), args.Prefix}, nil
+}
+
+// rangeOf returns the range of a name, in the client's columns.
+func (c *client) rangeOf(place session.Place) protocol.Range {
+	line := []byte(place.Before + place.Name)
+	at := document.New(line, c.encoding).Range(len(place.Before), len(line))
+	at.Start.Line += uint32(place.Line - 1)
+	at.End.Line += uint32(place.Line - 1)
+	return at
 }
 
 // lineRange returns the empty range at the start of a line that counts from 1.

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,12 +10,10 @@ import (
 	"go.lsp.dev/protocol"
 
 	"sextant/engine/node"
-	"sextant/engine/pack"
-	"sextant/engine/plan"
-	"sextant/engine/rank"
 	"sextant/lsp/internal/markup"
 )
 
+// A client shows a menu as a row of buttons or a short list, so it must be small.
 const (
 	maxChoices     = 25
 	maxTitleLength = 80
@@ -91,7 +90,7 @@ func headline(text string) string {
 	return strings.TrimSpace(line)
 }
 
-func goalMenu(result *rank.Result) menu {
+func goalMenu(result *goalResult) menu {
 	m := menu{title: "Files for: " + headline(result.Goal), empty: "no file matches: " + headline(result.Goal)}
 	if len(result.Warnings) > 0 {
 		m.title += " (" + strings.Join(result.Warnings, "; ") + ")"
@@ -102,7 +101,7 @@ func goalMenu(result *rank.Result) menu {
 	return m
 }
 
-func planMenu(result *plan.Result) menu {
+func planMenu(result *planResult) menu {
 	m := menu{title: "Files for the plan: " + headline(result.Plan.Goal), empty: "no file matches any step of this plan"}
 	// A long plan shows fewer files for each step rather than fewer steps.
 	each := max(1, maxChoices/len(result.Answers))
@@ -115,7 +114,7 @@ func planMenu(result *plan.Result) menu {
 	return m
 }
 
-func packMenu(p *pack.Pack) menu {
+func packMenu(p *packResult) menu {
 	m := menu{title: fmt.Sprintf("Context, %d of %d tokens", p.Used, p.Budget), empty: "no file matches: " + headline(p.Goal)}
 	for _, tier := range p.Tiers {
 		for _, item := range tier.Items {
@@ -125,7 +124,7 @@ func packMenu(p *pack.Pack) menu {
 	return m
 }
 
-func nodeMenu(result nodeResult) menu {
+func nodeMenu(result *nodeResult) menu {
 	name := headline(result.Reference)
 	m := menu{title: "Which " + name + "?", empty: "no node matches " + name}
 	if result.Total == 0 {
@@ -160,19 +159,30 @@ func nodeMenu(result nodeResult) menu {
 	return m
 }
 
-func depsMenu(deps *node.Deps, testsOnly bool) menu {
+func dependenciesMenu(result *dependenciesResult) menu {
+	if result.Node == nil {
+		return nodeMenu(&result.nodeResult)
+	}
 	what := "Dependencies"
-	if testsOnly {
+	if result.testsOnly {
 		what = "Tests"
-	} else if deps.Reverse {
+	} else if result.Reverse {
 		what = "Dependents"
 	}
-	name := deps.Node.Qualified()
-	m := menu{title: what + " of " + name, empty: "found no " + strings.ToLower(what) + " of " + name}
-	for _, n := range deps.Nodes[1:] {
-		m.choices = append(m.choices, nodeChoice(n))
-	}
-	return m
+	name := result.Node.Qualified()
+	return menu{title: what + " of " + name, empty: "found no " + strings.ToLower(what) + " of " + name, choices: nodeChoices(result.Nodes[1:])}
+}
+
+func completionMenu(result *completionResult) menu {
+	return menu{title: "Nodes that match " + result.prefix, empty: "no node matches " + result.prefix, choices: nodeChoices(result.Nodes)}
+}
+
+func statusMenu(status *statusResult) menu {
+	return menu{empty: fmt.Sprintf("%d files indexed, %d skipped; model: %s", status.Files, len(status.Skipped), cmp.Or(status.Model, "none"))}
+}
+
+func nodeChoices(nodes []linkedNode) []choice {
+	return convert(nodes, func(n linkedNode) choice { return nodeChoice(n.Node) })
 }
 
 func nodeChoice(n node.Node) choice {

@@ -8,7 +8,6 @@ package lsp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +19,9 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
+	"sextant/engine/session"
 	"sextant/lsp/internal/rpc"
 )
 
@@ -40,7 +41,7 @@ func Serve(ctx context.Context, in io.Reader, out, logTo io.Writer, version stri
 	defer s.mu.Unlock()
 	s.phase = stopped
 	for _, f := range s.state.folders {
-		f.close()
+		f.Close()
 	}
 	s.closing.Wait()
 	return errors.Join(err, s.exitErr)
@@ -54,11 +55,12 @@ type server struct {
 	conn    *rpc.Conn
 	closing sync.WaitGroup // folders that were removed and are still closing
 
-	mu       sync.Mutex // held while a message is taken
-	phase    phase
-	exitErr  error
-	state    state
-	settings json.RawMessage // the last that the client pushed
+	mu      sync.Mutex // held while a message is taken, and guards the rest
+	phase   phase
+	exitErr error
+	state   state
+	// firstFolders are the workspace folders that initialize named.
+	firstFolders []uri.URI
 }
 
 type phase int
@@ -95,7 +97,10 @@ var notifications = map[string]func(*server, []byte) error{
 func requestOf[P, R any](handle func(state, context.Context, *P) (R, error)) request {
 	return func(st state, raw []byte) (rpc.Work, error) {
 		params, err := decode[P](raw)
-		return func(ctx context.Context) (any, error) { return handle(st, ctx, params) }, err
+		return func(ctx context.Context) (any, error) {
+			result, err := handle(st, ctx, params)
+			return result, protocolError(err)
+		}, err
 	}
 }
 
@@ -121,6 +126,16 @@ func decode[P any](raw []byte) (*P, error) {
 }
 
 func badParams(err error) error { return jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error()) }
+
+// protocolError gives a session's error the code that the protocol has for it.
+func protocolError(err error) error {
+	if _, bad := errors.AsType[*session.InputError](err); bad {
+		return badParams(err)
+	} else if errors.Is(err, session.ErrOutdated) {
+		return protocol.ErrContentModified
+	}
+	return err
+}
 
 // Accept implements [rpc.Handler].
 func (s *server) Accept(method string, params []byte) (rpc.Work, error) {
@@ -178,9 +193,9 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		return nil, err
 	}
 	s.phase = initialized
-	s.settings = ownSettings(params.InitializationOptions)
 	s.state.client = newClient(s.ctx, s.conn.Client(), &params.Capabilities, s.log)
-	s.setFolders(initialFolders(params))
+	s.state.client.pushSettings(params.InitializationOptions)
+	s.firstFolders = initialFolders(params)
 	if params.ProcessID != nil && int(*params.ProcessID) == os.Getppid() {
 		go s.followParent(os.Getppid())
 	}
@@ -208,12 +223,13 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	}, nil
 }
 
-// start begins indexing at the first message after initialize. That should be
-// the initialized notification, but scripts tend to leave it out.
+// start opens the folders at the first message after initialize, since a client may
+// not be asked for settings sooner. That message should be the initialized
+// notification, but scripts tend to leave it out.
 func (s *server) start() {
 	if s.phase == initialized {
 		s.phase = running
-		s.configure(s.state.folders...)
+		s.setFolders(s.firstFolders)
 	}
 }
 

@@ -63,6 +63,7 @@ func TestBadInputIsRefusedAndTheServerGoesOn(t *testing.T) {
 		{"resolveGoal", object{"goal": " "}, "empty"},
 		{"resolveGoal", object{"goal": strings.Repeat("x", 1<<20+1)}, "1 MiB"},
 		{"resolveGoal", object{"goal": 3}, "goal cannot be a number"},
+		{"resolveGoal", object{"goal": "a", "limit": "few"}, "resolveGoal: limit cannot be a string"},
 		{"resolveGoal", object{"goal": "a", "type": "chore"}, "chore"},
 		{"resolveGoal", object{"goal": "a", "limit": 0}, "limit"},
 		{"resolveGoal", object{"goal": "a", "minConfidence": 60}, "minConfidence"},

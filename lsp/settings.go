@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 const (
@@ -18,36 +19,36 @@ func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationP
 	// Some clients push every server's settings, so only our section counts.
 	var sections map[string]json.RawMessage
 	if json.Unmarshal(params.Settings, &sections) == nil {
-		if settings := ownSettings(sections[settingsSection]); settings != nil {
-			s.settings = settings
-		}
+		s.state.client.pushSettings(sections[settingsSection])
 	}
-	s.configure(s.state.folders...)
+	for _, f := range s.state.folders {
+		f.Reload()
+	}
 	return nil
 }
 
-// configure gives folders their settings, from the client if it can be asked.
-func (s *server) configure(folders ...*folder) {
-	c, pushed := s.state.client, s.settings
-	for _, f := range folders {
-		f.configure(func(ctx context.Context) json.RawMessage {
-			if pulled := c.settings(ctx, f); pulled != nil {
-				return pulled
-			}
-			return pushed
-		})
+// pushSettings keeps the settings that the client has sent, if there are any.
+func (c *client) pushSettings(raw []byte) {
+	if settings := ownSettings(raw); settings != nil {
+		c.pushed.Store(&settings)
 	}
 }
 
-// settings asks for a folder's settings. It returns nil if there are none.
-func (c *client) settings(ctx context.Context, f *folder) json.RawMessage {
+// settings returns those of a folder: from the client if it can be asked, and
+// otherwise the last that it sent.
+func (c *client) settings(ctx context.Context, folder *uri.URI) json.RawMessage {
+	if pulled := c.pullSettings(ctx, folder); pulled != nil {
+		return pulled
+	}
+	return value(c.pushed.Load())
+}
+
+// pullSettings asks for a folder's settings. It returns nil if there are none.
+func (c *client) pullSettings(ctx context.Context, folder *uri.URI) json.RawMessage {
 	if !c.canConfigure {
 		return nil
 	}
-	item := protocol.ConfigurationItem{Section: new(settingsSection)}
-	if !f.loose() {
-		item.ScopeURI = &f.uri
-	}
+	item := protocol.ConfigurationItem{Section: new(settingsSection), ScopeURI: folder}
 	ctx, cancel := context.WithTimeout(ctx, settingsTimeout)
 	defer cancel()
 	values, err := c.rpc.Configuration(ctx, &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{item}})

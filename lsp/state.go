@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -28,12 +27,12 @@ func (st state) folderFor(u uri.URI) *folder {
 	// A folder's index covers its whole repository, which is the second choice.
 	for _, dirOf := range []func(*folder) string{
 		func(f *folder) string { return f.dir },
-		func(f *folder) string { return f.base },
+		func(f *folder) string { return f.Root().Dir },
 	} {
 		var best *folder
 		var shortest string
 		for _, f := range st.folders {
-			if rel, ok := relative(dirOf(f), u.FsPath()); ok && (best == nil || len(rel) < len(shortest)) {
+			if rel, ok := (files.Root{Dir: dirOf(f)}).PathOf(u.FsPath()); ok && (best == nil || len(rel) < len(shortest)) {
 				best, shortest = f, rel
 			}
 		}
@@ -67,7 +66,7 @@ func (s *server) didChangeWorkspaceFolders(params *protocol.DidChangeWorkspaceFo
 		removed := slices.ContainsFunc(params.Event.Removed, func(r protocol.WorkspaceFolder) bool {
 			return filepath.Clean(r.URI.FsPath()) == f.dir
 		})
-		if !removed && !f.loose() {
+		if !removed && !f.isStandIn() {
 			uris = append(uris, f.uri)
 		}
 	}
@@ -89,21 +88,21 @@ func (s *server) setFolders(uris []uri.URI) {
 		}
 		if i := slices.IndexFunc(s.state.folders, same); i >= 0 {
 			folders = append(folders, s.state.folders[i])
-		} else if root, err := rootOf(u); err != nil {
+		} else if f, err := s.state.client.openFolder(u); err != nil {
 			s.state.client.warn(err.Error())
 		} else {
-			folders = append(folders, newFolder(s.ctx, s.state.client, u, root))
+			folders = append(folders, f)
 		}
 	}
 	if len(folders) == 0 {
-		folders = append(folders, newLooseFolder(s.ctx, s.state.client, s.commonDir()))
+		folders = append(folders, s.state.client.openStandIn(s.commonDir()))
 	}
 
 	old := s.state.folders
 	s.state.folders = folders
 	for _, f := range old {
 		if !slices.Contains(folders, f) {
-			s.closing.Go(f.close)
+			s.closing.Go(f.Close)
 		}
 	}
 	for _, f := range folders {
@@ -111,23 +110,9 @@ func (s *server) setFolders(uris []uri.URI) {
 			continue
 		}
 		for _, d := range s.state.docs {
-			f.setBuffer(d)
-		}
-		if s.phase == running {
-			s.configure(f)
+			f.setDocument(d)
 		}
 	}
-}
-
-func rootOf(u uri.URI) (files.Root, error) {
-	if !u.IsFile() {
-		return files.Root{}, fmt.Errorf("cannot index %s: it is not a folder on this machine", u)
-	}
-	root, err := files.FindRoot(u.FsPath())
-	if err == nil && root.TooBroad() {
-		err = fmt.Errorf("%s is too broad to index: open a project's folder instead", root.Dir)
-	}
-	return root, err
 }
 
 // commonDir returns the innermost folder that holds the open files. Paths start
@@ -140,10 +125,10 @@ func (s *server) commonDir() string {
 			continue
 		}
 		if common == "" {
-			common = filepath.Dir(physical(u.FsPath()))
+			common = filepath.Dir(files.Physical(u.FsPath()))
 		}
 		for dir := common; ; dir = filepath.Dir(dir) {
-			if _, ok := relative(dir, u.FsPath()); ok {
+			if _, ok := (files.Root{Dir: dir}).PathOf(u.FsPath()); ok {
 				common = dir
 				break
 			} else if dir == filepath.Dir(dir) {
@@ -152,25 +137,4 @@ func (s *server) commonDir() string {
 		}
 	}
 	return common
-}
-
-// relative returns the slash path of name inside dir, however either spells
-// its symbolic links. A link that leaves dir is not inside it.
-func relative(dir, name string) (string, bool) {
-	if dir == "" {
-		return "", false
-	}
-	rel, err := filepath.Rel(physical(dir), physical(name))
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-// physical resolves the links in as much of name as exists.
-func physical(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(name); dir != name {
-		return filepath.Join(physical(dir), filepath.Base(name))
-	}
-	return name
 }

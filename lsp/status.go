@@ -1,72 +1,79 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
+	"go.lsp.dev/uri"
+
 	"sextant/engine"
-	"sextant/index"
-	"sextant/index/embed"
+	"sextant/engine/session"
+	"sextant/index/files"
 )
 
-func (c call) status(ctx context.Context, args *arguments) (answer, error) {
-	scope, err := c.scope(args.Scope)
-	if err != nil {
-		return answer{}, err
-	}
-	return c.whenReady(ctx, func(v *view, s *index.Snapshot) (answer, error) {
-		status := engine.StatusOf(v.indexer.ws, s, scope)
-		summary := fmt.Sprintf("%d files indexed, %d skipped; model: %s", status.Files, len(status.Skipped), cmp.Or(status.Model, "none"))
-		return answer{status, menu{empty: summary}}, nil
-	})
+type statusArgs struct {
+	commonArgs
+	Scope string `json:"scope,omitzero"`
 }
 
-func (c call) reindex(ctx context.Context, args *arguments) (answer, error) {
-	v, err := c.folder.enter(ctx, true)
+type statusResult struct {
+	engine.Status
+	Skipped []skippedFile `json:"skipped"`
+}
+
+type skippedFile struct {
+	files.Skip
+	URI uri.URI `json:"uri"`
+}
+
+func (c call) status(ctx context.Context, args statusArgs) (*statusResult, error) {
+	status, err := c.folder.Status(ctx, session.StatusRequest{Scope: scopeOf(args.Scope)})
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
-	defer v.leave()
-	x := v.indexer
-	x.progress.report(x.activity(), 0, 0)
-	err = x.scan(ctx, x.ws.Rebuild)
-	x.progress.end()
-	if err != nil {
-		return answer{}, err
+	return &statusResult{status, convert(status.Skipped, func(skip files.Skip) skippedFile {
+		return skippedFile{skip, c.folder.uriOf(skip.Path)}
+	})}, nil
+}
+
+func (c call) reindex(ctx context.Context, args statusArgs) (*statusResult, error) {
+	if _, err := c.folder.Index(ctx, session.IndexRequest{Rebuild: true}); err != nil {
+		return nil, err
 	}
 	return c.status(ctx, args)
 }
 
-func (c call) pullModel(ctx context.Context, args *arguments) (answer, error) {
-	v, err := c.folder.enter(ctx, false)
-	if err != nil {
-		return answer{}, err
-	}
-	name := cmp.Or(args.Name, v.cfg.Model.Name)
-	v.leave()
+type pullModelArgs struct {
+	statusArgs
+	Name string `json:"name,omitzero"`
+}
 
-	cacheDir, err := index.DefaultCacheDir()
-	if err != nil {
-		return answer{}, err
-	}
-	p := progress{client: c.client}
-	_, err = embed.NewStore(cacheDir).Pull(ctx, name, func(file string, done, total int64) {
-		// Only the table is large enough to be worth a percentage.
-		if total < 4<<20 {
-			total = 0
-		}
-		p.report(fmt.Sprintf("Downloading %s: %s, %d MB", name, file, done>>20), done, total)
+// largeDownload is the size from which a file gets a percentage. Of a model's files
+// only the table is as large, and a percentage cannot go back for the next file.
+const largeDownload = 4 << 20
+
+func (c call) pullModel(ctx context.Context, args pullModelArgs) (*statusResult, error) {
+	shown := progress{client: c.client}
+	model, err := c.folder.PullModel(ctx, session.PullModelRequest{
+		Name: args.Name,
+		Progress: func(name, file string, done, total int64) {
+			if total < largeDownload {
+				total = 0
+			}
+			shown.report(fmt.Sprintf("Downloading %s: %s, %d MB", name, file, done>>20), done, total)
+		},
 	})
-	p.end()
-	if errors.Is(err, embed.ErrBadName) {
-		return answer{}, badParams(err)
-	} else if err != nil {
-		return answer{}, err
+	shown.end()
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range model.Warnings {
+		c.client.warn(warning)
 	}
 	for _, f := range c.folders {
-		f.reload(true) // a new indexer finds the model
+		if f != c.folder {
+			f.ReloadModel()
+		}
 	}
-	return c.status(ctx, args)
+	return c.status(ctx, args.statusArgs)
 }

@@ -8,10 +8,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sextant/index"
+	"sextant/engine/session"
 	"sextant/index/lang"
 )
 
+// maxSymbols is more than an editor shows at once. A longer query narrows the list.
 const maxSymbols = 100
 
 var symbolKinds = map[lang.Kind]protocol.SymbolKind{
@@ -37,11 +38,13 @@ type scoredSymbol struct {
 func (st state) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.SymbolInformationSlice, error) {
 	var found []scoredSymbol
 	for _, f := range st.folders {
-		more, err := f.symbols(ctx, params.Query)
-		if err != nil && !errors.Is(err, errFolderClosed) {
+		symbols, err := f.Symbols(ctx, session.SymbolsRequest{Query: params.Query, Limit: new(maxSymbols)})
+		if err != nil && !errors.Is(err, session.ErrClosed) {
 			return nil, err
 		}
-		found = append(found, more...)
+		for _, symbol := range symbols {
+			found = append(found, scoredSymbol{st.client.symbolInformation(f, symbol), symbol.Node.Score})
+		}
 	}
 	slices.SortStableFunc(found, func(a, b scoredSymbol) int { return cmp.Compare(b.score, a.score) })
 
@@ -56,51 +59,17 @@ func (st state) workspaceSymbols(ctx context.Context, params *protocol.Workspace
 	return symbols, nil
 }
 
-func (f *folder) symbols(ctx context.Context, query string) ([]scoredSymbol, error) {
-	v, err := f.enter(ctx, false)
-	if err != nil {
-		return nil, err
-	}
-	editor := v.cfg.Editor
-	v.leave()
-	// Turned off, it must not hold up the other servers' symbols.
-	wanted := editor.WorkspaceSymbols
-	for language := range editor.Languages {
-		wanted = wanted || editor.For(language).WorkspaceSymbols
-	}
-	if !wanted || query == "" {
-		return nil, nil
-	}
-
-	if v, err = f.enter(ctx, true); err != nil {
-		return nil, err
-	}
-	defer v.leave()
-	limit := maxSymbols
-	if len(editor.Languages) > 0 {
-		limit *= 10 // some are dropped below
-	}
-	return withSnapshot(ctx, v, func(s *index.Snapshot) (symbols []scoredSymbol, _ error) {
-		rangeOf := f.client.nameRanges(s)
-		for _, n := range matchingNodes(s, query, limit) {
-			if len(symbols) == maxSymbols || !editor.For(s.Language(n.Ref.File).Name).WorkspaceSymbols {
-				continue
-			}
-			symbol := scoredSymbol{score: n.Score}
-			symbol.Name, symbol.Kind = n.Name, protocol.SymbolKindFile
-			symbol.Location = protocol.Location{URI: f.uriOf(n.Path), Range: rangeOf(n.Ref)}
-			if n.Ref.Def >= 0 {
-				def := s.Defs(n.Ref.File)[n.Ref.Def]
-				symbol.Kind = symbolKinds[def.Kind]
-				if def.Owner != "" {
-					symbol.ContainerName = &def.Owner
-				}
-			}
-			if symbol.Kind == protocol.SymbolKindStruct && !f.client.takesAllSymbolKinds {
-				symbol.Kind = protocol.SymbolKindClass
-			}
-			symbols = append(symbols, symbol)
+func (c *client) symbolInformation(f *folder, symbol session.Symbol) (info protocol.SymbolInformation) {
+	info.Name, info.Kind = symbol.Node.Name, protocol.SymbolKindFile
+	info.Location = protocol.Location{URI: f.uriOf(symbol.Node.Path), Range: c.rangeOf(symbol.Place)}
+	if def := symbol.Def; def != nil {
+		info.Kind = symbolKinds[def.Kind]
+		if def.Owner != "" {
+			info.ContainerName = &def.Owner
 		}
-		return symbols, nil
-	})
+	}
+	if info.Kind == protocol.SymbolKindStruct && !c.takesAllSymbolKinds {
+		info.Kind = protocol.SymbolKindClass
+	}
+	return info
 }

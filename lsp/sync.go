@@ -49,7 +49,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
 		return errors.New("the document has no URI")
 	}
 	s.update(newDoc(item.URI, item.LanguageID, document.New([]byte(item.Text), s.state.client.encoding)))
-	if f := s.state.folders[0]; f.loose() && f.base != s.commonDir() {
+	if f := s.state.folders[0]; f.isStandIn() && f.Root().Dir != s.commonDir() {
 		s.setFolders(nil)
 	}
 	return nil
@@ -93,7 +93,7 @@ func (s *server) update(d *doc) {
 	docs[d.uri] = d
 	s.state.docs = docs
 	for _, f := range s.state.folders {
-		f.setBuffer(d)
+		f.setDocument(d)
 	}
 }
 
@@ -110,7 +110,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
 	s.state.docs = maps.Clone(s.state.docs)
 	delete(s.state.docs, u)
 	for _, f := range s.state.folders {
-		f.dropBuffer(u)
+		f.closeDocument(u)
 	}
 	return nil
 }
@@ -125,6 +125,8 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 // changedOnDisk does not wait for the watcher, which the next request could outrun.
 func (s *server) changedOnDisk(u uri.URI) {
 	for _, f := range s.state.folders {
-		f.changedOnDisk(u)
+		if path, ok := f.pathOf(u); ok {
+			f.ChangedOnDisk(path)
+		}
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"sextant/engine/goal"
+	"sextant/engine/rank"
+	"sextant/engine/session"
 	"sextant/index/files"
 )
 
@@ -71,29 +73,37 @@ input, or with --file.`
 // A goalSource is where a command's GOAL comes from.
 type goalSource struct {
 	file string // after read, an absolute path or ""
-	size int    // after read, the length of its decoded text
 }
 
 func (g *goalSource) addFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&g.file, "file", "f", "", "read the goal from `PATH`")
 }
 
-// read returns the goal as clean text. Several arguments are the words of one
-// goal that was not quoted.
-func (g *goalSource) read(a *app, args []string) (string, error) {
+// read opens the workspace, and returns the goal as clean text. Several arguments
+// are the words of one goal that was not quoted.
+func (g *goalSource) read(a *app, args []string) (*workspace, session.Goal, error) {
+	w, err := a.openWorkspace()
+	if err != nil {
+		return nil, session.Goal{}, err
+	}
 	raw, err := g.readBytes(a, args)
 	if err != nil {
-		return "", err
+		return nil, session.Goal{}, err
 	}
 	text, err := files.Decode(raw)
 	if err != nil {
-		return "", badInput("cannot read the goal: %w", err)
+		return nil, session.Goal{}, badInput("cannot read the goal: %w", err)
 	}
-	if err := goal.Check(string(text)); err != nil {
-		return "", badInput("%w", err)
+	read := session.Goal{
+		Text:  strings.TrimRightFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), unicode.IsSpace),
+		Scope: w.scope,
 	}
-	g.size = len(text)
-	return strings.TrimRightFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), unicode.IsSpace), nil
+	if g.file != "" {
+		if path, inside := w.Root().PathOf(g.file); inside {
+			read.Origin = &rank.Origin{Path: path, End: len(text)}
+		}
+	}
+	return w, read, nil
 }
 
 func (g *goalSource) readBytes(a *app, args []string) ([]byte, error) {
@@ -139,10 +149,29 @@ func (a *app) openNamed(name string) (*os.File, error) {
 	return file, err
 }
 
-// atLeast checks the lower bound of a flag, if the flag was given.
-func atLeast(cmd *cobra.Command, name string, value, least int) error {
-	if cmd.Flags().Changed(name) && value < least {
-		return badInput("--%s must be at least %d, not %d", name, least, value)
+// given returns a flag's value, or nil if the flag was left out, so that the
+// settings decide.
+func given[T any](cmd *cobra.Command, name string, value T) *T {
+	if !cmd.Flags().Changed(name) {
+		return nil
 	}
-	return nil
+	return &value
+}
+
+// flagOfField names the flag that sets each field of a session's requests.
+var flagOfField = map[string]string{
+	"budget": "--budget", "context": "--context", "depth": "--depth", "limit": "--limit",
+	"minConfidence": "--min-confidence", "scope": "--scope", "strategy": "--strategy", "type": "--type",
+}
+
+// blameFlag rewords the session's complaint about a field as one about its flag.
+func blameFlag(field, complaint string) string {
+	flag, ok := flagOfField[field]
+	if !ok {
+		return complaint
+	}
+	if rest, named := strings.CutPrefix(complaint, field); named {
+		return flag + rest
+	}
+	return flag + ": " + complaint
 }

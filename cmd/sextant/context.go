@@ -7,8 +7,7 @@ import (
 
 	"sextant/engine/config"
 	"sextant/engine/pack"
-	"sextant/engine/rank"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
 func (a *app) contextCommand() *cobra.Command {
@@ -28,24 +27,11 @@ neighbours and similar code. Tokens are counted in ` + pack.Tokenizer + `.
 	source.addFlag(cmd)
 	cmd.Flags().IntVar(&budget, "budget", config.Default().Context.Budget, "print at most this many `TOKENS`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := atLeast(cmd, "budget", budget, 1); err != nil {
-			return err
-		}
-		w, err := a.findWorkspace()
+		w, g, err := source.read(a, args)
 		if err != nil {
 			return err
 		}
-		if cmd.Flags().Changed("budget") {
-			w.cfg.Context.Budget = budget
-		}
-		text, err := source.read(a, args)
-		if err != nil {
-			return err
-		}
-		req := rank.Request{Goal: text, Scope: w.scope, Origin: source.origin(w)}
-		p, _, err := ask(cmd.Context(), a, w, func(s *index.Snapshot) (*pack.Pack, error) {
-			return pack.Build(cmd.Context(), s, w.cfg, req)
-		})
+		p, err := w.Pack(cmd.Context(), session.PackRequest{Goal: g, Budget: given(cmd, "budget", budget)})
 		if err != nil {
 			return err
 		}

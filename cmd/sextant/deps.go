@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sextant/engine/node"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
 type depsFlags struct {
@@ -17,15 +17,6 @@ type depsFlags struct {
 	depth   int
 	format  string
 	all     bool
-}
-
-// depsAnswer is the graph, and how its node was chosen.
-type depsAnswer struct {
-	*node.Deps
-	Ambiguous    bool        `json:"ambiguous"`
-	Alternatives []node.Node `json:"alternatives"`
-
-	resolved *node.Result
 }
 
 func (a *app) depsCommand() *cobra.Command {
@@ -47,64 +38,61 @@ stands for its members too. With --reverse, show what depends on it.
 	cmd.Flags().StringVar(&flags.format, "format", "tree", "draw in `FORMAT`: tree or mermaid")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "draw every edge of a hub, as --json always does")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := atLeast(cmd, "depth", flags.depth, 1); err != nil {
-			return err
-		}
 		if flags.format != "tree" && flags.format != "mermaid" {
 			return badInput("--format must be tree or mermaid, not %q", flags.format)
 		}
-		q, err := flags.query(a, args[0])
+		w, req, err := flags.request(a, args[0])
 		if err != nil {
 			return err
 		}
-		answer, _, err := ask(cmd.Context(), a, q.workspace, func(s *index.Snapshot) (depsAnswer, error) {
-			result, err := a.resolveNode(s, q)
-			if err != nil || result.Node == nil {
-				return depsAnswer{resolved: result}, err
-			}
-			deps := node.DependenciesIn(s, *result.Node, flags.reverse, flags.depth, q.scope)
-			return depsAnswer{deps, result.Ambiguous, result.Alternatives, result}, nil
-		})
+		result, err := w.Dependencies(cmd.Context(), session.DependenciesRequest{NodeRequest: req, Reverse: flags.reverse, Depth: &flags.depth})
 		if err != nil {
 			return err
 		}
-		return a.showDeps(q, answer, flags)
+		found := result.Found
+		found.Reference = args[0]
+		if err := cmp.Or(a.showDeps(w, found.Result, result.Graph, flags), unresolved(found.Result)); err != nil {
+			return err
+		}
+
+		// Never quietly answer for something else than the user may have meant.
+		if n := found.Node; found.Ambiguous && !found.Chosen {
+			a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", args[0], n.ID))
+		} else if !n.IsExact() {
+			a.warn(fmt.Sprintf("nothing is named %q: took %s, a %s match", req.Reference, n.ID, n.Match))
+		}
+		return nil
 	}
 	return cmd
 }
 
-func (a *app) showDeps(q nodeQuery, answer depsAnswer, flags depsFlags) error {
-	resolved := answer.resolved
+// showDeps prints the graph or, if the reference gave no node, why there is none.
+func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Deps, flags depsFlags) error {
 	switch {
-	case resolved.Node == nil && a.json:
-		return cmp.Or(a.out.json(struct {
+	case graph == nil && a.json:
+		return a.out.json(struct {
 			*node.Result
 			Edges []node.Edge `json:"edges"`
-		}{resolved, []node.Edge{}}), unresolved(resolved))
-	case resolved.Node == nil:
-		printNodeResult(a.out, q.workspace, resolved)
-		return unresolved(resolved)
+		}{found, []node.Edge{}})
+	case graph == nil:
+		printNodeResult(a.out, w, found)
+		return nil
 	case a.json:
-		if err := a.out.json(answer); err != nil {
-			return err
-		}
-	default:
-		tree, shown := growTree(answer.Deps, flags.all)
-		if flags.format == "mermaid" {
-			printMermaid(a.out, tree, flags.reverse)
-		} else {
-			printTree(a.out, q.workspace, tree, flags.reverse)
-		}
-		if shown < len(answer.Edges) {
-			a.note(faint, "note:", fmt.Sprintf("showing %d of %d edges; --all or --json lists every one", shown, len(answer.Edges)))
-		}
+		return a.out.json(struct {
+			*node.Deps
+			Ambiguous    bool        `json:"ambiguous"`
+			Alternatives []node.Node `json:"alternatives"`
+		}{graph, found.Ambiguous, found.Alternatives})
 	}
 
-	// Never quietly answer for something else than the user may have meant.
-	if n := resolved.Node; resolved.Ambiguous && q.strategy != node.Interactive {
-		a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", q.typed, n.ID))
-	} else if !n.IsExact() {
-		a.warn(fmt.Sprintf("nothing is named %q: took %s, a %s match", q.reference, n.ID, n.Match))
+	tree, shown := growTree(graph, flags.all)
+	if flags.format == "mermaid" {
+		printMermaid(a.out, tree, flags.reverse)
+	} else {
+		printTree(a.out, w, tree, flags.reverse)
+	}
+	if shown < len(graph.Edges) {
+		a.note(faint, "note:", fmt.Sprintf("showing %d of %d edges; --all or --json lists every one", shown, len(graph.Edges)))
 	}
 	return nil
 }
@@ -134,6 +122,7 @@ func (b *branch) closesCycle() bool {
 // growTree arranges the edges for drawing, and counts those that it took. It
 // goes breadth first, so that what is nearest is the last to be left out.
 func growTree(deps *node.Deps, all bool) (root *branch, shown int) {
+	// About a screen for the node itself, and a few for the whole tree.
 	atRoot, atOthers, inAll := 40, 8, 150
 	if all {
 		atRoot, atOthers, inAll = math.MaxInt, math.MaxInt, math.MaxInt

@@ -11,23 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"sextant/engine"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
-// An indexSummary says how much work it took to bring the index up to date.
-type indexSummary struct {
-	Files   int `json:"files"`
-	Parsed  int `json:"parsed"`
-	Reused  int `json:"reused"`
-	Commits int `json:"commits"`
-}
-
-func summarize(stats index.Stats) *indexSummary {
-	return &indexSummary{stats.Files, stats.Parsed, stats.Reused, stats.Commits}
-}
-
-func (s *indexSummary) String() string {
-	return fmt.Sprintf("%s, %d parsed, %s read", count(s.Files, "file"), s.Parsed, count(s.Commits, "commit"))
+func describeIndexing(work session.IndexResult) string {
+	return fmt.Sprintf("%s, %d parsed, %s read", count(work.Files, "file"), work.Parsed, count(work.Commits, "commit"))
 }
 
 func (a *app) indexCommand() *cobra.Command {
@@ -43,22 +31,21 @@ $SEXTANT_CACHE_DIR, and never in the workspace.`,
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "start again from nothing")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		start := time.Now()
-		w, err := a.findWorkspace()
+		w, err := a.openWorkspace()
 		if err != nil {
 			return err
 		}
 		if w.scope != "" {
 			a.warn("--scope narrows results, not the index, which covers the whole workspace")
 		}
-		ix, err := a.openIndex(cmd.Context(), w, rebuild)
+		work, err := w.Index(cmd.Context(), session.IndexRequest{Rebuild: rebuild})
 		if err != nil {
 			return err
 		}
-		defer a.close(ix)
 		if a.json {
-			return a.out.json(summarize(ix.stats))
+			return a.out.json(work)
 		}
-		a.out.line("Indexed %s in %v: %s", w.root.Dir, time.Since(start).Round(time.Millisecond), summarize(ix.stats).String())
+		a.out.line("Indexed %s in %v: %s", w.Root().Dir, time.Since(start).Round(time.Millisecond), describeIndexing(work))
 		return nil
 	}
 	return cmd
@@ -70,33 +57,28 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what is indexed, and what was skipped and why",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := a.findWorkspace()
+			w, err := a.openWorkspace()
 			if err != nil {
 				return err
 			}
-			ix, err := a.openIndex(cmd.Context(), w, false)
-			if err != nil {
-				return err
-			}
-			defer a.close(ix)
-			var status engine.Status
-			err = ix.View(cmd.Context(), func(s *index.Snapshot) error {
-				status = engine.StatusOf(ix.Workspace, s, w.scope)
-				return nil
-			})
+			status, err := w.Status(cmd.Context(), session.StatusRequest{Scope: w.scope})
 			if err != nil {
 				return err
 			}
 			if a.json {
 				return a.out.json(status)
 			}
-			printStatus(a.out, w, status)
+			cfg, err := w.Settings(cmd.Context())
+			if err != nil {
+				return err
+			}
+			printStatus(a.out, w, status, cfg.Model.Enabled)
 			return nil
 		},
 	}
 }
 
-func printStatus(p *printer, w *workspace, status engine.Status) {
+func printStatus(p *printer, w *workspace, status engine.Status, modelEnabled bool) {
 	row := func(label, value string) { p.line("%s %s", bold.of(fmt.Sprintf("%-10s", label)), value) }
 	root, cache, model := status.Root, "in memory only", "none (sextant model pull installs one)"
 	if !status.Git {
@@ -105,12 +87,12 @@ func printStatus(p *printer, w *workspace, status engine.Status) {
 	if status.Cache.Dir != "" {
 		cache = fmt.Sprintf("%s (%.1f MB)", status.Cache.Dir, float64(status.Cache.Bytes)/1e6)
 	}
-	if !w.cfg.Model.Enabled {
+	if !modelEnabled {
 		model = "turned off"
 	}
 	row("Workspace", root)
 	if w.scope != "" {
-		row("Scope", w.scope)
+		row("Scope", string(w.scope))
 	}
 	row("Files", fmt.Sprint(status.Files))
 	row("Languages", largestFirst(status.Languages))

@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"sextant/engine/session"
 )
 
 // The exit codes, on which scripts rely.
@@ -36,6 +38,8 @@ type app struct {
 	dir   string
 	scope string
 	json  bool
+
+	session *session.Session // nil until a command opens one
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -91,6 +95,9 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	cmd, err := root.ExecuteContextC(ctx)
+	if a.session != nil {
+		a.session.Close()
+	}
 	if err != nil && !started {
 		err = usageError(cmd, err)
 	}
@@ -99,6 +106,9 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	}
 	if err == nil {
 		return exitAnswer
+	}
+	if bad, ok := errors.AsType[*session.InputError](err); ok {
+		err = badInput("%s", blameFlag(bad.Field, err.Error()))
 	}
 	a.note(red, "sextant:", err.Error())
 	if exit, ok := errors.AsType[*exitError](err); ok {
@@ -115,7 +125,7 @@ type exitError struct {
 
 func (e *exitError) Unwrap() error { return e.error }
 
-// badInput is an error in the command line, a goal or the configuration.
+// badInput is an error in the command line. The session has its own for a request.
 func badInput(format string, args ...any) error {
 	return &exitError{fmt.Errorf(format, args...), exitBadInput}
 }

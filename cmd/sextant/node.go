@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"sextant/engine/node"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
 const referenceHelp = `REF is a name (PayoutService), a qualified name (PayoutService.refund,
@@ -34,31 +34,23 @@ func (f *nodeFlags) addFlags(cmd *cobra.Command) {
 	}
 }
 
-// A nodeQuery is a checked reference, and how to resolve it.
-type nodeQuery struct {
-	*workspace
-	typed     string // what the user gave
-	reference string
-	strategy  node.Strategy
-}
-
-func (f *nodeFlags) query(a *app, reference string) (nodeQuery, error) {
-	if err := node.Check(reference); err != nil {
-		return nodeQuery{}, badInput("%w", err)
-	}
-	w, err := a.findWorkspace()
+// request opens the workspace, and reads the reference and the flags.
+func (f *nodeFlags) request(a *app, typed string) (*workspace, session.NodeRequest, error) {
+	w, err := a.openWorkspace()
 	if err != nil {
-		return nodeQuery{}, err
+		return nil, session.NodeRequest{}, err
 	}
-	strategy, err := node.ParseStrategy(cmp.Or(f.strategy, w.cfg.Nodes.Strategy))
-	if err != nil {
-		return nodeQuery{}, badInput("--strategy: %w", err)
+	req := session.NodeRequest{Reference: w.fromShell(a.dir, typed), Strategy: node.Strategy(f.strategy), Scope: w.scope}
+	if !f.noInteractive && a.log.terminal && term.IsTerminal(int(a.stdin.Fd())) {
+		req.Choose = func(candidates []node.Node) (int, error) {
+			choices := make([]string, len(candidates))
+			for i, n := range candidates {
+				choices[i] = fmt.Sprintf("%s  %s  %s", n.Qualified(), describeKind(n), w.location(n.Path, n.Line))
+			}
+			return pick(a.stdin, a.log, fmt.Sprintf("Which %s?", req.Reference), choices)
+		}
 	}
-	canAsk := !f.noInteractive && a.log.terminal && term.IsTerminal(int(a.stdin.Fd()))
-	if strategy == node.Interactive && !canAsk {
-		strategy = node.PreferSource
-	}
-	return nodeQuery{w, reference, w.fromShell(a.dir, reference), strategy}, nil
+	return w, req, nil
 }
 
 // fromShell turns "./a.py", "../a.py" and absolute names, which start from dir,
@@ -71,34 +63,11 @@ func (w *workspace) fromShell(dir, reference string) string {
 		return reference
 	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		if path, inside := w.pathOf(name); inside {
+		if path, inside := w.Root().PathOf(name); inside {
 			return "mod:" + path
 		}
 	}
 	return reference
-}
-
-// resolveNode resolves the reference, and asks the user if the strategy says so.
-func (a *app) resolveNode(s *index.Snapshot, q nodeQuery) (*node.Result, error) {
-	result, err := node.Resolve(s, q.reference, node.Options{Strategy: q.strategy, Scope: q.scope})
-	if err != nil {
-		return nil, err
-	}
-	result.Reference = q.typed
-	if !result.Ambiguous || q.strategy != node.Interactive {
-		return result, nil
-	}
-	candidates := result.Candidates()
-	choices := make([]string, len(candidates))
-	for i, n := range candidates {
-		choices[i] = fmt.Sprintf("%s  %s  %s", n.Qualified(), describeKind(n), q.location(n.Path, n.Line))
-	}
-	chosen, err := pick(a.stdin, a.log, fmt.Sprintf("Which %s?", q.reference), choices)
-	if err != nil {
-		return nil, err
-	}
-	result.Choose(candidates[chosen])
-	return result, nil
 }
 
 func (a *app) nodeCommand() *cobra.Command {
@@ -116,20 +85,20 @@ test of the same name, and the other matches are listed too.
 	}
 	flags.addFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		q, err := flags.query(a, args[0])
+		w, req, err := flags.request(a, args[0])
 		if err != nil {
 			return err
 		}
-		result, _, err := ask(cmd.Context(), a, q.workspace, func(s *index.Snapshot) (*node.Result, error) {
-			return a.resolveNode(s, q)
-		})
+		found, err := w.FindNode(cmd.Context(), req)
 		if err != nil {
 			return err
 		}
+		result := found.Result
+		result.Reference = args[0]
 		if a.json {
 			return cmp.Or(a.out.json(result), unresolved(result))
 		}
-		printNodeResult(a.out, q.workspace, result)
+		printNodeResult(a.out, w, result)
 		return unresolved(result)
 	}
 	return cmd

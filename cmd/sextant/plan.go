@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"sextant/engine/plan"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
 func (a *app) planCommand() *cobra.Command {
@@ -27,16 +30,10 @@ with --file.`,
 		if err != nil {
 			return err
 		}
-		p, err := plan.Parse(req.Goal)
-		if err != nil && flags.file != "" {
-			return badInput("%s: %w", flags.file, err)
+		result, err := w.Plan(cmd.Context(), session.PlanRequest{Plan: req.Goal, Cutoff: req.Cutoff})
+		if _, malformed := errors.AsType[*plan.Error](err); malformed && flags.file != "" {
+			return fmt.Errorf("%s: %w", flags.file, err)
 		} else if err != nil {
-			return badInput("%w", err)
-		}
-		result, _, err := ask(cmd.Context(), a, w, func(s *index.Snapshot) (*plan.Result, error) {
-			return plan.Resolve(cmd.Context(), s, w.cfg, p, req)
-		})
-		if err != nil {
 			return err
 		}
 
@@ -54,7 +51,7 @@ with --file.`,
 	return cmd
 }
 
-func printPlan(p *printer, w *workspace, result *plan.Result, verbose bool) {
+func printPlan(p *printer, w *workspace, result *session.PlanResult, verbose bool) {
 	if result.Plan.Goal != "" {
 		p.line("%s\n", bold.of(result.Plan.Goal))
 	}
@@ -68,9 +65,9 @@ func printPlan(p *printer, w *workspace, result *plan.Result, verbose bool) {
 		}
 		p.line("%s  %s  %s", cyan.of(sub.ID), bold.of(sub.Title), faint.of("("+note+")"))
 		if verbose {
-			printCandidates(p, w, answer)
+			printCandidates(p, answer, result.MinConfidence)
 		}
-		printFiles(p, w, answer.Files, verbose)
+		printFiles(p, w, answer.Files, result.MinConfidence, verbose)
 		if len(answer.Files) == 0 {
 			p.line("      %s", faint.of("no file matches"))
 		}

@@ -26,14 +26,7 @@ func (p *progressBar) update(done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(p.log.file),
-			progressbar.OptionSetDescription("Indexing"),
-			progressbar.OptionSetWidth(24),
-			progressbar.OptionShowCount(),
-			progressbar.OptionThrottle(80*time.Millisecond),
-			progressbar.OptionClearOnFinish(),
-		)
+		p.bar = newBar(p.log, "Indexing", int64(total))
 	}
 	if total != p.bar.GetMax() {
 		p.bar.ChangeMax(total)
@@ -47,5 +40,45 @@ func (p *progressBar) clear() {
 	defer p.mu.Unlock()
 	if p.bar != nil {
 		_ = p.bar.Finish()
+		p.bar = nil
 	}
+}
+
+// A downloadBar shows each file of a download: as a bar on a terminal, and
+// otherwise as a line.
+type downloadBar struct {
+	app  *app
+	file string
+	bar  *progressbar.ProgressBar // nil unless one is shown
+}
+
+func (d *downloadBar) update(_, file string, done, total int64) {
+	switch {
+	case file == d.file:
+	case d.app.log.terminal:
+		d.clear()
+		d.bar = newBar(d.app.log, file, total, progressbar.OptionShowBytes(true))
+	default:
+		d.app.note(faint, "downloading", file)
+	}
+	if d.file = file; d.bar != nil {
+		_ = d.bar.Set64(done)
+	}
+}
+
+func (d *downloadBar) clear() {
+	if d.bar != nil {
+		_ = d.bar.Finish()
+	}
+}
+
+func newBar(screen *printer, title string, total int64, more ...progressbar.Option) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(total, append(more,
+		progressbar.OptionSetWriter(screen.file),
+		progressbar.OptionSetDescription(title),
+		progressbar.OptionSetWidth(24),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(80*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)...)
 }

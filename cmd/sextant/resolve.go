@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,7 +9,7 @@ import (
 	"sextant/engine/config"
 	"sextant/engine/goal"
 	"sextant/engine/rank"
-	"sextant/index"
+	"sextant/engine/session"
 )
 
 // rankFlags are the flags of the commands that rank files for a goal.
@@ -33,49 +32,14 @@ func (f *rankFlags) addFlags(cmd *cobra.Command) {
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the candidates, and each file's factors and evidence")
 }
 
-// request checks the flags, lays them over the workspace's settings, and reads
-// the goal.
-func (f *rankFlags) request(a *app, cmd *cobra.Command, args []string) (*workspace, rank.Request, error) {
-	req := rank.Request{Context: f.context}
-	if err := atLeast(cmd, "limit", f.limit, 1); err != nil {
-		return nil, req, err
-	}
-	if f.minConfidence < 0 || f.minConfidence > 1 || math.IsNaN(f.minConfidence) {
-		return nil, req, badInput("--min-confidence must be from 0 to 1, not %v", f.minConfidence)
-	}
-	var err error
-	if f.changeType != "" {
-		if req.Type, err = goal.ParseChangeType(f.changeType); err != nil {
-			return nil, req, badInput("--type: %w", err)
-		}
-	}
-	w, err := a.findWorkspace()
-	if err != nil {
-		return nil, req, err
-	}
-	if cmd.Flags().Changed("limit") {
-		w.cfg.Resolve.MaxFiles = f.limit
-	}
-	if cmd.Flags().Changed("min-confidence") {
-		w.cfg.Resolve.MinConfidence = f.minConfidence
-	}
-	if req.Goal, err = f.read(a, args); err != nil {
-		return nil, req, err
-	}
-	req.Scope, req.Origin = w.scope, f.origin(w)
-	return w, req, nil
-}
-
-// origin keeps a goal that is a file of the workspace from finding itself.
-func (g *goalSource) origin(w *workspace) *rank.Origin {
-	if g.file == "" {
-		return nil
-	}
-	path, inside := w.pathOf(g.file)
-	if !inside {
-		return nil
-	}
-	return &rank.Origin{Path: path, End: g.size}
+// request opens the workspace, and reads the goal and the flags.
+func (f *rankFlags) request(a *app, cmd *cobra.Command, args []string) (*workspace, session.ResolveRequest, error) {
+	w, g, err := f.read(a, args)
+	g.Context, g.Type = f.context, goal.ChangeType(f.changeType)
+	return w, session.ResolveRequest{Goal: g, Cutoff: session.Cutoff{
+		Limit:         given(cmd, "limit", f.limit),
+		MinConfidence: given(cmd, "min-confidence", f.minConfidence),
+	}}, err
 }
 
 func (a *app) resolveCommand() *cobra.Command {
@@ -98,35 +62,33 @@ imports or tests that this kind of change tends to reach.
 		if err != nil {
 			return err
 		}
-		result, stats, err := ask(cmd.Context(), a, w, func(s *index.Snapshot) (*rank.Result, error) {
-			return rank.Resolve(cmd.Context(), s, w.cfg, req)
-		})
+		result, err := w.Resolve(cmd.Context(), req)
 		if err != nil {
 			return err
 		}
-		return a.showResolved(w, result, stats, flags.verbose)
+		return a.showResolved(w, result, flags.verbose)
 	}
 	return cmd
 }
 
-func (a *app) showResolved(w *workspace, result *rank.Result, stats index.Stats, verbose bool) error {
+func (a *app) showResolved(w *workspace, result *session.ResolveResult, verbose bool) error {
 	if a.json {
 		output := struct {
 			*rank.Result
-			Index *indexSummary `json:"index,omitempty"`
-		}{Result: result}
+			Index *session.IndexResult `json:"index,omitempty"`
+		}{Result: result.Result}
 		if verbose {
-			output.Index = summarize(stats)
+			output.Index = &result.Index
 		}
 		if err := a.out.json(output); err != nil {
 			return err
 		}
 	} else {
 		if verbose {
-			a.out.line("%s %s", faint.of("index:      "), summarize(stats).String())
-			printCandidates(a.out, w, result)
+			a.out.line("%s %s", faint.of("index:      "), describeIndexing(result.Index))
+			printCandidates(a.out, result.Result, result.MinConfidence)
 		}
-		printFiles(a.out, w, result.Files, verbose)
+		printFiles(a.out, w, result.Files, result.MinConfidence, verbose)
 		printRelated(a.out, w, result.Related)
 	}
 
@@ -140,11 +102,11 @@ func (a *app) showResolved(w *workspace, result *rank.Result, stats index.Stats,
 	return notFound("%s", strings.Join(result.Warnings, "; "))
 }
 
-func printCandidates(p *printer, w *workspace, result *rank.Result) {
+func printCandidates(p *printer, result *rank.Result, threshold float64) {
 	c, weights := result.Candidates, result.Weights
 	p.line("%s %s", faint.of("change type:"), string(result.ChangeType))
 	p.line("%s %d by text, %d structural; %d passed the threshold of %g",
-		faint.of("candidates: "), c.Text, c.Structural, c.Passed, w.cfg.Resolve.MinConfidence)
+		faint.of("candidates: "), c.Text, c.Structural, c.Passed, threshold)
 	p.line("%s %s", faint.of("weights:    "), describeFactors(weights))
 	p.line("")
 }
@@ -155,11 +117,11 @@ func describeFactors(f rank.Factors) string {
 }
 
 // printFiles lists ranked files, each with its reason and its best symbols.
-func printFiles(p *printer, w *workspace, ranked []rank.File, verbose bool) {
+func printFiles(p *printer, w *workspace, ranked []rank.File, threshold float64, verbose bool) {
 	const indent = "      "
 	for _, file := range ranked {
 		tint := green
-		if file.Confidence < w.cfg.Resolve.MinConfidence {
+		if file.Confidence < threshold {
 			tint = yellow
 		}
 		p.line("%s  %s", tint.of(fmt.Sprintf("%.2f", file.Confidence)), bold.of(w.location(file.Path, max(file.Line, 1))))

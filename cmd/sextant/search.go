@@ -7,8 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sextant/engine/config"
-	"sextant/engine/rank"
-	"sextant/engine/sparse"
+	"sextant/engine/session"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -26,21 +25,11 @@ It uses ripgrep if that is installed, and gives the same results if not.
 	source.addFlag(cmd)
 	cmd.Flags().IntVarP(&limit, "limit", "n", config.Default().Search.MaxResults, "list at most `N` files")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := atLeast(cmd, "limit", limit, 1); err != nil {
-			return err
-		}
-		w, err := a.findWorkspace()
+		w, g, err := source.read(a, args)
 		if err != nil {
 			return err
 		}
-		if cmd.Flags().Changed("limit") {
-			w.cfg.Search.MaxResults = limit
-		}
-		text, err := source.read(a, args)
-		if err != nil {
-			return err
-		}
-		result, err := sparse.New(w.root, w.cfg).Search(cmd.Context(), rank.Request{Goal: text, Scope: w.scope, Origin: source.origin(w)})
+		result, err := w.Search(cmd.Context(), session.SearchRequest{Goal: g, Limit: given(cmd, "limit", limit)})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package node
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -38,26 +39,42 @@ func (d *Deps) Ends(e Edge) (near, far string) {
 	return e.From, e.To
 }
 
-// Dependencies follows the graph from n for up to depth hops, at least one:
-// to what n depends on or, in reverse, to what depends on it. A file has its
-// imports for edges. A definition has calls and inheritance, and a type takes
-// over the edges of its members. Each node is followed once, so cycles end.
-func Dependencies(s *index.Snapshot, n Node, reverse bool, depth int) *Deps {
-	return DependenciesIn(s, n, reverse, depth, "")
+// WalkOptions adjust [Walk]. The zero value follows one edge forwards.
+type WalkOptions struct {
+	// Reverse leads to what depends on the node, rather than to what it depends on.
+	Reverse bool
+	// Depth is the most edges to follow in a row. It counts as at least 1.
+	Depth int
+	// Scope is a folder, relative to the root, that the walk stays inside.
+	Scope string
+	// TestsOnly keeps only the tests that are one edge away.
+	TestsOnly bool
 }
 
-// DependenciesIn is [Dependencies] that stays inside the folder scope.
-func DependenciesIn(s *index.Snapshot, n Node, reverse bool, depth int, scope string) *Deps {
-	w := walker{newCatalog(s), graph.Of(s), reverse, scopePrefix(scope)}
-	deps := &Deps{Node: n, Reverse: reverse, Edges: []Edge{}, Nodes: []Node{n}}
+// Walk follows the graph from n. A file has its imports for edges. A definition
+// has calls and inheritance, and a type takes over the edges of its members. Each
+// node is followed once, so cycles end. The only error is the context's.
+func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*Deps, error) {
+	if opts.Depth < 1 || opts.TestsOnly {
+		opts.Depth = 1
+	}
+	w := walker{newCatalog(s), graph.Of(s), opts.Reverse, scopePrefix(opts.Scope)}
+	deps := &Deps{Node: n, Reverse: opts.Reverse, Edges: []Edge{}, Nodes: []Node{n}}
 	seen := map[string]bool{n.ID: true}
-	for hop, done := 1, 0; hop <= max(depth, 1) && done < len(deps.Nodes); hop++ {
+	for hop, done := 1, 0; hop <= opts.Depth && done < len(deps.Nodes); hop++ {
 		frontier := deps.Nodes[done:]
 		done = len(deps.Nodes)
 		for _, near := range frontier {
-			for _, far := range w.neighbours(near.Ref) {
+			neighbours, err := w.neighbours(ctx, near.Ref)
+			if err != nil {
+				return nil, err
+			}
+			for _, far := range neighbours {
+				if opts.TestsOnly && (!far.IsTest || far.ID == n.ID) {
+					continue
+				}
 				edge := Edge{From: near.ID, To: far.ID, Kind: far.edge.String(), Depth: hop}
-				if reverse {
+				if opts.Reverse {
 					edge.From, edge.To = edge.To, edge.From
 				}
 				deps.Edges = append(deps.Edges, edge)
@@ -68,7 +85,7 @@ func DependenciesIn(s *index.Snapshot, n Node, reverse bool, depth int, scope st
 			}
 		}
 	}
-	return deps
+	return deps, nil
 }
 
 type walker struct {
@@ -84,7 +101,7 @@ type neighbour struct {
 }
 
 // neighbours returns the other ends of a node's edges, source before tests.
-func (w walker) neighbours(near index.DefRef) []neighbour {
+func (w walker) neighbours(ctx context.Context, near index.DefRef) ([]neighbour, error) {
 	var found []neighbour
 	add := func(far index.DefRef, kind graph.EdgeKind) {
 		if strings.HasPrefix(w.s.Path(far.File), w.scope) {
@@ -112,7 +129,7 @@ func (w walker) neighbours(near index.DefRef) []neighbour {
 	slices.SortFunc(found, func(a, b neighbour) int {
 		return cmp.Or(sourceFirst(a.Node, b.Node), strings.Compare(a.ID, b.ID), cmp.Compare(a.edge, b.edge))
 	})
-	return slices.Compact(found)
+	return slices.Compact(found), ctx.Err()
 }
 
 func sourceFirst(a, b Node) int {

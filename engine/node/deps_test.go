@@ -30,7 +30,10 @@ def test_it(): second()
 func TestDependencies(t *testing.T) {
 	inArchive(t, ring, func(s *index.Snapshot) {
 		edges := func(reference string, reverse bool, depth int, scope string) []string {
-			deps := DependenciesIn(s, *resolve(t, s, reference, Options{}).Node, reverse, depth, scope)
+			deps, err := Walk(t.Context(), s, *resolve(t, s, reference, Options{}).Node, WalkOptions{Reverse: reverse, Depth: depth, Scope: scope})
+			if err != nil {
+				t.Fatal(err)
+			}
 			described := map[string]bool{}
 			for _, n := range deps.Nodes {
 				described[n.ID] = true

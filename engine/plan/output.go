@@ -5,12 +5,20 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sextant/engine/rank"
 )
 
 // MarshalJSON writes the plan with the files of each subgoal. A plan that was
 // read from JSON keeps its keys, in their order, and only "change_type",
 // "best_effort" and "files" are overwritten.
 func (r *Result) MarshalJSON() ([]byte, error) {
+	return r.MarshalWith(func(files []rank.File) any { return files })
+}
+
+// MarshalWith is MarshalJSON that writes what describe makes of each subgoal's
+// files, for a caller that has more to say about them.
+func (r *Result) MarshalWith(describe func([]rank.File) any) ([]byte, error) {
 	subgoals := make([]fields, len(r.Answers))
 	for i, answer := range r.Answers {
 		sub := r.Plan.Subgoals[i]
@@ -25,7 +33,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		}
 		out.set("change_type", answer.ChangeType)
 		out.set("best_effort", answer.BestEffort)
-		out.set("files", answer.Files)
+		out.set("files", describe(answer.Files))
 		subgoals[i] = out
 	}
 	out := fieldsOf(r.Plan.source)

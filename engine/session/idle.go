@@ -1,0 +1,52 @@
+package session
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+
+	"sextant/index/lang"
+)
+
+// Both limits were chosen by eye, to meet the limits on an idle server's memory
+// in docs/performance.md.
+const (
+	// idleAfter is how long after its last work an indexer counts as idle.
+	idleAfter = 2 * time.Second
+	// worthReleasing is the growth below which memory is kept, as the next question
+	// would only have to fetch it again.
+	worthReleasing = 40 << 20
+)
+
+// heldAfterRelease is what the process held after memory was last released. The
+// sessions of a process share one heap, so they share this figure.
+var heldAfterRelease atomic.Int64
+
+// worked puts off the release of memory.
+func (x *indexer) worked() {
+	if x.idle != nil {
+		x.idle.Reset(idleAfter)
+	}
+}
+
+// releaseMemory returns to the system what indexing or a run of questions has
+// left. Go's runtime would take minutes to do so, and C's allocator never would.
+func (x *indexer) releaseMemory() {
+	if !isClosed(x.scanned) || heldMemory() < heldAfterRelease.Load()+worthReleasing {
+		return
+	}
+	x.ws.Forget()
+	// What a sync.Pool holds survives one collection, so it takes two to free it.
+	debug.FreeOSMemory()
+	debug.FreeOSMemory()
+	lang.ReleaseMemory()
+	heldAfterRelease.Store(heldMemory())
+}
+
+// heldMemory returns the bytes that the runtime has from the system.
+func heldMemory() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+}

@@ -1,0 +1,49 @@
+package session
+
+import (
+	"bytes"
+	"strings"
+
+	"sextant/index"
+)
+
+// A Place is where a name is written. It gives text rather than a column, so that
+// each caller can count columns in its own unit.
+type Place struct {
+	Path string
+	Line int
+	// Before is the line up to the name.
+	Before string
+	// Name is the name as it is written. It is "" for a whole file, and for a
+	// definition that does not spell its name, such as a default export.
+	Name string
+}
+
+// placesIn returns a function that finds the name of a definition, or the start
+// of a file. It reads each file once.
+func placesIn(snapshot *index.Snapshot) func(index.DefRef) Place {
+	texts := map[index.FileID][]byte{}
+	return func(ref index.DefRef) Place {
+		place := Place{Path: snapshot.Path(ref.File), Line: 1}
+		if ref.Def < 0 {
+			return place
+		}
+		text, ok := texts[ref.File]
+		if !ok {
+			// If the file has changed since it was indexed, the line has to do.
+			text, _ = snapshot.Text(ref.File)
+			texts[ref.File] = text
+		}
+		def := snapshot.Defs(ref.File)[ref.Def]
+		place.Line = def.Line
+		if def.NameStart > len(text) {
+			return place
+		}
+		before, rest := text[:def.NameStart], text[def.NameStart:]
+		place.Before = string(before[bytes.LastIndexByte(before, '\n')+1:])
+		if written := string(rest[:min(len(def.Name), len(rest))]); strings.EqualFold(written, def.Name) {
+			place.Name = written
+		}
+		return place
+	}
+}

@@ -1,0 +1,157 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"sextant/engine/config"
+	"sextant/engine/sparse"
+	"sextant/index/files"
+)
+
+// Options adjust [Open]. The zero value suits a program that asks a few
+// questions and ends.
+type Options struct {
+	// Watch is for a program that keeps running. The session then starts to index
+	// at once, follows changes to files and to .sextant.toml, and returns memory
+	// to the system when it is idle. Bad settings give a warning rather than an
+	// error, and the last good ones stay.
+	Watch bool
+	// Settings, if set, returns JSON settings that win over .sextant.toml. It is
+	// called at the start and for each [Session.Reload].
+	Settings func(context.Context) json.RawMessage
+	// AllowBroad accepts the home folder, or the top of a file system, as a
+	// workspace. Indexing either is seldom meant.
+	AllowBroad bool
+	Listener   Listener
+}
+
+// A Listener hears what a session does besides answering. Any of its functions
+// may be nil. They are called on any goroutine, and must not call the session.
+type Listener struct {
+	// Warn is given something that the user should know.
+	Warn func(message string)
+	// Log is given something that only a maintainer needs.
+	Log func(message string)
+	// Progress is told how many of the changed files have been read. The total is
+	// 0 at the start of a first index or a rebuild, when it is not yet known.
+	Progress func(done, total int)
+	// ProgressEnd is called when the work that Progress told of is over.
+	ProgressEnd func()
+	// Changed is called when the files on disk or the settings have changed, so
+	// that answers which are on show may be out of date.
+	Changed func()
+}
+
+// filled returns l with a function that does nothing in place of each nil.
+func (l Listener) filled() Listener {
+	if l.Warn == nil {
+		l.Warn = func(string) {}
+	}
+	if l.Log == nil {
+		l.Log = func(string) {}
+	}
+	if l.Progress == nil {
+		l.Progress = func(int, int) {}
+	}
+	if l.ProgressEnd == nil {
+		l.ProgressEnd = func() {}
+	}
+	if l.Changed == nil {
+		l.Changed = func() {}
+	}
+	return l
+}
+
+// A Session is an open workspace. It is safe for concurrent use.
+type Session struct {
+	opts Options
+	// root is what is read from disk. It is zero if only buffers are indexed.
+	root files.Root
+	// base is where paths start. It is root, unless that is zero.
+	base files.Root
+
+	ctx        context.Context // ends at Close
+	cancel     func()
+	background sync.WaitGroup // the goroutines that Close waits for
+
+	// applying is held while settings are applied, and guards the next two fields.
+	// It is taken before mu.
+	applying    sync.Mutex
+	overrides   json.RawMessage // what Options.Settings last returned
+	lastProblem string          // the fault in the settings that was last reported
+
+	// mu guards the rest. Writing cfg or indexer needs applying as well, so either
+	// lock is enough to read those two.
+	mu       sync.Mutex
+	reloaded chan struct{} // closed once the latest Reload has been applied
+	cfg      config.Config
+	searcher *sparse.Searcher
+	indexer  *indexer // nil until one is needed
+	buffers  map[string][]byte
+}
+
+// Open returns a session on the workspace around dir. That is the git work tree
+// that holds dir, or dir itself outside git and where git ignores it. The
+// caller must close the session.
+func Open(dir string, opts Options) (*Session, error) {
+	root, err := files.FindRoot(dir)
+	if err != nil {
+		return nil, badInput("", err)
+	}
+	if root.TooBroad() && !opts.AllowBroad {
+		return nil, badInput("", fmt.Errorf("%s is %w", root.Dir, ErrTooBroad))
+	}
+	return open(root, root, opts)
+}
+
+// OpenEmpty returns a session that reads no folder, and holds only the buffers
+// that it is given. Their paths start at dir.
+func OpenEmpty(dir string, opts Options) (*Session, error) {
+	return open(files.Root{}, files.Root{Dir: dir}, opts)
+}
+
+func open(root, base files.Root, opts Options) (*Session, error) {
+	opts.Listener = opts.Listener.filled()
+	s := &Session{opts: opts, root: root, base: base, cfg: config.Default(), buffers: map[string][]byte{}}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	if opts.Watch {
+		s.Reload()
+		return s, nil
+	}
+
+	s.fetchOverrides()
+	cfg, err := config.Load(root.Dir, s.overrides)
+	if err != nil {
+		s.cancel()
+		return nil, badInput("", err)
+	}
+	s.cfg, s.searcher, s.reloaded = cfg, sparse.New(root, cfg), make(chan struct{})
+	close(s.reloaded)
+	return s, nil
+}
+
+// Root returns the folder at which paths start.
+func (s *Session) Root() files.Root { return s.base }
+
+// Close stops all work and releases the index. Questions that are under way, and
+// later ones, fail with [ErrClosed].
+func (s *Session) Close() {
+	// Goroutines are added under mu, and only while ctx is live, so none can be
+	// added once the wait has begun.
+	s.mu.Lock()
+	s.cancel()
+	s.mu.Unlock()
+	s.background.Wait()
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
