@@ -134,7 +134,7 @@ func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bo
 
 func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile score.Profile) error {
 	groups := []string{""}
-	for _, spec := range score.Specs {
+	for _, spec := range score.FileSpecs {
 		if profile.Has(spec.Needs) && !slices.Contains(groups, spec.Group) {
 			groups = append(groups, spec.Group)
 		}

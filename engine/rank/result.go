@@ -2,12 +2,10 @@ package rank
 
 import (
 	"fmt"
-	"math"
-	"strings"
 
 	"sextant/engine/config"
 	"sextant/engine/goal"
-	"sextant/engine/score"
+	"sextant/engine/internal/query"
 )
 
 // A Request is a goal to resolve. The limit and the threshold are configuration.
@@ -21,6 +19,9 @@ type Request struct {
 	Scope  string
 	Origin *Origin
 }
+
+// InScope reports whether the request's scope holds path.
+func (req Request) InScope(path string) bool { return query.InScope(req.Scope, path) }
 
 // An Origin is where in the workspace a goal is written, in bytes. That text is
 // not evidence for its own file.
@@ -63,55 +64,6 @@ type File struct {
 	Mentioned bool `json:"mentioned"`
 }
 
-// Factors are the four parts of a confidence, or their weights.
-type Factors struct {
-	Semantic      float64 `json:"semantic"`
-	Structural    float64 `json:"structural"`
-	Recency       float64 `json:"recency"`
-	TypeRelevance float64 `json:"type_relevance"`
-}
-
-// FactorsOf returns the factors for a file's signals, to three places.
-func FactorsOf(w *score.Weights, signals *score.Signals, typeRelevance float64) Factors {
-	return Factors{
-		Semantic:      round(w.Factor(score.Semantic, signals)),
-		Structural:    round(w.Factor(score.Structural, signals)),
-		Recency:       round(w.Factor(score.Recency, signals)),
-		TypeRelevance: typeRelevance,
-	}
-}
-
-// Confidence returns the weighted sum of the factors, to three places. Scores
-// are rounded before they are compared, so that what is shown is what was used.
-func (f Factors) Confidence(w config.Weights) float64 {
-	return round(w.Semantic*f.Semantic + w.Structural*f.Structural + w.Recency*f.Recency + w.TypeRelevance*f.TypeRelevance)
-}
-
-func round(x float64) float64 { return math.Round(x*1000) / 1000 }
-
-// Explain puts the factors into words.
-func (f Factors) Explain(recentlyModified bool) string {
-	var reasons []string
-	if f.Semantic > 0.7 {
-		reasons = append(reasons, fmt.Sprintf("strong keyword match (%.2f)", f.Semantic))
-	} else if f.Semantic > 0.4 {
-		reasons = append(reasons, fmt.Sprintf("moderate keyword match (%.2f)", f.Semantic))
-	}
-	if f.Structural > 0.5 {
-		reasons = append(reasons, fmt.Sprintf("structurally related (%.2f)", f.Structural))
-	}
-	if recentlyModified {
-		reasons = append(reasons, "recently modified")
-	}
-	if f.TypeRelevance < 0.5 {
-		reasons = append(reasons, "lower type relevance")
-	}
-	if len(reasons) == 0 {
-		return "general relevance"
-	}
-	return strings.Join(reasons, "; ")
-}
-
 // A Symbol is a definition to look at. Scores compare across files.
 type Symbol struct {
 	ID      string  `json:"id"`
@@ -121,14 +73,15 @@ type Symbol struct {
 	Score   float64 `json:"score"`
 }
 
-// A Related file is reached from the results by the structure of the change type.
+// A Related file is near the results in the way that matters for the type of change.
 type Related struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 	Depth  int    `json:"depth"`
 }
 
-// bestEffortFiles is how many files are returned when none is confident.
+// bestEffortFiles is how many files are returned when none is confident. It was
+// chosen by eye.
 const bestEffortFiles = 3
 
 // Keep returns how many of the confidences, best first, make an answer, and

@@ -2,10 +2,10 @@ package rank
 
 import (
 	"context"
-	"slices"
 
 	"sextant/engine/config"
 	"sextant/engine/goal"
+	"sextant/engine/internal/measure"
 	"sextant/engine/score"
 	"sextant/index"
 )
@@ -34,17 +34,23 @@ type SampleSymbol struct {
 // Measure returns the signals behind Resolve. Only the first withSymbols files
 // have their symbols.
 func Measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Request, withSymbols int) (*Sample, error) {
-	r, err := measure(ctx, s, cfg, req)
+	r, err := newRanking(ctx, s, cfg.Resolve, req)
 	if err != nil {
 		return nil, err
 	}
-	sample := &Sample{Type: r.change, Profile: r.profile()}
-	for i, c := range r.candidates {
-		f := SampleFile{Path: c.path, Signals: c.signals, TypeRelevance: c.factors.TypeRelevance}
-		if i < withSymbols {
-			f.Symbols = slices.Collect(r.measureSymbols(c, s.Defs(c.file)))
+	defer r.pool.Release()
+	sample := &Sample{Type: r.pool.Query.Goal.Type, Profile: r.profile}
+	for i, f := range r.files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		sample.Files = append(sample.Files, f)
+		file := SampleFile{Path: f.Path, Signals: f.Values, TypeRelevance: f.factors.TypeRelevance}
+		if i < withSymbols {
+			for def, values := range measure.Symbols(r.pool, f.Candidate, s.Defs(f.Candidate.File), f.confidence) {
+				file.Symbols = append(file.Symbols, SampleSymbol{def, values})
+			}
+		}
+		sample.Files = append(sample.Files, file)
 	}
 	return sample, nil
 }

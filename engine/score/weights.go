@@ -40,7 +40,7 @@ func (p Profile) String() string {
 // Has reports whether p has all the inputs of q.
 func (p Profile) Has(q Profile) bool { return (p.History || !q.History) && (p.Model || !q.Model) }
 
-// Weights are those of one Profile.
+// Weights are the fitted weights of one Profile.
 type Weights struct {
 	Files   [NumFactors][NumSignals]float64
 	Symbols [NumSymbolSignals]float64
@@ -49,12 +49,12 @@ type Weights struct {
 // Sigmoid squeezes a sum of weighted signals into the range 0 to 1.
 func Sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-// Factor returns one factor of a file.
+// Factor returns one factor of a file: a logistic model of its signals.
 func (w *Weights) Factor(f Factor, signals *Signals) float64 {
 	return Sigmoid(dot(w.Files[f][:], signals[:]))
 }
 
-// Symbol returns the score of a definition.
+// Symbol returns the score of a definition: a logistic model of its signals.
 func (w *Weights) Symbol(signals *SymbolSignals) float64 {
 	return Sigmoid(dot(w.Symbols[:], signals[:]))
 }
@@ -90,22 +90,23 @@ const symbolKey = "symbol"
 func (t Table) MarshalJSON() ([]byte, error) {
 	doc := document{}
 	for profile, w := range t {
-		named := func(weights []float64, name func(int) string) map[string]float64 {
-			m := map[string]float64{}
-			for i, x := range weights {
-				if x = math.Round(x*1000) / 1000; x != 0 {
-					m[name(i)] = x
-				}
-			}
-			return m
-		}
-		factors := map[string]map[string]float64{symbolKey: named(w.Symbols[:], func(i int) string { return SymbolNames[i] })}
+		factors := map[string]map[string]float64{symbolKey: byName(w.Symbols[:], SymbolSpecs[:])}
 		for f := range NumFactors {
-			factors[f.String()] = named(w.Files[f][:], func(i int) string { return Specs[i].Name })
+			factors[f.String()] = byName(w.Files[f][:], FileSpecs[:])
 		}
 		doc[profile.String()] = factors
 	}
 	return json.Marshal(doc)
+}
+
+func byName(weights []float64, specs []Spec) map[string]float64 {
+	named := map[string]float64{}
+	for i, x := range weights {
+		if x = math.Round(x*1000) / 1000; x != 0 && specs[i].Name != "" {
+			named[specs[i].Name] = x
+		}
+	}
+	return named
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote, and wants every profile.
@@ -114,10 +115,6 @@ func (t *Table) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &doc); err != nil {
 		return err
 	}
-	var names []string
-	for _, spec := range Specs {
-		names = append(names, spec.Name)
-	}
 	*t = Table{}
 	for _, profile := range Profiles {
 		factors, ok := doc[profile.String()]
@@ -125,11 +122,11 @@ func (t *Table) UnmarshalJSON(data []byte) error {
 			return fmt.Errorf("no weights for the profile %q", profile)
 		}
 		w := new(Weights)
-		if err := fill(w.Symbols[:], SymbolNames[:], factors[symbolKey]); err != nil {
+		if err := fill(w.Symbols[:], factors[symbolKey], SymbolSpecs[:], releasedSymbolNames); err != nil {
 			return err
 		}
 		for f := range NumFactors {
-			if err := fill(w.Files[f][:], names, factors[f.String()]); err != nil {
+			if err := fill(w.Files[f][:], factors[f.String()], FileSpecs[:], releasedFileNames); err != nil {
 				return err
 			}
 		}
@@ -138,10 +135,15 @@ func (t *Table) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func fill(weights []float64, names []string, named map[string]float64) error {
+// fill puts each named weight in its signal's place. A signal goes by the name in
+// its spec, or by the one that it was released with.
+func fill(weights []float64, named map[string]float64, specs []Spec, released []string) error {
 	for name, x := range named {
-		i := slices.Index(names, name)
+		i := slices.IndexFunc(specs, func(spec Spec) bool { return spec.Name == name })
 		if i < 0 {
+			i = slices.Index(released, name)
+		}
+		if i < 0 || name == "" {
 			return fmt.Errorf("unknown signal %q", name)
 		}
 		weights[i] = x

@@ -109,20 +109,20 @@ func symbols(ranked []Ranked) []function {
 	var all []function
 	for _, f := range ranked {
 		for _, s := range f.Symbols {
-			s.Signals[score.SymbolConfidence] = float32(f.Confidence)
+			s.Signals[symbolConfidence] = float32(f.Confidence)
 			all = append(all, function{Function{f.Path, s.Def}, s.Signals})
 		}
 	}
 	return all
 }
 
-// layout changes whenever the meaning of a position in a saved example does.
+// layout names the signals in order. Saved examples are of no use under another layout.
 func layout() string {
 	var names []string
-	for _, spec := range score.Specs {
+	for _, spec := range slices.Concat(score.FileSpecs[:], score.SymbolSpecs[:]) {
 		names = append(names, spec.Name)
 	}
-	return strings.Join(append(names, score.SymbolNames[:]...), " ")
+	return strings.Join(names, " ")
 }
 
 // Save writes examples to a file.

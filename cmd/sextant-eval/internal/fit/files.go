@@ -9,7 +9,8 @@ import (
 	"sextant/engine/score"
 )
 
-// The shape of the loss.
+// The shape of the loss. It and thresholdOdds were chosen by accuracy on held-out
+// repositories, as docs/accuracy.md says.
 const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
@@ -43,7 +44,7 @@ type parameter struct {
 func parameters(opts Options) []parameter {
 	var all []parameter
 	for f := range score.NumFactors {
-		for s, spec := range score.Specs {
+		for s, spec := range score.FileSpecs {
 			if slices.Contains(spec.Factors, f) && spec.Fixed == 0 && opts.Profile.Has(spec.Needs) && (opts.Without == "" || spec.Group != opts.Without) {
 				all = append(all, parameter{f, score.Signal(s)})
 			}
@@ -64,6 +65,7 @@ type term struct {
 	value     float32
 }
 
+// A group is the candidates of one case.
 type group struct {
 	repo     string
 	rows     []row
@@ -91,8 +93,10 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 	for n, e := range examples {
 		g := group{repo: e.Repo, weight: 1 / math.Sqrt(sizes[e.Set]), offTopic: len(e.Case.Files) == 0, long: e.Profile.Long}
 		for _, f := range e.Sample.Files {
+			// Without git, ages come from modification times. Every other case stands
+			// for a folder that has just been unpacked, in which all files are new.
 			if !opts.Profile.History && n%2 == 0 {
-				f.Signals[score.Age] = 1 // as in a folder that has just been unpacked
+				f.Signals[age] = 1
 			}
 			r := row{fixed: defaults.Weights.TypeRelevance * f.TypeRelevance, right: e.isRight(f.Path)}
 			for i, param := range p.params {
@@ -127,7 +131,7 @@ func (p *Problem) Fit(use func(repo string) bool) Pair {
 	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
 	start := make([]float64, len(p.params))
 	for i, param := range p.params {
-		if start[i] = score.Specs[param.signal].Prior; param.signal == score.Bias {
+		if start[i] = score.FileSpecs[param.signal].Prior; param.signal == bias {
 			start[i] = -2
 		}
 	}
@@ -137,14 +141,15 @@ func (p *Problem) Fit(use func(repo string) bool) Pair {
 	return Pair{p.weights(x[:len(start)]), p.weights(x[len(start):])}
 }
 
+// weights puts fitted parameters in their places. One with the wrong sign becomes 0.
 func (p *Problem) weights(x []float64) *score.Weights {
 	w := new(score.Weights)
 	for i, param := range p.params {
-		if x[i]*score.Specs[param.signal].Prior >= 0 {
+		if x[i]*score.FileSpecs[param.signal].Prior >= 0 {
 			w.Files[param.factor][param.signal] = x[i]
 		}
 	}
-	for s, spec := range score.Specs {
+	for s, spec := range score.FileSpecs {
 		if spec.Fixed != 0 {
 			w.Files[spec.Factors[0]][s] = spec.Fixed
 		}
@@ -171,6 +176,8 @@ func minimise(start []float64, loss func(x, gradient []float64) float64) []float
 	return result.X
 }
 
+// loss returns the weighted mean of the groups' losses, and adds its gradient. x
+// holds the weights for short goals, and then those for long ones.
 func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 	outer := [score.NumFactors]float64{defaults.Weights.Semantic, defaults.Weights.Structural, defaults.Weights.Recency}
 	var total float64
@@ -219,12 +226,13 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 	return loss
 }
 
+// penalty returns the L2 regularisation of x, and adds its gradient.
 func (p *Problem) penalty(x, gradient []float64) (loss float64) {
 	n := len(p.params)
 	for i, w := range x {
 		signal := p.params[i%n].signal
-		prior, strength := score.Specs[signal].Prior, shrinkage
-		if signal == score.Bias {
+		prior, strength := score.FileSpecs[signal].Prior, shrinkage
+		if signal == bias {
 			strength /= 10
 		}
 		gap := w - x[(i+n)%len(x)]

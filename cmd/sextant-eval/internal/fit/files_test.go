@@ -10,7 +10,7 @@ import (
 	"sextant/engine/score"
 )
 
-// In these examples the Path signal marks the right files, and the rest is noise.
+// In these examples the path signal marks the right files, and the rest is noise.
 func synthetic() []*Example {
 	random := rand.New(rand.NewPCG(1, 2))
 	var examples []*Example
@@ -19,9 +19,9 @@ func synthetic() []*Example {
 		e.Profile.Long = n%2 == 0
 		for i := range 8 {
 			f := rank.SampleFile{Path: fmt.Sprint(random.Int()), TypeRelevance: 1}
-			f.Signals[score.Bias], f.Signals[score.Body], f.Signals[score.Age] = 1, random.Float32(), random.Float32()
+			f.Signals[bias], f.Signals[fileSignal("text")], f.Signals[age] = 1, random.Float32(), random.Float32()
 			if i < n%3 { // none is right in a third of them, which are off topic
-				f.Signals[score.Path], e.Case.Files = 1, append(e.Case.Files, f.Path)
+				f.Signals[fileSignal("path")], e.Case.Files = 1, append(e.Case.Files, f.Path)
 			}
 			e.Sample.Files = append(e.Sample.Files, f)
 		}

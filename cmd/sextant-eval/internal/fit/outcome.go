@@ -42,7 +42,7 @@ func Evaluate(e *Example, w *score.Weights) Outcome {
 	}
 	var best []scored
 	for _, f := range symbols(o.Ranked) {
-		if f.signals[score.SymbolNotFunction] == 0 {
+		if f.signals[symbolNotFunction] == 0 {
 			best = append(best, scored{f.Function, w.Symbol(&f.signals)})
 		}
 	}

@@ -21,8 +21,10 @@ func (p *Problem) FitSymbols(pair Pair, use func(repo string) bool) {
 		}
 		l := list{functions: contenders(symbols(e.Rank(pair.For(e))))}
 		for i, f := range l.functions {
-			if !p.opts.Profile.Model {
-				l.functions[i].signals[score.SymbolEmbedding] = 0
+			for s, spec := range &score.SymbolSpecs {
+				if !p.opts.Profile.Has(spec.Needs) {
+					l.functions[i].signals[s] = 0
+				}
 			}
 			right := slices.ContainsFunc(e.Functions, func(around []Function) bool { return slices.Contains(around, f.Function) })
 			if l.right = append(l.right, right); right {
@@ -80,6 +82,7 @@ func (p Pair) setSymbols(weights []float64) {
 	copy(p.Long.Symbols[:], weights)
 }
 
+// symbolShrinkage is the penalty on the square of each weight, as shrinkage is for files.
 const symbolShrinkage = 5e-4
 
 // contenders drops the definitions of files that are far behind the best one.
@@ -87,6 +90,6 @@ func contenders(all []function) []function {
 	if len(all) == 0 {
 		return nil
 	}
-	least := all[0].signals[score.SymbolConfidence] - 0.3
-	return slices.DeleteFunc(all, func(f function) bool { return f.signals[score.SymbolConfidence] < least })
+	least := all[0].signals[symbolConfidence] - 0.3
+	return slices.DeleteFunc(all, func(f function) bool { return f.signals[symbolConfidence] < least })
 }

@@ -1,0 +1,219 @@
+package match
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"sextant/engine/internal/query"
+	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/terms"
+)
+
+// Scores are one file's matches. A name that ends in Title is for the goal's
+// title alone.
+type Scores struct {
+	Body, BodyTitle float32 // in its text
+	Path, PathTitle float32 // in its path
+	NamesTitle      float32 // in the names that it defines
+	// Compounds and Identifiers are Body for those kinds of term alone.
+	Compounds, Identifiers float32
+	// RareTitle is the sum, over the title's words in the file, of one divided by
+	// the number of wanted files that have the word.
+	RareTitle float32
+}
+
+// raise lifts each score to a share of the other's. It leaves out RareTitle,
+// which is never compared with the best.
+func (s *Scores) raise(other *Scores, share float32) {
+	lift := func(score *float32, x float32) {
+		if x *= share; x > *score {
+			*score = x
+		}
+	}
+	lift(&s.Body, other.Body)
+	lift(&s.BodyTitle, other.BodyTitle)
+	lift(&s.Path, other.Path)
+	lift(&s.PathTitle, other.PathTitle)
+	lift(&s.NamesTitle, other.NamesTitle)
+	lift(&s.Compounds, other.Compounds)
+	lift(&s.Identifiers, other.Identifiers)
+}
+
+// A File has at least one of the query's terms.
+type File struct {
+	Scores
+	ID   index.FileID
+	Role files.Role
+
+	length, namesLength float32 // as multiples of the mean
+}
+
+// A Term is a term of the query, with how common it is in the workspace.
+type Term struct {
+	*query.Term
+	IDF         float32
+	Files       int // how many files have it
+	WantedFiles int // how many of those have the role that the goal wants
+	// TitleWeight is how much of what the title says is in this term.
+	TitleWeight float32
+}
+
+// Text is the result of searching every file for a query.
+type Text struct {
+	Terms []Term // parallel to the query's
+	// TitleWeight is the sum of the terms' TitleWeight, whether or not a file has them.
+	TitleWeight float32
+	Files       []File // in no particular order
+	// Best holds the scores that the others are compared with. See UnwantedShare.
+	Best Scores
+
+	places []int32 // by FileID: 1 + an index into Files, or 0
+}
+
+// The pools spare each goal the megabytes that a large workspace's scores take.
+var (
+	textPool     = sync.Pool{New: func() any { return new(Text) }}
+	postingsPool = sync.Pool{New: func() any { return new([]index.Posting) }}
+)
+
+// Search scores every file that has a term of the query.
+func Search(ctx context.Context, s *index.Snapshot, q *query.Query) (*Text, error) {
+	t := textPool.Get().(*Text)
+	*t = Text{
+		Terms:  make([]Term, len(q.Terms)),
+		Files:  slices.Grow(t.Files[:0], s.Len()),
+		places: append(t.places[:0], make([]int32, s.Limit())...),
+	}
+	meanTokens, meanNames := s.MeanTokens()
+	meanTokens, meanNames = max(meanTokens, 1), max(meanNames, 1)
+	list := postingsPool.Get().(*[]index.Posting)
+	defer postingsPool.Put(list)
+	// postings also gives each file its entry. The result is valid until the next call.
+	postings := func(term terms.Term) []index.Posting {
+		*list = withoutOrigin(s.AppendPostings((*list)[:0], term), term, q.Origin)
+		for _, p := range *list {
+			if f := p.File; t.places[f] == 0 {
+				t.Files = append(t.Files, File{
+					ID: f, Role: s.Role(f),
+					length: float32(float64(s.Tokens(f)) / meanTokens), namesLength: float32(float64(s.NameTokens(f)) / meanNames),
+				})
+				t.places[f] = int32(len(t.Files))
+			}
+		}
+		return *list
+	}
+
+	for i, asked := range q.Terms {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		inText := postings(asked.Key)
+		term := &t.Terms[i]
+		*term = Term{
+			Term: asked, Files: len(inText), IDF: idf(len(inText), s.Len()),
+			TitleWeight: asked.TitlePart * boundedIDF(len(inText), s.Len()),
+		}
+		for _, p := range inText {
+			if q.Wants(t.file(p.File).Role) {
+				term.WantedFiles++
+			}
+		}
+		t.TitleWeight += term.TitleWeight
+		t.scoreBodies(term, inText)
+		if term.Files > 0 {
+			t.scoreNames(term, postings(asked.Key.In(terms.Name)), s.Len())
+		}
+		t.scorePaths(term, postings(asked.Key.In(terms.Path)), s.Len())
+	}
+	t.findBest(s, q)
+	return t, nil
+}
+
+// withoutOrigin takes the goal's own text out of a term's postings.
+func withoutOrigin(list []index.Posting, term terms.Term, origin *query.Origin) []index.Posting {
+	own := origin.Count(term)
+	if own == 0 {
+		return list
+	}
+	if i := slices.IndexFunc(list, func(p index.Posting) bool { return p.File == origin.File }); i >= 0 {
+		if list[i].Count -= own; list[i].Count <= 0 {
+			return slices.Delete(list, i, i+1)
+		}
+	}
+	return list
+}
+
+func (t *Text) file(f index.FileID) *File { return &t.Files[t.places[f]-1] }
+
+func (t *Text) scoreBodies(term *Term, postings []index.Posting) {
+	rarity := 1 / float32(max(term.WantedFiles, 1))
+	for _, p := range postings {
+		f := t.file(p.File)
+		x := term.IDF * saturate(p.Count, fileB, f.length)
+		f.RareTitle += rarity * min(term.Title+term.Compound, 1)
+		f.Body += x * term.All
+		f.BodyTitle += x * term.Title
+		f.Compounds += x * term.Compound
+		f.Identifiers += x * term.Identifier
+	}
+}
+
+func (t *Text) scoreNames(term *Term, postings []index.Posting, total int) {
+	weight := idf(len(postings), total)
+	for _, p := range postings {
+		f := t.file(p.File)
+		f.NamesTitle += weight * saturate(p.Count, namesB, f.namesLength) * (term.Title + term.Compound)
+	}
+}
+
+// scorePaths counts a term once, however often a path has it.
+func (t *Text) scorePaths(term *Term, postings []index.Posting, total int) {
+	// A word that is rare in paths but common in text is still a common word.
+	weight := (idf(len(postings), total) + term.IDF) / 2
+	for _, p := range postings {
+		f := t.file(p.File)
+		f.Path += weight * (term.All + term.Compound)
+		f.PathTitle += weight * (term.Title + term.Compound)
+	}
+}
+
+func (t *Text) findBest(s *index.Snapshot, q *query.Query) {
+	var unwanted Scores
+	for i := range t.Files {
+		switch f := &t.Files[i]; {
+		case !q.Allows(s, f.ID):
+		case q.Wants(f.Role):
+			t.Best.raise(&f.Scores, 1)
+		default:
+			unwanted.raise(&f.Scores, 1)
+		}
+	}
+	t.Best.raise(&unwanted, UnwantedShare)
+}
+
+// Of returns the scores of any file. They are 0 if it has no term of the query.
+func (t *Text) Of(f index.FileID) Scores {
+	if t.places[f] == 0 {
+		return Scores{}
+	}
+	return t.file(f).Scores
+}
+
+// Relevance blends a file's scores into one, from 0 to about 1. It serves to
+// choose candidates, so its weights are not fitted: what a fit is given must not
+// depend on the fit before it.
+func (t *Text) Relevance(f index.FileID) float32 {
+	if t.places[f] == 0 {
+		return 0
+	}
+	s, best := t.file(f), &t.Best
+	return float32(0.25*Ratio(s.Body, best.Body) + 0.3*Ratio(s.BodyTitle, best.BodyTitle) +
+		0.1*Ratio(s.Path, best.Path) + 0.15*Ratio(s.PathTitle, best.PathTitle) +
+		0.15*Ratio(s.NamesTitle, best.NamesTitle) + 0.05*Ratio(s.Compounds, best.Compounds))
+}
+
+// Release lets a later search use t's memory. Calling it is optional, and t must
+// not be used afterwards.
+func (t *Text) Release() { textPool.Put(t) }

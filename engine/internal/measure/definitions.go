@@ -1,0 +1,83 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"sextant/engine/internal/match"
+)
+
+// bestFunctionText is the BM25 of the file's best definition, against the best in any file.
+var bestFunctionText = &Signal{
+	Name: "best_function_text", Group: "best function", Factors: Semantic | Structural, Prior: slight,
+	measure: func(p *pool, c *candidate) reading {
+		return plain(match.Ratio(c.Content.BestUnit.Body, p.BestUnit.Body))
+	},
+}
+
+// cluesInOneFunction is how many of the goal's clues meet in one function of the
+// file, against the best file.
+//
+// A facade has the goal's names too, but spread over many short functions.
+var cluesInOneFunction = &Signal{
+	Name: "clues_in_one_function", Group: "clues in one function", Factors: Structural, Prior: slight,
+	measure: func(p *pool, c *candidate) reading {
+		best := bestFunctions(p)
+		x := best.odds[c.Index]
+		return shownIf(x == 1, x, "has the function that fits best, %s", best.names[c.Index])
+	},
+}
+
+const (
+	// closelyRead is how many candidates have their definitions decoded.
+	closelyRead = 30
+	// clueWorth is the logarithm of the odds that one whole clue adds. All clues
+	// count alike, since a signal must not depend on fitted weights.
+	clueWorth = 0.35
+)
+
+// functionOdds has the best function of each candidate.
+type functionOdds struct {
+	odds  []float64
+	names []string
+}
+
+var bestFunctions = perPool(func(p *pool) functionOdds {
+	odds, names := make([]float64, len(p.Candidates)), make([]string, len(p.Candidates))
+	for _, c := range likeliest(p, closelyRead) {
+		if p.ctx.Err() != nil {
+			break
+		}
+		for d := range matchingDefs(p.Pool, c, p.Snapshot.Defs(c.File)) {
+			if !d.Kind.IsFunc() || d.isUnwantedTest() {
+				continue
+			}
+			var clues float32
+			for i := range SymbolSignals {
+				if signal := &SymbolSignals[i]; signal.isClue {
+					clues += float32(signal.measure(d))
+				}
+			}
+			if x := math.Exp(clueWorth * float64(clues)); x > odds[c.Index] {
+				odds[c.Index], names[c.Index] = x, d.Qualified()
+			}
+		}
+	}
+	return functionOdds{againstBest(p, odds), names}
+})
+
+// likeliest returns the best candidates by their first guess, wanted ones first.
+func likeliest(p *pool, limit int) []*candidate {
+	worth := func(c *candidate) float32 {
+		if p.Query.Wants(c.Role) {
+			return c.FirstGuess
+		}
+		return c.FirstGuess / 1000
+	}
+	best := slices.SortedFunc(slices.Values(p.Candidates), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(worth(b), worth(a)), strings.Compare(a.Path, b.Path))
+	})
+	return best[:min(len(best), limit)]
+}

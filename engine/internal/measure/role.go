@@ -1,0 +1,121 @@
+package measure
+
+import (
+	"slices"
+
+	"sextant/engine/goal"
+	"sextant/index/files"
+	"sextant/index/terms"
+)
+
+// unwantedTest says that the file is a test, and that the goal is not about tests.
+var unwantedTest = &Signal{
+	Name: "unwanted_test", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		return shown(flag(isUnwanted(p, c, files.Test)), "ranked lower as a test")
+	},
+}
+
+// unwantedDoc says that the file is a document, and that the goal is not about documents.
+var unwantedDoc = &Signal{
+	Name: "unwanted_doc", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		return shown(flag(isUnwanted(p, c, files.Doc)), "ranked lower as documentation")
+	},
+}
+
+// example says that the file is an example.
+var example = &Signal{
+	Name: "example", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(_ *pool, c *candidate) reading {
+		return shown(flag(c.Role == files.Example), "ranked lower as an example")
+	},
+}
+
+// generated says that the file is generated or vendored.
+var generated = &Signal{
+	Name: "generated", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(_ *pool, c *candidate) reading {
+		return shown(flag(c.Role == files.Generated || c.Role == files.Vendored), "ranked lower as %s code", c.Role)
+	},
+}
+
+// unparsed says that the file is neither a document nor in a language that Sextant parses.
+var unparsed = &Signal{
+	Name: "unparsed", Group: "roles", Factors: everyFactor, Prior: penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		x := flag(c.Role != files.Doc && !p.Snapshot.Language(c.File).IsCode())
+		return shown(x, "ranked lower as it is not in a language that Sextant parses")
+	},
+}
+
+// notTest says that the goal is about tests, and that the file is not one.
+var notTest = &Signal{
+	Name: "not_test", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		switch {
+		case p.Query.Goal.Type != goal.Test || c.Role == files.Test:
+			return reading{}
+		case c.Content.HasTests(): // some languages keep tests beside the code
+			return shown(0.5, "ranked lower as only part of it is tests")
+		}
+		return shown(1, "ranked lower as it is not a test")
+	},
+}
+
+// notDoc says that the goal is about documents, and that the file is not one.
+var notDoc = &Signal{
+	Name: "not_doc", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		x := flag(p.Query.Goal.Type == goal.Documentation && c.Role != files.Doc)
+		return shown(x, "ranked lower as it is not a document")
+	},
+}
+
+// resemblesPastedCode says that the goal pastes code or a trace, and that the file
+// is neither source nor wanted.
+//
+// Code that shows a fault reads like a test or a tutorial, not like its cause.
+var resemblesPastedCode = &Signal{
+	Name: "resembles_pasted_code", Group: "roles", Factors: everyFactor, Prior: penalty,
+	measure: func(p *pool, c *candidate) reading {
+		return plain(flag(c.Role != files.Source && !p.Query.Wants(c.Role) && pastesCode(p)))
+	},
+}
+
+var pastesCode = perPool(func(p *pool) bool {
+	return slices.ContainsFunc(p.Query.Goal.Lines, func(l goal.Line) bool { return l.Part == goal.Code || l.Part == goal.Trace })
+})
+
+// titleMentionsTests says that the file is an unwanted test, but that the title
+// has a word for tests.
+var titleMentionsTests = &Signal{
+	Name: "title_mentions_tests", Group: "roles", Factors: Semantic | Structural, Prior: slight,
+	measure: func(p *pool, c *candidate) reading {
+		return plain(flag(isUnwanted(p, c, files.Test) && titleHas(p, testWords)))
+	},
+}
+
+var testWords = terms.Of("test tests unittest spec flaky")
+
+// titleMentionsDocs says that the file is an unwanted document, but that the title
+// has a word for documents.
+var titleMentionsDocs = &Signal{
+	Name: "title_mentions_docs", Group: "roles", Factors: Semantic | Structural, Prior: slight,
+	measure: func(p *pool, c *candidate) reading {
+		return plain(flag(isUnwanted(p, c, files.Doc) && titleHas(p, docWords)))
+	},
+}
+
+var docWords = terms.Of("doc documentation readme guide changelog tutorial")
+
+func isUnwanted(p *pool, c *candidate, role files.Role) bool {
+	return c.Role == role && !p.Query.Wants(role)
+}
+
+func titleHas(p *pool, words []terms.Term) bool {
+	return slices.ContainsFunc(words, func(word terms.Term) bool {
+		t := p.Query.Find(word)
+		return t != nil && t.Title > 0
+	})
+}

@@ -1,0 +1,163 @@
+package query
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"sextant/engine/goal"
+	"sextant/index/terms"
+)
+
+// A Term is something to search for, with its weight in each part of the goal.
+type Term struct {
+	Key   terms.Term
+	Index int    // in Query.Terms
+	Word  string // the word that it first came from, as the goal spells it
+	Stem  string // set only for a word of the title, or a part of one
+
+	// All is the weight in the whole goal, and Prose in the title and the prose.
+	All, Title, Prose float32
+	// Compound is 1 for adjacent words of the title run together, which finds
+	// keepAlive for "keep alive".
+	Compound float32
+	// Identifier is 1 for a whole name that is written as code.
+	Identifier float32
+	// TitlePart is how much of one word of the title the term makes up, from 0 to 1.
+	TitlePart float32
+}
+
+// What a term weighs against a whole word of the goal.
+const (
+	partWeight    = 0.6 // a part of an identifier
+	contextWeight = 0.3 // a word of the parent goal
+	routineWeight = 0.3 // a word that any goal might use
+)
+
+// maxTerms bounds the work that one goal can ask for.
+const maxTerms = 200
+
+func (q *Query) addTerms(context string) {
+	for _, k := range q.Goal.Keywords {
+		q.addKeyword(k, false)
+	}
+	q.markIdentifiers()
+	if len(q.Goal.Lines) > 0 {
+		q.addCompounds(q.Goal.Lines[0].Text)
+	}
+	// A context cannot stand in for a goal that says nothing.
+	if len(q.Terms) > 0 && goal.Check(context) == nil {
+		for _, k := range goal.Read(context).Keywords {
+			q.addKeyword(k, true)
+		}
+	}
+	if len(q.Terms) > maxTerms {
+		importance := func(t *Term) float32 { return 4*(t.Title+t.Compound) + 2*t.Identifier + t.Prose + t.All }
+		slices.SortStableFunc(q.Terms, func(a, b *Term) int { return cmp.Compare(importance(b), importance(a)) })
+		for _, t := range q.Terms[maxTerms:] {
+			delete(q.byTerm, t.Key)
+		}
+		q.Terms = q.Terms[:maxTerms]
+	}
+	for i, t := range q.Terms {
+		t.Index = i
+		t.All, t.Title, t.Prose = damp(t.All), damp(t.Title), damp(t.Prose)
+	}
+}
+
+// damp makes each repeat of a word count for less. It is the logarithmic term
+// frequency, 1 + ln(count).
+func damp(count float32) float32 {
+	if count <= 1 {
+		return count
+	}
+	return 1 + float32(math.Log(float64(count)))
+}
+
+// entry returns the Term for key, which it adds if it is new.
+func (q *Query) entry(key terms.Term, word string) *Term {
+	t := q.byTerm[key]
+	if t == nil {
+		t = &Term{Key: key, Word: word}
+		q.byTerm[key], q.Terms = t, append(q.Terms, t)
+	}
+	return t
+}
+
+// addKeyword adds a word, and its parts if it is an identifier.
+func (q *Query) addKeyword(k goal.Keyword, fromContext bool) {
+	weight, inOwnTitle := float32(1), k.InTitle && !fromContext
+	if fromContext {
+		weight = contextWeight
+	}
+	if goal.IsRoutine(strings.ToLower(k.Text)) {
+		weight *= routineWeight
+	}
+	title, prose := float32(k.Counts[goal.Title]), float32(k.Counts[goal.Prose])
+	code, trace := float32(k.Counts[goal.Code]), float32(k.Counts[goal.Trace])
+	keys := terms.Expand(k.Text) // the whole word, then its parts
+	for i, key := range keys {
+		t, w := q.entry(key, k.Text), weight
+		if i > 0 {
+			w *= partWeight
+		}
+		t.All += w * (title + prose + code + trace/2)
+		t.Title += w * title
+		t.Prose += w * (title + prose)
+		if inOwnTitle {
+			t.TitlePart = max(t.TitlePart, weight*partOfWord(i, len(keys)))
+		}
+	}
+	if inOwnTitle {
+		for _, part := range terms.Split(k.Text) {
+			if t := q.byTerm[terms.Whole(part)]; t != nil {
+				t.Stem = terms.Stem(part)
+			}
+		}
+	}
+}
+
+// partOfWord divides a word among its n terms. An identifier's whole, which
+// comes first, makes up one half, and its parts the other.
+func partOfWord(i, n int) float32 {
+	switch {
+	case n == 1:
+		return 1
+	case i == 0:
+		return 0.5
+	}
+	return 0.5 / float32(n-1)
+}
+
+func (q *Query) markIdentifiers() {
+	for _, name := range q.Goal.Names {
+		if !name.Marked || name.Counts[goal.Title]+name.Counts[goal.Prose] == 0 {
+			continue
+		}
+		for _, word := range terms.Words(name.Text) {
+			if t := q.byTerm[terms.Whole(word)]; t != nil {
+				t.Identifier = 1
+			}
+		}
+	}
+}
+
+// addCompounds adds each run of two or three words as if it were one identifier.
+func (q *Query) addCompounds(title string) {
+	var words []string
+	for _, word := range terms.Words(title) {
+		words = append(words, word)
+	}
+	for i := range words {
+		for n := 2; n <= 3 && i+n <= len(words); n++ {
+			run := words[i : i+n]
+			if goal.IsStopWord(strings.ToLower(run[0])) && goal.IsStopWord(strings.ToLower(run[n-1])) {
+				continue
+			}
+			if t := q.entry(terms.Whole(strings.Join(run, "_")), strings.Join(run, " ")); t.Title == 0 {
+				t.Compound = 1
+			}
+		}
+	}
+}

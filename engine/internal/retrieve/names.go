@@ -1,0 +1,143 @@
+package retrieve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"sextant/engine/goal"
+	"sextant/engine/internal/query"
+	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/graph"
+)
+
+// What a name weighs against that of a type or a function in the goal's prose.
+const (
+	variableWeight = 0.5
+	pastedWeight   = 0.5  // a dotted name that is only in pasted code
+	failureWeight  = 0.25 // an error is reported far more often than it is changed
+)
+
+// addNames adds the files that define the goal's names.
+func addNames(ctx context.Context, found *set) {
+	q := found.query
+	for _, name := range q.Names {
+		if ctx.Err() != nil {
+			return
+		}
+		if strings.Contains(name.Text, ".") {
+			addDotted(found, name)
+		}
+	}
+	for _, name := range q.NameParts {
+		if ctx.Err() != nil {
+			return
+		}
+		if q.Naming(name).AsCode || !goal.IsRoutine(strings.ToLower(name)) {
+			addDefiners(found, name)
+		}
+	}
+}
+
+// addDotted takes a dotted name as a module's path, and as Type.member.
+func addDotted(found *set, name goal.Name) {
+	parts, weight := strings.Split(name.Text, "."), pastedWeight
+	if name.Counts[goal.Title]+name.Counts[goal.Prose] > 0 {
+		weight = 1
+	}
+	// Up to two parts at the end may be a type and its member.
+	for n := len(parts); n > 1 && n >= len(parts)-2; n-- {
+		module := strings.Join(parts[:n], ".")
+		if ref, ok := graph.Of(found.snapshot).Module(module); ok {
+			if c := found.add(ref.File); c != nil {
+				c.Modules = append(c.Modules, newLead(module, weight, 1))
+			}
+			break
+		}
+	}
+	for i := 1; i < len(parts); i++ {
+		owner, member := parts[i-1], parts[i]
+		if len(owner) < 3 || len(member) < 2 {
+			continue // too short to be more than a local variable
+		}
+		meant := definingBoth(found.snapshot, found.query, owner, member)
+		for _, c := range found.addMeant(meant) {
+			c.Members = append(c.Members, newLead(owner+"."+member, weight, len(meant)))
+		}
+	}
+}
+
+func addDefiners(found *set, name string) {
+	all, naming := definers(found.snapshot, found.query, name), found.query.Naming(name)
+	for _, c := range found.addMeant(filesOf(all)) {
+		weight := all[slices.IndexFunc(all, func(d definer) bool { return d.file == c.File })].weight
+		if isFailure(name) {
+			weight *= failureWeight
+		}
+		switch lead := newLead(name, weight, len(all)); {
+		case naming.InTitle && naming.AsCode:
+			c.TitleNames = append(c.TitleNames, lead)
+		case naming.InTitle: // a plain word that is also a name only makes a candidate
+		case naming.InProse:
+			c.ProseNames = append(c.ProseNames, lead)
+		default:
+			c.CodeNames = append(c.CodeNames, lead)
+		}
+	}
+}
+
+func isFailure(name string) bool {
+	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Warning")
+}
+
+// A definer is a file that defines a name.
+type definer struct {
+	file   index.FileID
+	weight float64
+}
+
+// definers returns, by path, the files that define name. Tests and examples
+// count only if they are what the goal is after, or if nothing else defines it.
+func definers(s *index.Snapshot, q *query.Query, name string) []definer {
+	var wanted, others []definer
+	for _, hit := range s.Defining(name) {
+		d := definer{hit.File, 1}
+		if !hit.Kind.IsType() && !hit.Kind.IsFunc() {
+			d.weight = variableWeight
+		}
+		if role := s.Role(hit.File); q.Wants(role) && (!hit.Test || q.Goal.Type == goal.Test) || role == files.Source && !hit.Test {
+			wanted = append(wanted, d)
+		} else {
+			others = append(others, d)
+		}
+	}
+	if len(wanted) == 0 {
+		wanted = others
+	}
+	slices.SortFunc(wanted, func(a, b definer) int {
+		return cmp.Or(strings.Compare(s.Path(a.file), s.Path(b.file)), cmp.Compare(b.weight, a.weight))
+	})
+	return slices.CompactFunc(wanted, func(a, b definer) bool { return a.file == b.file })
+}
+
+func filesOf(definers []definer) []index.FileID {
+	list := make([]index.FileID, len(definers))
+	for i, d := range definers {
+		list[i] = d.file
+	}
+	return list
+}
+
+// definingBoth returns the files that define both names.
+func definingBoth(s *index.Snapshot, q *query.Query, owner, member string) []index.FileID {
+	owners := filesOf(definers(s, q, owner))
+	if len(owners) == 0 {
+		return nil
+	}
+	members := s.Defining(member)
+	return slices.DeleteFunc(owners, func(f index.FileID) bool {
+		return !slices.ContainsFunc(members, func(hit index.NameHit) bool { return hit.File == f })
+	})
+}

@@ -1,0 +1,50 @@
+package retrieve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sextant/engine/internal/match"
+	"sextant/index"
+	"sextant/index/files"
+)
+
+const numSeeds = 3
+
+// pickSeeds gives each candidate its FirstGuess, and returns the best of those
+// that are parsed source.
+func pickSeeds(s *index.Snapshot, text *match.Text, candidates []*Candidate) []*Candidate {
+	function := func(c *Candidate) float32 { return c.Content.BestUnit.Body + c.Content.BestUnit.BodyTitle }
+	var bestFunction float32
+	var seeds []*Candidate
+	for _, c := range candidates {
+		if c.Role == files.Source {
+			bestFunction = max(bestFunction, function(c))
+			if s.Language(c.File).IsCode() {
+				seeds = append(seeds, c)
+			}
+		}
+	}
+	// Like those of match.Text.Relevance, these weights must not be fitted.
+	for _, c := range candidates {
+		c.FirstGuess = 0.6*text.Relevance(c.File) + 0.25*float32(match.Ratio(function(c), bestFunction)) +
+			0.25*c.TitleNames.Total() + 0.1*c.ProseNames.Total() +
+			0.2*c.Paths.Strongest().Strength + 0.1*c.Frames.Closeness()
+		if c.HoldsGoal {
+			c.FirstGuess += 0.25
+		}
+	}
+	slices.SortFunc(seeds, func(a, b *Candidate) int {
+		return cmp.Or(cmp.Compare(b.FirstGuess, a.FirstGuess), strings.Compare(a.Path, b.Path))
+	})
+	return seeds[:min(len(seeds), numSeeds)]
+}
+
+func byFirstGuess(candidates []*Candidate) []scored {
+	list := make([]scored, len(candidates))
+	for i, c := range candidates {
+		list[i] = scored{c.File, c.FirstGuess}
+	}
+	return list
+}

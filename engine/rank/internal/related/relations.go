@@ -1,0 +1,106 @@
+package related
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/engine/goal"
+	"sextant/engine/internal/match"
+	"sextant/engine/internal/retrieve"
+	"sextant/index"
+	"sextant/index/graph"
+	"sextant/index/terms"
+)
+
+// reached yields files, each with the reason to show for it.
+type reached = iter.Seq2[index.FileID, string]
+
+// A relation gives the files that are one step from a definition or a file.
+type relation func(p *retrieve.Pool, from index.DefRef) reached
+
+// relationsOf returns what a type of change follows, the most telling first.
+func relationsOf(change goal.ChangeType) []relation {
+	switch change {
+	case goal.AddFeature:
+		return []relation{namedAlike, sameFolder}
+	case goal.Refactor:
+		return []relation{callers, importers, called, imports}
+	case goal.BugFix:
+		return []relation{tests, imports}
+	case goal.Test:
+		return []relation{tests}
+	}
+	return []relation{imports, importers}
+}
+
+// bestFirst yields a list that is already known, the most relevant first.
+func bestFirst(p *retrieve.Pool, list []index.FileID, reason string) reached {
+	list = slices.Clone(list) // it may be the graph's own
+	slices.SortStableFunc(list, func(a, b index.FileID) int { return byRelevance(p, a, b) })
+	return withReason(slices.Values(list), reason)
+}
+
+func withReason(files iter.Seq[index.FileID], reason string) reached {
+	return func(yield func(index.FileID, string) bool) {
+		for f := range files {
+			if !yield(f, reason) {
+				return
+			}
+		}
+	}
+}
+
+func imports(p *retrieve.Pool, from index.DefRef) reached {
+	return bestFirst(p, graph.Of(p.Snapshot).Imports(from.File), "imported by "+p.Snapshot.Path(from.File))
+}
+
+func importers(p *retrieve.Pool, of index.DefRef) reached {
+	return withReason(graph.Of(p.Snapshot).Importers(of.File), "imports "+p.Snapshot.Path(of.File))
+}
+
+func tests(p *retrieve.Pool, of index.DefRef) reached {
+	return bestFirst(p, graph.Of(p.Snapshot).Tests(of.File), "tests "+p.Snapshot.Path(of.File))
+}
+
+func called(p *retrieve.Pool, from index.DefRef) reached {
+	return bestFirst(p, retrieve.CalledFiles(graph.Of(p.Snapshot), from), "called by "+p.Snapshot.Path(from.File))
+}
+
+// callers also yields the files that inherit from a definition.
+func callers(p *retrieve.Pool, of index.DefRef) reached {
+	return func(yield func(index.FileID, string) bool) {
+		defs := p.Snapshot.Defs(of.File)
+		for edge := range graph.Of(p.Snapshot).In(of) {
+			if edge.Kind == graph.Imports || edge.To.Def < 0 {
+				continue
+			}
+			if !yield(edge.From.File, edge.Kind.String()+" "+defs[edge.To.Def].Qualified()+" in "+p.Snapshot.Path(of.File)) {
+				return
+			}
+		}
+	}
+}
+
+func sameFolder(p *retrieve.Pool, as index.DefRef) reached {
+	name := p.Snapshot.Path(as.File)
+	return bestFirst(p, p.Snapshot.InDir(path.Dir(name)), "in the same folder as "+name)
+}
+
+// namedAlike yields the files that have every word of a file's name in theirs.
+func namedAlike(p *retrieve.Pool, as index.DefRef) reached {
+	s := p.Snapshot
+	name := s.Path(as.File)
+	var list []index.FileID
+	if words := terms.Split(match.FileStem(name)); len(words) > 0 {
+		longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+		for _, posting := range s.Postings(terms.Whole(longest).In(terms.Path)) {
+			other := strings.ToLower(path.Base(s.Path(posting.File)))
+			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(other, word) }) {
+				list = append(list, posting.File)
+			}
+		}
+	}
+	return bestFirst(p, s.SortByPath(list), "named like "+name)
+}
