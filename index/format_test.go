@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -66,7 +67,8 @@ func TestFormatVersion(t *testing.T) {
 // that the parsers and the graph are tested on. Line ends are LF in any checkout.
 func sampleTexts(t *testing.T) map[string][]byte {
 	texts := map[string][]byte{}
-	for _, dir := range []string{"../testdata", "lang/testdata", "graph/testdata"} {
+	languages, _ := fs.Glob(os.DirFS("."), "lang/internal/*/testdata") // the pattern is well formed
+	for _, dir := range append(languages, "../testdata") {
 		folder := os.DirFS(dir)
 		err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
@@ -79,7 +81,7 @@ func sampleTexts(t *testing.T) map[string][]byte {
 				return err
 			}
 			for _, file := range txtar.Parse(text).Files {
-				texts[path+"/"+file.Name] = file.Data
+				texts[filepath.Base(filepath.Dir(dir))+"/"+path+"/"+file.Name] = file.Data
 			}
 			return err
 		})

@@ -23,24 +23,17 @@ type doc struct {
 }
 
 func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
-	name := uri.Basename(u)
+	language := lang.Detect(uri.Basename(u))
 	if !u.IsFile() && uri.Extname(u) == "" {
-		name += extensions[id]
+		language = lang.ForEditorID(string(id))
 	}
-	return (&doc{uri: u, language: lang.Detect(name)}).with(text)
+	return (&doc{uri: u, language: language}).with(text)
 }
 
 // with returns the version of d that has the given text.
 func (d *doc) with(text *document.Text) *doc {
 	language := d.language
 	return &doc{d.uri, language, text, sync.OnceValue(func() []todo.Goal { return todo.Find(language, text.Bytes()) })}
-}
-
-// extensions gives a language to a document that has no name yet.
-var extensions = map[protocol.LanguageKind]string{
-	"c": ".c", "cpp": ".cpp", "csharp": ".cs", "go": ".go", "java": ".java", "python": ".py", "rust": ".rs",
-	"javascript": ".js", "javascriptreact": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx",
-	"markdown": ".md", "plaintext": ".md",
 }
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {

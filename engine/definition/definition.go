@@ -5,6 +5,7 @@ package definition
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"sextant/engine/node"
 	"sextant/index"
@@ -13,7 +14,7 @@ import (
 	"sextant/index/lang"
 )
 
-// maxCandidates bounds the work for a name such as "String".
+// maxCandidates bounds the work for a name such as "String". It was chosen by eye.
 const maxCandidates = 200
 
 // A Name is the word under a cursor, and what it means.
@@ -68,6 +69,8 @@ func exactly(s *index.Snapshot, reference string) []node.Node {
 	return found.Matches()
 }
 
+// choose records candidates, best first, and makes targets of those that tie
+// for best.
 func (n *Name) choose(candidates []node.Node) {
 	n.Candidates = candidates
 	for _, c := range candidates {
@@ -92,9 +95,12 @@ func hasOwner(s *index.Snapshot, n node.Node) bool {
 	return n.Ref.Def >= 0 && s.Defs(n.Ref.File)[n.Ref.Def].Owner != ""
 }
 
-// isMember reports whether the name at start follows ".", "->" or "::".
+// isMember reports whether the name at start follows a dot, or an operator such
+// as "->" or "::". Two dots make a range or a spread.
 func isMember(text []byte, start int) bool {
-	before := bytes.TrimSpace(text[max(0, start-200):start])
-	return bytes.HasSuffix(before, []byte(".")) && !bytes.HasSuffix(before, []byte("..")) ||
-		bytes.HasSuffix(before, []byte("->")) || bytes.HasSuffix(before, []byte("::"))
+	const lookBack = 200 // bytes of white space, as where a chain of calls breaks its line
+	before := string(bytes.TrimSpace(text[max(0, start-lookBack):start]))
+	follows := func(operator string) bool { return strings.HasSuffix(before, operator) }
+	c := lang.AllConventions()
+	return follows(".") && !follows("..") || slices.ContainsFunc(c.MemberOperators, follows) || slices.ContainsFunc(c.ScopeSeparators, follows)
 }

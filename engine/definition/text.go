@@ -5,23 +5,33 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"sextant/engine/node"
 	"sextant/index"
 	"sextant/index/graph"
+	"sextant/index/lang"
 )
 
-// reach is how far from the cursor a path or a qualified name may extend.
+// reach is how many bytes from the cursor a path or a qualified name may extend.
+// It was chosen by eye, and keeps a very long line from being searched whole.
 const reach = 300
 
 var (
-	pathLike   = regexp.MustCompile(`[\pL\pN_@+.\-/\\]*[\pL\pN_]`)
-	qualifiers = regexp.MustCompile(`(?:[\pL\pN_$]+(?:\.|::|#))+$`)
+	pathLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_@+.\-/\\]*[\pL\pN_]`) })
+	// qualifiers matches the "a.b::" at the end of a text.
+	qualifiers = sync.OnceValue(func() *regexp.Regexp {
+		c, separators := lang.AllConventions(), `\.`
+		for _, separator := range slices.Concat(c.ScopeSeparators, c.DocSeparators) {
+			separators += "|" + regexp.QuoteMeta(separator)
+		}
+		return regexp.MustCompile(`(?:[\pL\pN_$]+(?:` + separators + `))+$`)
+	})
 )
 
-// scopeOf returns the files whose names f can use without more ado, in the
-// order in which they hide one another.
+// scopeOf returns the files whose names f can use: first f itself, then its
+// imports. A name in the first group hides the same name in the second.
 func scopeOf(s *index.Snapshot, f index.FileID) [][]index.FileID {
 	return [][]index.FileID{{f}, graph.Of(s).Imports(f)}
 }
@@ -33,7 +43,7 @@ func inText(s *index.Snapshot, text []byte, name Name, scope [][]index.FileID) N
 		return path
 	}
 
-	qualifier := string(qualifiers.Find(text[max(0, name.Start-reach):name.Start]))
+	qualifier := string(qualifiers().Find(text[max(0, name.Start-reach):name.Start]))
 	var candidates []node.Node
 	if qualifier != "" {
 		qualified := qualifier + name.Text
@@ -66,7 +76,7 @@ func inText(s *index.Snapshot, text []byte, name Name, scope [][]index.FileID) N
 // pathAround resolves the path, such as "auth/oauth.py", that holds the name.
 func pathAround(s *index.Snapshot, text []byte, name Name) (Name, bool) {
 	from := max(0, name.Start-reach)
-	for _, m := range pathLike.FindAllIndex(text[from:min(len(text), name.End+reach)], -1) {
+	for _, m := range pathLike().FindAllIndex(text[from:min(len(text), name.End+reach)], -1) {
 		start, end := from+m[0], from+m[1]
 		if start > name.Start || end < name.End || !bytes.ContainsAny(text[start:end], `./\`) {
 			continue

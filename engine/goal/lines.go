@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"sextant/index/lang"
 )
 
 // pattern compiles on first use, so that commands without a goal start faster.
@@ -45,7 +47,7 @@ func splitLines(text string) []Line {
 			continue
 		}
 		indented := raw[0] == ' ' || raw[0] == '\t'
-		_, isFrame := parseFrame(line)
+		_, isFrame := lang.ReadFrame(line)
 		traced = isFrame || traced && (indented || numbered(line))
 		part := Prose
 		switch {

@@ -4,9 +4,12 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
+	"sextant/index/lang"
 	"sextant/index/terms"
 )
 
@@ -41,8 +44,6 @@ var (
 	sourceAddress = pattern(`/(?:blob|blame|raw|tree|src)/[^/]+/(.+)$`)
 	lineAnchor    = pattern(`^(?:L|lines-)(\d+)`)
 	quoted        = pattern(`"([^"]{3,200})"|(?:^|[\s(\[=,])'([^']{3,200})'(?:$|[^\pL])|` + "`([^`]{3,200})`")
-	aliasImport   = pattern(`\bimport ([\w.]+) as (\w+)`)
-	fromImport    = pattern(`^(?:>>> |In \[\d+\]: )?from ([\w.]+) import \(?([\w, ]+)`)
 )
 
 // read notes a line's mentions, and returns the line without the parts of web
@@ -52,24 +53,17 @@ func (m *mentions) read(line Line) string {
 	if strings.Contains(text, "://") {
 		text = address().ReplaceAllStringFunc(text, m.readAddress)
 	}
-	if _, isFrame := parseFrame(text); isFrame {
+	if _, isFrame := lang.ReadFrame(text); isFrame {
 		return withoutFolders(text)
 	}
 	if line.Part != Trace && strings.ContainsAny(text, "\"'`") {
 		m.readQuotes(text)
 	}
-	if strings.Contains(text, " import ") {
-		if match := fromImport().FindStringSubmatch(text); match != nil {
-			for name := range strings.SplitSeq(match[2], ",") {
-				if name, _, _ = strings.Cut(strings.TrimSpace(name), " "); name != "" {
-					m.addName(match[1]+"."+name, line.Part, true)
-				}
-			}
-		}
-	}
-	if strings.Contains(text, " as ") {
-		if match := aliasImport().FindStringSubmatch(text); match != nil {
-			m.aliases[match[2]] = match[1]
+	for _, imp := range lang.QuotedImports(text) {
+		if imp.Alias != "" {
+			m.aliases[imp.Alias] = imp.Module
+		} else {
+			m.addName(imp.Module+"."+imp.Path, line.Part, true)
 		}
 	}
 	inTicks := false
@@ -141,7 +135,15 @@ func (m *mentions) readQuotes(text string) {
 
 var (
 	pathWithLine = pattern(`^(.+?)(?::|#L)(\d+)`)
-	joiners      = strings.NewReplacer("::", ".", "#", ".")
+	// toDots replaces the other ways in which languages join the parts of a name.
+	toDots = sync.OnceValue(func() *strings.Replacer {
+		var pairs []string
+		c := lang.AllConventions()
+		for _, separator := range slices.Concat(c.ScopeSeparators, c.DocSeparators) {
+			pairs = append(pairs, separator, ".")
+		}
+		return strings.NewReplacer(pairs...)
+	})
 )
 
 // readRun takes a run as a path and as names, since "models.py" and "os.path"
@@ -162,7 +164,7 @@ func (m *mentions) readRun(run string, part Part, marked bool) {
 		}
 		m.addPath(p)
 	}
-	for name := range strings.FieldsFuncSeq(joiners.Replace(run), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
+	for name := range strings.FieldsFuncSeq(toDots().Replace(run), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
 		name = strings.Trim(name, ".")
 		m.addName(name, part, marked || isIdentifier(name))
 	}
@@ -215,4 +217,9 @@ func (m *mentions) expandAliases() {
 // isIdentifier reports whether a word cannot be plain English.
 func isIdentifier(word string) bool {
 	return strings.ContainsAny(word, "._") || len(terms.Split(word)) > 1
+}
+
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits) // 0 stands for none
+	return n
 }

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,47 +9,6 @@ import (
 	"sextant/index/graph"
 	"sextant/index/lang"
 )
-
-// withoutArguments reduces a name as code spells it, such as "Map<K, V>.get(key)"
-// or "select!", to the name that was defined.
-func withoutArguments(reference string) string {
-	if strings.Contains(reference, "operator") {
-		return reference // whose brackets are its name
-	}
-	var name []rune
-	depth := 0
-	for _, r := range reference {
-		switch {
-		// A bracket that opens a part, as in Go's "(*T).m", holds the name.
-		case strings.ContainsRune("(<[", r) && len(name) > 0 && name[len(name)-1] != '.':
-			depth++
-		case strings.ContainsRune(")>]", r) && depth > 0:
-			depth--
-		case depth == 0:
-			name = append(name, r)
-		}
-	}
-	return cmp.Or(strings.TrimSuffix(string(name), "!"), reference)
-}
-
-// splitQualified splits "a.b", "a::b", "A#b" and Go's "(*A).b" alike. It
-// returns nothing for a path.
-func splitQualified(reference string) []string {
-	if strings.ContainsAny(reference, `/\`) {
-		return nil
-	}
-	separators := ".:#(*)"
-	if strings.Contains(reference, "operator") {
-		separators = ".:#"
-	}
-	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(separators, r) })
-	for i := 1; i < len(parts); i++ {
-		if strings.Contains(reference, "#"+parts[i]) && strings.Trim(parts[i], "0123456789") == "" {
-			return nil // "#2" belongs to ids
-		}
-	}
-	return parts
-}
 
 // matchQualified finds the definitions that fit a name of several parts.
 // asPath is the reference read as a path, which "oauth.py" also is.
@@ -129,25 +87,18 @@ func (q *search) mayMatchQualified(parts []string) []index.DefRef {
 			}
 		}
 	}
+	besideOwner := func(f index.FileID) bool {
+		return q.s.Language(f).DefinesMethodsApart() && ownerFolders[path.Dir(q.s.Path(f))]
+	}
 	for _, hit := range members {
 		if lower := strings.ToLower(q.def(hit.DefRef).Name); lower == name || !strings.HasPrefix(lower, name) {
 			continue
 		}
-		if ownerFiles[hit.File] || hit.Kind == lang.Method && q.definesMethodsApart(hit.File) && ownerFolders[path.Dir(q.s.Path(hit.File))] {
+		if ownerFiles[hit.File] || hit.Kind == lang.Method && besideOwner(hit.File) {
 			refs = append(refs, hit.DefRef)
 		}
 	}
 	return refs
-}
-
-// definesMethodsApart reports whether a method may be in another file than its
-// type.
-func (q *search) definesMethodsApart(f index.FileID) bool {
-	switch q.s.Language(f).Name {
-	case "go", "rust", "cpp":
-		return true
-	}
-	return false
 }
 
 // isInModule reports whether dotted is a definition's qualified name after the
@@ -159,7 +110,7 @@ func (q *search) isInModule(ref index.DefRef, dotted string) bool {
 	if !ok {
 		return false
 	}
-	module = asModulePath.Replace(strings.TrimPrefix(module, "crate.")) + "/"
+	module = asModulePath.Replace(withoutRoot(module)) + "/"
 	file, namespace := q.s.Path(ref.File), lang.Namespace(q.s.Links(ref.File), def)
 	return slices.ContainsFunc([]string{trimExt(file), path.Dir(file), namespace}, func(name string) bool {
 		return endsInSegments(asModulePath.Replace(name+"/"), module)

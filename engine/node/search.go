@@ -138,7 +138,7 @@ func (q *search) matchName(name string) {
 
 	constructors := map[string][]index.NameHit{}
 	for hitName, hit := range hits {
-		if hit.Kind == lang.Constructor && q.namesConstructorsAfterTypes(hit.File) {
+		if hit.Kind == lang.Constructor && q.s.Language(hit.File).NamesConstructorsAfterTypes() {
 			constructors[hitName] = append(constructors[hitName], hit)
 		} else {
 			offer(hitName, hit)
@@ -169,14 +169,6 @@ func (q *search) offerHit(hit index.NameHit, name string, bound match) bool {
 	}
 	q.total++
 	return true
-}
-
-func (q *search) namesConstructorsAfterTypes(f index.FileID) bool {
-	switch q.s.Language(f).Name {
-	case "java", "csharp", "cpp", "c":
-		return true
-	}
-	return false
 }
 
 // compareNames says how part fits name, case included.

@@ -67,21 +67,16 @@ func convincing(n node.Node, guess string, whole, near bool) bool {
 	return whole || !oneWord || !strings.Contains(n.Qualified(), ".")
 }
 
-var (
-	prefixes = []string{"test", "Test", "Benchmark", "Fuzz", "Example"}
-	suffixes = []string{"TestCase", "Tests", "Test", "Spec", "_tests", "_test"}
-)
-
 // withoutAffixes strips what marks a name as a test's, and reports whether
 // anything did.
 func withoutAffixes(name string) (string, bool) {
-	for _, prefix := range prefixes {
+	for _, prefix := range lang.AllConventions().TestPrefixes {
 		rest, ok := strings.CutPrefix(name, prefix)
 		if next, _ := utf8.DecodeRuneInString(rest); ok && rest != "" && !unicode.IsLower(next) {
 			return strings.TrimLeft(rest, "_"), true
 		}
 	}
-	for _, suffix := range suffixes {
+	for _, suffix := range lang.AllConventions().TestSuffixes {
 		if rest, ok := strings.CutSuffix(name, suffix); ok && rest != "" {
 			return rest, true
 		}

@@ -5,28 +5,54 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"sextant/index/lang"
 )
 
+// Both limits were chosen by eye.
 const (
 	// maxLines bounds a goal that runs on into commented-out code.
 	maxLines = 8
 	// maxLineLength keeps minified files from costing more than one pass.
 	maxLineLength = 1000
-	// leaders are the characters that open or decorate a comment's line.
-	leaders = " \t/*#!;%<-@"
 )
 
-var (
-	words = [][]byte{[]byte("TODO"), []byte("FIXME"), []byte("GOAL:")}
+var markerWords = [][]byte{[]byte("TODO"), []byte("FIXME"), []byte("GOAL:")}
+
+// commentSyntax is how the comments of any language are written.
+type commentSyntax struct {
 	// marker takes in an owner or ticket, as in "TODO(ana):".
-	marker = regexp.MustCompile(`\b(?:(?:TODO|FIXME)(?:\([^)]*\):?|:|\s+-|\s|$)|GOAL:)`)
+	marker *regexp.Regexp
 	// opener finds comments where there is no grammar to ask.
-	opener = regexp.MustCompile(`(?:^|\s)(?:#|//|/\*|--|;|%|<!--)|^\s*\*\s`)
-	closer = regexp.MustCompile(`\s*(?:\*+/|-->).*`)
-)
+	opener *regexp.Regexp
+	// closer matches from the end of a block comment to the end of the line.
+	closer *regexp.Regexp
+	// leaders are the characters that open or decorate a comment's line.
+	leaders string
+}
+
+var syntax = sync.OnceValue(func() *commentSyntax {
+	c := lang.AllConventions()
+	// A block comment may end in a whole row of stars.
+	closers := strings.ReplaceAll(anyOf(c.CommentClosers), `\*`, `\*+`)
+	return &commentSyntax{
+		marker:  regexp.MustCompile(`\b(?:(?:TODO|FIXME)(?:\([^)]*\):?|:|\s+-|\s|$)|GOAL:)`),
+		opener:  regexp.MustCompile(`(?:^|\s)` + anyOf(c.CommentOpeners) + `|^\s*\*\s`),
+		closer:  regexp.MustCompile(`\s*` + closers + `.*`),
+		leaders: " \t@" + strings.Join(c.CommentOpeners, ""),
+	}
+})
+
+// anyOf returns a pattern that matches any one of some texts.
+func anyOf(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = regexp.QuoteMeta(text)
+	}
+	return "(?:" + strings.Join(quoted, "|") + ")"
+}
 
 // A commentLine is the part of one line that lies in a comment.
 type commentLine struct {
@@ -53,17 +79,17 @@ func inComments(l *lang.Language, text []byte) []Goal {
 		c := commentOn(l, comments, bytes.TrimRight(line, "\r\n"), offset)
 		offset += len(line)
 		if start, from, ok := findMarker(c.text); ok {
-			body, end := c.words(from)
+			body, end := c.textFrom(from)
 			goals = append(goals, Goal{Text: body, Start: c.start + start, End: end})
 			first, lines = c, 1
-		} else if body, end := c.words(0); 0 < lines && lines < maxLines && body != "" && c.continues(first, l) {
+		} else if body, end := c.textFrom(0); 0 < lines && lines < maxLines && body != "" && c.continues(first, l) {
 			g := &goals[len(goals)-1]
 			g.Text, g.End = strings.TrimSpace(g.Text+" "+body), end
 			lines++
 		} else {
 			lines = 0
 		}
-		if lines > 0 && closer.Match(c.text) {
+		if lines > 0 && syntax().closer.Match(c.text) {
 			lines = 0
 		}
 	}
@@ -71,7 +97,7 @@ func inComments(l *lang.Language, text []byte) []Goal {
 }
 
 func hasMarkerWord(text []byte) bool {
-	return slices.ContainsFunc(words, func(w []byte) bool { return bytes.Contains(text, w) })
+	return slices.ContainsFunc(markerWords, func(w []byte) bool { return bytes.Contains(text, w) })
 }
 
 // commentOn returns the comment that ends the line at offset, if there is one.
@@ -83,9 +109,10 @@ func commentOn(l *lang.Language, comments [][2]int, line []byte, offset int) com
 	case l.IsProse():
 		from = 0
 	case l.IsCode():
+		// A line may hold several comments. Take the one with its last marker, if any.
 		at := len(line) - 1
 		if hasMarkerWord(line) {
-			if m := marker.FindAllIndex(line, -1); m != nil {
+			if m := syntax().marker.FindAllIndex(line, -1); m != nil {
 				at = m[len(m)-1][0]
 			}
 		}
@@ -93,7 +120,7 @@ func commentOn(l *lang.Language, comments [][2]int, line []byte, offset int) com
 			from, to = max(r[0]-offset, 0), min(r[1]-offset, len(line))
 		}
 	default:
-		if m := opener.FindIndex(line); m != nil {
+		if m := syntax().opener.FindIndex(line); m != nil {
 			from = m[0]
 		}
 	}
@@ -106,24 +133,24 @@ func findMarker(comment []byte) (start, end int, ok bool) {
 	if !hasMarkerWord(comment) {
 		return 0, 0, false
 	}
-	for _, m := range marker.FindAllIndex(comment, -1) {
+	for _, m := range syntax().marker.FindAllIndex(comment, -1) {
 		before := comment[:m[0]]
-		if len(bytes.TrimLeft(before, leaders)) == 0 || comment[m[1]-1] == ':' && bytes.HasSuffix(before, []byte(" ")) {
+		if len(bytes.TrimLeft(before, syntax().leaders)) == 0 || comment[m[1]-1] == ':' && bytes.HasSuffix(before, []byte(" ")) {
 			return m[0], m[1], true
 		}
 	}
 	return 0, 0, false
 }
 
-// words returns the comment's text from an index on, and the offset of its end.
-func (c commentLine) words(from int) (string, int) {
+// textFrom returns the comment's text from an index on, and the offset of its end.
+func (c commentLine) textFrom(from int) (string, int) {
 	text := c.text[from:]
-	if m := closer.FindIndex(text); m != nil {
+	if m := syntax().closer.FindIndex(text); m != nil {
 		text = text[:m[0]]
 	}
 	end := c.start + from + len(text)
 	if from == 0 {
-		text = bytes.TrimLeft(text, leaders)
+		text = bytes.TrimLeft(text, syntax().leaders)
 	}
 	return strings.TrimSpace(string(text)), end
 }

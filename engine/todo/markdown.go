@@ -4,17 +4,19 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
 
 // blocks parses no inline markup: goals are passed on as they are written.
-var blocks = goldmark.New(goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)))).Parser()
+var blocks = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+})
 
-var checkbox = regexp.MustCompile(`^\[[ xX]\]\s+`)
+var checkbox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[ xX]\]\s+`) })
 
 // inMarkdown returns the open tasks with their headings, and the code blocks.
 func inMarkdown(source []byte) (goals []Goal, code [][2]int) {
@@ -28,7 +30,7 @@ func inMarkdown(source []byte) (goals []Goal, code [][2]int) {
 		tasks = nil
 	}
 	// The walker returns no error, so neither does Walk.
-	_ = ast.Walk(blocks.Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(blocks().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
@@ -45,8 +47,8 @@ func inMarkdown(source []byte) (goals []Goal, code [][2]int) {
 			if item.Kind() != ast.KindListItem || item.FirstChild() != n || !bytes.HasPrefix(source[start:], []byte("[ ]")) {
 				break
 			}
-			if line := oneLine(n, source); checkbox.MatchString(line) {
-				task := checkbox.ReplaceAllString(line, "")
+			if line := oneLine(n, source); checkbox().MatchString(line) {
+				task := checkbox().ReplaceAllString(line, "")
 				tasks = append(tasks, task)
 				goals = append(goals, Goal{Kind: Task, Text: task, Context: contextOf(item, heading.Text, source), Start: start, End: end})
 			}
@@ -62,7 +64,7 @@ func contextOf(item ast.Node, heading string, source []byte) string {
 	var parents string
 	for n := item.Parent(); n != nil; n = n.Parent() {
 		if n.Kind() == ast.KindListItem {
-			parents = "\n" + checkbox.ReplaceAllString(oneLine(n.FirstChild(), source), "") + parents
+			parents = "\n" + checkbox().ReplaceAllString(oneLine(n.FirstChild(), source), "") + parents
 		}
 	}
 	return strings.TrimSpace(heading + parents)

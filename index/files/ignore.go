@@ -6,8 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"sextant/index/lang"
 )
 
 // MatchAny reports whether one of the configuration's globs matches the file
@@ -121,12 +124,11 @@ func (rules ignoreRules) ignores(name string, isDir bool) bool {
 	return false
 }
 
-// toolFolders hold what package managers and tools write. Their untracked
-// files are left out even when no ignore file says so.
-var toolFolders = []string{
-	"node_modules", ".venv", "site-packages", "__pycache__", ".tox", ".nox",
-	".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".hg", ".svn", ".jj",
-}
+// toolFolders returns the folders that version control, package managers and other
+// tools write. Their untracked files are left out even when no ignore file says so.
+var toolFolders = sync.OnceValue(func() []string {
+	return append([]string{".hg", ".svn", ".jj"}, lang.AllConventions().ToolFolders...)
+})
 
 // buildFolder is where Cargo, Maven and sbt write. It is also an ordinary word,
 // so a folder of that name needs a second look.
@@ -137,11 +139,11 @@ const buildFolder = "target"
 func IsToolOutput(root Root, dir string) bool {
 	name := path.Base(dir)
 	if name != buildFolder {
-		return name == ".git" || slices.Contains(toolFolders, name)
+		return name == ".git" || slices.Contains(toolFolders(), name)
 	}
-	signs := []string{
-		"../Cargo.toml", "../pom.xml", "../build.sbt", "../project.clj",
-		"CACHEDIR.TAG", "debug", "release", "classes",
+	signs := []string{"CACHEDIR.TAG", "debug", "release", "classes"}
+	for _, owner := range lang.AllConventions().TargetOwners {
+		signs = append(signs, "../"+owner)
 	}
 	return dir == buildFolder || slices.ContainsFunc(signs, func(sign string) bool {
 		return exists(root.Abs(dir + "/" + sign))

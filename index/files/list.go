@@ -150,7 +150,7 @@ func (l *lister) askGit(ctx context.Context, prefix string) (gitFiles, error) {
 // read adds the output of one "git ls-files".
 func (g *gitFiles) read(ctx context.Context, dir string, extra ...string) error {
 	args := []string{"ls-files", "-z", "-t", "--others", "--exclude-standard"}
-	for _, name := range toolFolders {
+	for _, name := range toolFolders() {
 		args = append(args, "--exclude="+name+"/")
 	}
 	out, err := git.Output(ctx, dir, append(args, extra...)...)

@@ -14,8 +14,8 @@ import (
 // A Role is what a file is for.
 type Role uint8
 
-// The roles. Examples take in benchmarks; documents, changelogs; and generated
-// files, lock files and translations.
+// The roles. A benchmark is an Example and a changelog is a Doc. Lock files and
+// translations count as Generated.
 const (
 	Source Role = iota
 	Test
@@ -73,12 +73,12 @@ func isSourceTree(folder string) bool {
 }
 
 func isVendorFolder(folder string) bool {
-	switch strings.Trim(folder, "_") {
-	case "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty",
-		"extern", "externals", "node_modules", "bower_components", "site-packages", ".yarn":
+	folder = strings.Trim(folder, "_")
+	switch folder {
+	case "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "extern", "externals":
 		return true
 	}
-	return false
+	return slices.Contains(lang.AllConventions().VendorFolders, folder)
 }
 
 func isGeneratedFolder(folder string) bool {
@@ -134,16 +134,19 @@ func isBuildText(name string) bool {
 		(name == "cmakelists.txt" || strings.Contains(name, "requirements") || strings.HasPrefix(name, "constraints"))
 }
 
+// generatedEndings are those that belong to no one language: lock files,
+// translations and test snapshots.
 var generatedEndings = []string{
-	".lock", ".lockfile", "-lock.json", ".lock.json", "-lock.yaml", "-shrinkwrap.json", "go.sum", "go.work.sum",
-	".po", ".pot", ".xlf", ".xliff", ".snap", ".js.map", ".css.map",
-	".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.d.ts",
-	".designer.cs", ".g.cs", ".g.i.cs",
+	".lock", ".lockfile", "-lock.json", ".lock.json", "-lock.yaml", ".po", ".pot", ".xlf", ".xliff", ".snap",
 }
 
 func hasGeneratedName(name string) bool {
-	return strings.Contains(name, ".generated.") || strings.Contains(name, "_generated.") && !strings.HasSuffix(name, ".py") ||
-		slices.ContainsFunc(generatedEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	endsIn := func(endings []string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	}
+	c := lang.AllConventions()
+	return endsIn(generatedEndings) || endsIn(c.GeneratedEndings) || strings.Contains(name, ".generated.") ||
+		strings.Contains(name, "_generated.") && !endsIn(c.HandwrittenEndings)
 }
 
 // generatedNotice matches a comment that says so of its own file. It must not

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"sextant/index/lang"
 )
 
 // ErrBinary is the error of [Decode].
@@ -86,18 +89,18 @@ func replaceLoneCR(text []byte) []byte {
 // too long to read.
 func Minified(file string, text []byte) bool {
 	file = strings.ToLower(file)
+	c, ext := lang.AllConventions(), path.Ext(file)
+	stem, oftenMinified := strings.TrimSuffix(file, ext), slices.Contains(c.MinifiedExtensions, ext)
+	// The limits, in bytes, were chosen by eye.
+	const smallest = 2000
 	longestAverage := 4000
-	switch ext := path.Ext(file); ext {
-	case ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".tex":
-		return false // a paragraph is often one line
-	case ".js", ".mjs", ".cjs", ".css":
-		if stem := strings.TrimSuffix(file, ext); strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, "-min") {
-			return true
-		}
-		fallthrough
-	case ".json", ".map", ".svg", ".html":
+	switch {
+	case slices.Contains(c.LongLineExtensions, ext):
+		return false
+	case oftenMinified && (strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, "-min")):
+		return true
+	case oftenMinified, ext == ".json", ext == ".map", ext == ".svg", ext == ".html":
 		longestAverage = 400
 	}
-	const smallest = 2000
 	return len(text) > smallest && len(text)/(bytes.Count(text, []byte("\n"))+1) > longestAverage
 }

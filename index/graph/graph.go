@@ -158,7 +158,10 @@ func (g *Graph) In(n index.DefRef) iter.Seq[Edge] {
 // Module finds what a full name means: "django.db.models.Q",
 // "tokio::sync::Mutex" or "com.example.Invoice". It follows re-exports.
 func (g *Graph) Module(dotted string) (index.DefRef, bool) {
-	names := strings.Split(strings.ReplaceAll(dotted, "::", "."), ".")
+	for _, separator := range lang.AllConventions().ScopeSeparators {
+		dotted = strings.ReplaceAll(dotted, separator, ".")
+	}
+	names := strings.Split(dotted, ".")
 	if slices.Contains(names, "") || strings.ContainsAny(dotted, `/\`) || len(names) > maxDepth {
 		return index.DefRef{}, false
 	}

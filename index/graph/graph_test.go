@@ -25,19 +25,19 @@ var (
 	checkout = flag.String("checkout", "", "a `folder` for the test and the benchmark that need real code")
 )
 
-// Each archive in testdata is a workspace, with two files that are not part of
-// it. "edges" lists every edge and every test's named subjects. Each line of
+// Each language keeps a workspace in an archive, with two files that are not part
+// of it. "edges" lists every edge and every test's named subjects. Each line of
 // "questions" is one of
 //
 //	at PATH: text with a ^cursor => answer
 //	module DOTTED.NAME => answer
 func TestWorkspaces(t *testing.T) {
-	archives, err := filepath.Glob("testdata/*.txtar")
+	archives, err := filepath.Glob("../lang/internal/*/testdata/workspace*.txtar")
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no archives: %v", err)
 	}
 	for _, name := range archives {
-		t.Run(lang.Stem(filepath.ToSlash(name)), func(t *testing.T) {
+		t.Run(filepath.Base(filepath.Dir(filepath.Dir(name))), func(t *testing.T) {
 			archive, err := txtar.ParseFile(name)
 			check(t, err)
 			sources := slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return f.Name == "edges" || f.Name == "questions" })

@@ -66,12 +66,11 @@ func isSubject(f *file) bool { return f.language.IsCode() && !f.isTest() }
 
 // subjectNames returns the names that a file's tests may be named after.
 func subjectNames(file string) []string {
-	switch stem := lang.Stem(file); stem {
-	case "__init__", "index", "mod":
+	stem := lang.Stem(file)
+	if slices.Contains(lang.AllConventions().FolderStems, stem) {
 		return []string{stem, path.Base(lang.Dir(file))}
-	default:
-		return []string{stem}
 	}
+	return []string{stem}
 }
 
 // namedSubjects finds the files that a test is named after. Its imports decide

@@ -1,93 +1,137 @@
 package lang
 
-// Facts is what one file says about itself. It depends on the file's text and
-// language alone, so it can be extracted in parallel and reused by content.
-type Facts struct {
-	// Defs is ordered by Start, an enclosing definition before its members.
-	Defs []Def
-	// Links holds the file's unresolved imports and references, in an encoding
-	// that is private to this package.
-	Links []byte
-	// Keys are the names under which the index files this file, so that a
-	// reverse question ("who imports x?") binds a few files, not all of them.
-	Keys []string
-	// Incomplete says why parsing was given up, if it was. The file is still
-	// searched as text.
-	Incomplete string
-}
-
-// A Def is a definition in code, or a section of a document.
-type Def struct {
-	Name string
-	// Owner is the dotted name of what holds the definition: enclosing types
-	// and functions, a Go receiver, a Rust impl. It omits packages.
-	Owner string
-	Kind  Kind
-	// Test marks test code inside a source file, such as Rust's #[cfg(test)].
-	Test bool
-	// Parent is the index of the Def whose range encloses this one, or -1.
-	Parent int
-	// Start and End are byte offsets. They take in decorators, attributes and
-	// the doc comment.
-	Start, End int
-	// StartLine, Line and EndLine count from 1. Line is the line of the name.
-	StartLine, Line, EndLine int
-	// NameStart is the byte offset of the name.
-	NameStart int
-}
-
-// Qualified returns the name with its owner, as in "PayoutService.refund".
-func (d Def) Qualified() string {
-	if d.Owner == "" {
-		return d.Name
-	}
-	return d.Owner + "." + d.Name
-}
-
-// A Kind is the sort of thing that a Def defines.
-type Kind uint8
-
-// The kinds of definition. A Section is a part of a document: it is ranked
-// and packed like a function, but it is not a node.
-const (
-	Class Kind = iota
-	Struct
-	Interface
-	Trait
-	Enum
-	Type
-	Function
-	Method
-	Constructor
-	Macro
-	Variable
-	Constant
-	Section
+import (
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
 )
 
-var kindNames = [...]string{
-	"class", "struct", "interface", "trait", "enum", "type",
-	"function", "method", "constructor", "macro",
-	"variable", "constant", "section",
-}
+// This file names what a file says about itself. Package internal/facts defines
+// these, since the languages need them and this package needs the languages.
 
-func (k Kind) String() string { return kindNames[k] }
+type (
+	// Facts is what one file says about itself. It depends on its text and language alone.
+	Facts = facts.Facts
+	// A Def is a definition in code, or a section of a document.
+	Def = facts.Def
+	// A Kind is the sort of thing that a Def defines.
+	Kind = facts.Kind
+	// A Header is the part of a file's Links that import edges need.
+	Header = facts.Header
+	// A Space is a range of a file whose definitions are in a namespace.
+	Space = facts.Space
+	// A Scope is where a name is written: in a Def, a Space or the file.
+	Scope = facts.Scope
+	// An Import brings a module, or a name in one, into a scope.
+	Import = facts.Import
+	// ImportFlags say what an Import does with what it names.
+	ImportFlags = facts.ImportFlags
+	// A Body is the part of a file's Links that calls and inheritance need.
+	Body = facts.Body
+	// An ExprID is an index into Body.Exprs.
+	ExprID = facts.ExprID
+	// An Expr is a step towards a value.
+	Expr = facts.Expr
+	// An Op is the kind of an Expr.
+	Op = facts.Op
+	// A Call is a call or an instantiation.
+	Call = facts.Call
+	// A Base says that one type extends, implements or embeds another.
+	Base = facts.Base
+	// A Field is a member of a type that is not a Def.
+	Field = facts.Field
+	// A Signature is what is known of a Def's types.
+	Signature = facts.Signature
+)
 
-// IsType reports whether k defines a type.
-func (k Kind) IsType() bool { return k <= Type }
+type (
+	// A Probe is what one file knows of the word under a cursor.
+	Probe = extract.Probe
+	// A ProbeKind says what sort of word is under a cursor.
+	ProbeKind = extract.ProbeKind
+)
 
-// IsFunc reports whether k defines something that can be called.
-func (k Kind) IsFunc() bool { return Function <= k && k <= Macro }
+// The kinds of definition. A Section is a part of a document, and is not a node.
+const (
+	Class       = facts.Class
+	Struct      = facts.Struct
+	Interface   = facts.Interface
+	Trait       = facts.Trait
+	Enum        = facts.Enum
+	Type        = facts.Type
+	Function    = facts.Function
+	Method      = facts.Method
+	Constructor = facts.Constructor
+	Macro       = facts.Macro
+	Variable    = facts.Variable
+	Constant    = facts.Constant
+	Section     = facts.Section
+)
 
-// Prefix returns the first part of the id of a node of this kind.
-func (k Kind) Prefix() string {
-	switch {
-	case k.IsType():
-		return "cls"
-	case k.IsFunc():
-		return "fn"
-	case k == Section:
-		return "sec"
-	}
-	return "var"
-}
+// The flags of an Import.
+const (
+	Wildcard      = facts.Wildcard
+	Exported      = facts.Exported
+	ExportOnly    = facts.ExportOnly
+	Global        = facts.Global
+	Declaration   = facts.Declaration
+	NamedByTarget = facts.NamedByTarget
+	Quiet         = facts.Quiet
+	System        = facts.System
+)
+
+// The kinds of expression.
+const (
+	OpUnknown  = facts.OpUnknown
+	OpName     = facts.OpName
+	OpTypeName = facts.OpTypeName
+	OpMember   = facts.OpMember
+	OpDef      = facts.OpDef
+	OpImport   = facts.OpImport
+	OpResult   = facts.OpResult
+	OpSuper    = facts.OpSuper
+	OpList     = facts.OpList
+	OpElement  = facts.OpElement
+	OpPair     = facts.OpPair
+	OpBuiltin  = facts.OpBuiltin
+)
+
+// The sorts of word.
+const (
+	ProbeLocal  = extract.ProbeLocal
+	ProbeText   = extract.ProbeText
+	ProbeExpr   = extract.ProbeExpr
+	ProbeImport = extract.ProbeImport
+)
+
+const (
+	// FileScope is the top level of a file, outside any Space.
+	FileScope = facts.FileScope
+	// Unknown is the expression of which nothing is known.
+	Unknown = facts.Unknown
+	// DefaultName is the name under which a module exports its one main value.
+	DefaultName = facts.DefaultName
+	// MacroMark ends the name in a call to a macro, where macros have names of their own.
+	MacroMark = facts.MacroMark
+)
+
+// IDs returns the node id of each of a file's definitions.
+func IDs(file string, defs []Def) []string { return facts.IDs(file, defs) }
+
+// DecodeHeader reads the Header of a file's Links, and nothing after it.
+func DecodeHeader(links []byte) *Header { return facts.DecodeHeader(links) }
+
+// DecodeBody reads the Body of a file's Links.
+func DecodeBody(links []byte) *Body { return facts.DecodeBody(links) }
+
+// Namespace returns the dotted name of the package, namespace or inline module
+// that holds d, given the Links of d's file.
+func Namespace(links []byte, d Def) string { return facts.Namespace(links, d) }
+
+// CallKey is the key of the files that call or inherit from a name.
+func CallKey(name string) string { return facts.CallKey(name) }
+
+// ExtensionKey is the key of the files that add members to a type defined elsewhere.
+func ExtensionKey(typeName string) string { return facts.ExtensionKey(typeName) }
+
+// ExtensionMethodKey is the key of the files that define an extension method of a name.
+func ExtensionMethodKey(name string) string { return facts.ExtensionMethodKey(name) }

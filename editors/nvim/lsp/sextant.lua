@@ -17,23 +17,7 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { server.binary(), 'lsp' },
-  filetypes = {
-    'c',
-    'cpp',
-    'cs',
-    'go',
-    'java',
-    'javascript',
-    'javascriptreact',
-    'python',
-    'rust',
-    'typescript',
-    'typescriptreact',
-    'asciidoc',
-    'markdown',
-    'rst',
-    'text',
-  },
+  filetypes = require('sextant.filetypes'),
   root_dir = function(bufnr, on_dir)
     local file = server.file(bufnr)
     if file then

@@ -1,0 +1,54 @@
+package cfamily
+
+import (
+	"bytes"
+	"regexp"
+
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/syntax"
+)
+
+var cppOnlyLine = lazy.Regexp(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<)`)
+
+// isCPlusPlus reports whether a text has a line that C does not allow. Both
+// languages name their headers .h.
+func isCPlusPlus(text []byte) bool {
+	rest := text
+	for line := range bytes.Lines(text) {
+		if start := string(line[:min(len(line), 5)]); (start == "class" || start == "names" || start == "templ") && cppOnlyLine().Match(rest) {
+			return true
+		}
+		rest = rest[len(line):]
+	}
+	return false
+}
+
+// annotations match a macro, as their first group, that stands where the
+// grammars expect a name: "class API_EXPORT Name {" and "char * __init name(".
+var annotations = []struct {
+	clue    []byte
+	pattern func() *regexp.Regexp
+}{
+	{[]byte("class "), lazy.Regexp(`^class ([A-Z][A-Z0-9_]+) \w+(?: final)?\s*(?:\{|:[^:]|$)`)},
+	{[]byte(" __"), lazy.Regexp(`^(?:\w[\w ]*\*|[\w ]*(?:(?:struct|enum) \w+|_t)) (__[a-z_]+) \w+\([^;]*$`)},
+}
+
+// withoutAnnotations blanks such macros in lines that start in the first column.
+func withoutAnnotations(text []byte) []byte {
+	prepared, start := text, 0
+	for line := range bytes.Lines(text) {
+		for _, a := range annotations {
+			if line[0] < 'A' || !bytes.Contains(line, a.clue) {
+				continue
+			}
+			if m := a.pattern().FindSubmatchIndex(line); m != nil {
+				if &prepared[0] == &text[0] {
+					prepared = bytes.Clone(text)
+				}
+				syntax.Blank(prepared[start+m[2] : start+m[3]])
+			}
+		}
+		start += len(line)
+	}
+	return prepared
+}

@@ -1,0 +1,138 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/rule"
+)
+
+// finish puts what was gathered into its stored form.
+func (x *Extractor) finish(r rule.Keyed) facts.Facts {
+	facts.NumberLines(x.Text, x.Defs)
+	x.gatherUses()
+	keys := x.keys(r)
+	return facts.Facts{Defs: x.Defs, Links: facts.EncodeLinks(&x.Header, x.compactBody()), Keys: keys, Incomplete: x.incomplete}
+}
+
+// gatherUses fills Header.Uses, leaving out what the file itself explains.
+func (x *Extractor) gatherUses() {
+	if x.table.Use == nil {
+		return
+	}
+	own := make(map[string]bool, len(x.Defs))
+	for _, d := range x.Defs {
+		if d.Kind.IsType() || d.Owner == "" {
+			own[d.Name] = true
+		}
+	}
+	seen := map[facts.Import]bool{}
+	var path []string
+	for _, u := range x.uses {
+		if !x.useIndex[u] {
+			continue
+		}
+		path = path[:0]
+		e := x.Body.Exprs[u.path]
+		for ; e.Op == facts.OpMember; e = x.Body.Exprs[e.X] {
+			path = append(path, x.Body.Names[e.N])
+		}
+		if !facts.IsNamed(e.Op) || own[x.Body.Names[e.N]] {
+			continue
+		}
+		path = append(path, x.Body.Names[e.N])
+		slices.Reverse(path)
+		kept := x.table.Use(path)
+		if len(kept) == 0 {
+			continue
+		}
+		imp := facts.Import{Path: strings.Join(kept, "."), Alias: kept[len(kept)-1], Scope: u.space}
+		if !seen[imp] {
+			x.Header.Uses, seen[imp] = append(x.Header.Uses, imp), true
+		}
+	}
+}
+
+// keys returns those that the graph needs in every language, and those of r.
+func (x *Extractor) keys(r rule.Keyed) []string {
+	var keys []string
+	add := func(key string) { keys = append(keys, key) }
+	for _, c := range x.Body.Calls {
+		if name := x.Body.LastName(c.Callee); name != "" {
+			add(facts.CallKey(strings.TrimSuffix(name, facts.MacroMark)))
+		}
+	}
+	for _, b := range x.Body.Bases {
+		if name := x.Body.LastName(b.Base); name != "" {
+			add(facts.CallKey(name))
+		}
+		if name := x.Body.LastName(b.Type); name != "" {
+			add(facts.ExtensionKey(name))
+		}
+	}
+	for _, s := range x.signatures {
+		if name := x.Body.LastName(s.Receiver); name != "" {
+			add(facts.ExtensionKey(name))
+			if x.scoping.ExtensionMethods {
+				add(facts.ExtensionMethodKey(x.Defs[s.Def].Name))
+			}
+		}
+	}
+	for _, imp := range x.Header.Imports {
+		if imp.Has(facts.Global) {
+			add(facts.GlobalKey)
+		}
+		if name := imp.Original(); imp.Alias != "" && imp.Alias != name && !imp.Has(facts.Quiet|facts.NamedByTarget) {
+			add(facts.RenameKey(name))
+		}
+	}
+	r.Keys(&x.Header, x.Defs, add)
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// compactBody returns the Body without the expressions and names that nothing
+// refers to, which are most of them.
+func (x *Extractor) compactBody() *facts.Body {
+	out := &facts.Body{Exprs: []facts.Expr{{}}, Calls: x.Body.Calls, Bases: x.Body.Bases, Fields: x.Body.Fields}
+	exprIDs := make([]facts.ExprID, len(x.Body.Exprs))
+	nameIDs := make([]int32, len(x.Body.Names))
+	var keep func(id facts.ExprID) facts.ExprID
+	keep = func(id facts.ExprID) facts.ExprID {
+		if id == facts.Unknown || exprIDs[id] != facts.Unknown {
+			return exprIDs[id]
+		}
+		e := x.Body.Exprs[id]
+		e.X = keep(e.X)
+		switch e.Op {
+		case facts.OpPair:
+			e.N = int32(keep(facts.ExprID(e.N)))
+		case facts.OpName, facts.OpTypeName, facts.OpMember:
+			if nameIDs[e.N] == 0 {
+				out.Names = append(out.Names, x.Body.Names[e.N])
+				nameIDs[e.N] = int32(len(out.Names))
+			}
+			e.N = nameIDs[e.N] - 1
+		}
+		exprIDs[id] = facts.ExprID(len(out.Exprs))
+		out.Exprs = append(out.Exprs, e)
+		return exprIDs[id]
+	}
+	for i := range out.Calls {
+		out.Calls[i].Callee = keep(out.Calls[i].Callee)
+	}
+	for i, b := range out.Bases {
+		out.Bases[i] = facts.Base{Scope: b.Scope, Type: keep(b.Type), Base: keep(b.Base)}
+	}
+	for i := range out.Fields {
+		out.Fields[i].Type = keep(out.Fields[i].Type)
+	}
+	for _, s := range x.signatures {
+		if !x.table.Untyped && s != (facts.Signature{Def: s.Def}) {
+			s.Type, s.Receiver = keep(s.Type), keep(s.Receiver)
+			out.Signatures = append(out.Signatures, s)
+		}
+	}
+	return out
+}

@@ -1,0 +1,57 @@
+package extract
+
+import (
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+// OpenSpace starts a namespace. It lasts to the end of the file, or of the
+// InSpace call around it.
+func (x *Extractor) OpenSpace(name string, start, end int) {
+	x.Header.Spaces = append(x.Header.Spaces, facts.Space{Name: facts.JoinNames(x.Header.SpaceName(x.space), name), Start: start, End: end})
+	x.space = facts.SpaceScope(len(x.Header.Spaces) - 1)
+}
+
+// InSpace visits a namespace's body.
+func (x *Extractor) InSpace(name string, body syntax.Node) {
+	outer := x.space
+	x.OpenSpace(name, body.Start(), body.End())
+	x.VisitChildren(body)
+	x.space = outer
+}
+
+// AddImport records an import, and that the cursor means it if it is in any
+// of the names.
+func (x *Extractor) AddImport(imp facts.Import, names ...syntax.Node) {
+	imp.Scope = x.scope()
+	if imp.Module == "" && imp.Path == "" {
+		return
+	}
+	x.Header.Imports = append(x.Header.Imports, imp)
+	for _, name := range names {
+		x.FoundImport(name, imp)
+	}
+}
+
+// DottedPath joins the identifiers in n to prefix, with dots. A cursor on one
+// of them means the path up to there, which the function as turns into an
+// import.
+func (x *Extractor) DottedPath(prefix string, n syntax.Node, as func(path string) facts.Import) string {
+	if n.IsLeaf() {
+		if n.Start() < n.End() {
+			prefix = facts.JoinNames(prefix, n.Text())
+			x.FoundImport(n, as(prefix))
+		}
+		return prefix
+	}
+	for c := range n.Children {
+		if !c.KindEndsIn("argument_list") && !c.KindEndsIn("arguments") {
+			prefix = x.DottedPath(prefix, c, as)
+		}
+	}
+	return prefix
+}
+
+// AsPath and AsModule tell DottedPath which part of an Import a path is.
+func AsPath(path string) facts.Import   { return facts.Import{Path: path} }
+func AsModule(path string) facts.Import { return facts.Import{Module: path} }

@@ -1,0 +1,129 @@
+package extract
+
+import (
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+// This file holds the handlers that Java, C# and C++ share, as their grammars
+// name many nodes and fields alike.
+
+// Method handles a member function whose result type is in the given field.
+func Method(kind facts.Kind, result string) Handler {
+	return func(x *Extractor, n syntax.Node) facts.ExprID {
+		if x.InType() && x.Blocks > x.TypeBlocks || !x.InType() && x.Current >= 0 && n.Parent().Kind() == "class_body" {
+			// The class has no name, so its methods are part of what holds it.
+			x.InBlock(func() { x.VisitExcept(n, n.Field("name")) })
+			return facts.Unknown
+		}
+		return x.DefineFunction(n, n.Field("name"), kind, result)
+	}
+}
+
+// DeclareParameter declares a parameter, and counts it if it is one of the open Def.
+// The parameters of a type, as a record has, are its fields.
+func (x *Extractor) DeclareParameter(n, name syntax.Node, value facts.ExprID, optional, variadic bool) {
+	owner := n.Parent().Parent()
+	ofDef := x.Current >= 0 && owner.Contains(x.Defs[x.Current].NameStart) && n.Parent().Start() > x.Defs[x.Current].NameStart
+	switch {
+	case ofDef && x.InType():
+		x.AddField(name, value)
+		return
+	case ofDef:
+		x.countParameter(optional, variadic)
+	}
+	x.Declare(name, value)
+}
+
+// DeclaredType evaluates a type, of which "var" says nothing.
+func (x *Extractor) DeclaredType(t syntax.Node) facts.ExprID {
+	if t.TextIs("var") {
+		return facts.Unknown
+	}
+	return x.VisitType(t)
+}
+
+// VisitType evaluates a type. Where types have no node kind of their own, a
+// variable of the same name must not be taken for one.
+func (x *Extractor) VisitType(t syntax.Node) facts.ExprID {
+	if t.Kind() != "identifier" {
+		return x.Visit(t)
+	}
+	if l := x.Local(t); l.Declared && (l.Value == facts.Unknown || x.NamesDef(l.Value, t)) {
+		return Identifier(x, t)
+	}
+	value := x.Expr(facts.OpTypeName, facts.Unknown, x.NameID(t.Bytes()))
+	x.Found(t, value)
+	x.NoteUse(value)
+	return value
+}
+
+// Declarators handles "T a = 1, b" as locals or as fields.
+func Declarators(x *Extractor, n syntax.Node) facts.ExprID {
+	t := n.Field("type")
+	declared := x.DeclaredType(t)
+	for c := range n.Children {
+		if c.Kind() != "variable_declarator" {
+			if c != t {
+				x.Visit(c)
+			}
+			continue
+		}
+		name, value := c.Field("name").Or(c.First()), declared
+		if c.Last() != name {
+			if initial := x.Visit(c.Last()); t.TextIs("var") {
+				value = initial
+			}
+			if c.Last().Kind() == "implicit_object_creation_expression" {
+				x.Call(declared, c.Last().Child("argument_list"))
+			}
+		}
+		switch {
+		case !name.IsLeaf():
+			DeclareAll(x, name)
+		case x.InType() && x.Blocks == x.TypeBlocks:
+			x.AddField(name, value)
+		default:
+			x.Declare(name, value)
+		}
+	}
+	return facts.Unknown
+}
+
+// DeclareAll declares every identifier in a pattern.
+func DeclareAll(x *Extractor, pattern syntax.Node) facts.ExprID {
+	for c := range pattern.Descendants {
+		if c.Kind() == "identifier" {
+			x.Declare(c, facts.Unknown)
+		}
+	}
+	return facts.Unknown
+}
+
+// EnumMember handles a member of an enum, as a field whose type is the enum.
+func EnumMember(x *Extractor, n syntax.Node) facts.ExprID {
+	name := n.Field("name")
+	x.AddField(name, x.Self)
+	x.InBlock(func() { x.VisitExcept(n, name) })
+	return facts.Unknown
+}
+
+// ForEach handles a loop whose variable and source are in the given roles.
+func ForEach(variable, source string) Handler {
+	return func(x *Extractor, n syntax.Node) facts.ExprID {
+		x.InBlock(func() {
+			t, name := n.Field("type"), n.Field(variable)
+			value := x.DeclaredType(t)
+			if element := x.Element(x.Visit(n.Field(source))); value == facts.Unknown {
+				value = element
+			}
+			for name.KindEndsIn("declarator") {
+				name = name.Last()
+			}
+			x.Declare(name, value)
+			DeclareAll(x, name)
+			x.Visit(n.Field("body"))
+		})
+		return facts.Unknown
+	}
+}

@@ -1,0 +1,244 @@
+package extract
+
+import (
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+// NameID returns the index of a name in Body.Names, to which it may add it.
+func (x *Extractor) NameID(name []byte) int32 {
+	id, ok := x.nameIDs[string(name)]
+	if !ok {
+		id = int32(len(x.Body.Names))
+		x.Body.Names, x.locals = append(x.Body.Names, string(name)), append(x.locals, Local{})
+		x.nameIDs[x.Body.Names[id]] = id
+	}
+	return id
+}
+
+// Expr returns the id of an expression. Equal expressions have one id.
+func (x *Extractor) Expr(op facts.Op, operand facts.ExprID, n int32) facts.ExprID {
+	if operand == facts.Unknown && facts.HasOperand(op) && op != facts.OpPair && op != facts.OpList {
+		return facts.Unknown
+	}
+	e := facts.Expr{Op: op, X: operand, N: n}
+	id, ok := x.exprIDs[e]
+	if !ok {
+		id = facts.ExprID(len(x.Body.Exprs))
+		x.Body.Exprs, x.exprIDs[e] = append(x.Body.Exprs, e), id
+	}
+	return id
+}
+
+// List returns the expression for a container of element.
+func (x *Extractor) List(element facts.ExprID) facts.ExprID { return x.Expr(facts.OpList, element, 0) }
+
+// Element returns the expression for an element of a container.
+func (x *Extractor) Element(list facts.ExprID) facts.ExprID { return x.Expr(facts.OpElement, list, 0) }
+
+// Result returns the expression for what calling callee gives.
+func (x *Extractor) Result(callee facts.ExprID) facts.ExprID {
+	return x.Expr(facts.OpResult, callee, 0)
+}
+
+// InScope runs inside, and then forgets the locals that it declared.
+func (x *Extractor) InScope(inside func()) {
+	mark := len(x.shadowed)
+	inside()
+	for i := len(x.shadowed) - 1; i >= mark; i-- {
+		x.locals[x.shadowed[i].name] = x.shadowed[i].was
+	}
+	x.shadowed = x.shadowed[:mark]
+}
+
+// InBlock runs inside as the body of a function, where variables are local.
+func (x *Extractor) InBlock(inside func()) {
+	if inside != nil {
+		x.Blocks++
+		x.InScope(inside)
+		x.Blocks--
+	}
+}
+
+// Bind makes name a local that stands for value.
+func (x *Extractor) Bind(name []byte, value facts.ExprID) {
+	id := x.NameID(name)
+	x.shadowed = append(x.shadowed, shadow{id, x.locals[id]})
+	x.locals[id] = Local{true, value, x.Blocks}
+}
+
+// Declare makes an identifier a local that stands for value.
+func (x *Extractor) Declare(name syntax.Node, value facts.ExprID) {
+	if name.Exists() {
+		x.Bind(name.Bytes(), value)
+	}
+}
+
+// Local returns what a name stands for in the open function.
+func (x *Extractor) Local(name syntax.Node) Local {
+	id := x.NameID(name.Bytes())
+	return x.locals[id]
+}
+
+// DeclareOuter says that a name is not local to the open function, whatever is
+// assigned to it there.
+func (x *Extractor) DeclareOuter(name syntax.Node) {
+	x.Declare(name, facts.Unknown)
+	x.locals[x.NameID(name.Bytes())].Declared = false
+}
+
+// Identifier evaluates a name.
+func Identifier(x *Extractor, n syntax.Node) facts.ExprID {
+	id := x.NameID(n.Bytes())
+	if l := x.locals[id]; l.Declared {
+		if n.Contains(x.Cursor) && x.NamesDef(l.Value, n) {
+			x.Found(n, l.Value)
+		}
+		return l.Value
+	}
+	value := x.Expr(facts.OpName, facts.Unknown, id)
+	x.Found(n, value)
+	return value
+}
+
+// NamesDef reports whether the local name is itself the definition value, not
+// a variable that holds it or an instance of it.
+func (x *Extractor) NamesDef(value facts.ExprID, name syntax.Node) bool {
+	e := x.Body.Exprs[value]
+	return e.Op == facts.OpDef && name.TextIs(x.Defs[e.N].Name)
+}
+
+// UsedIdentifier evaluates a name that may be defined by another file with no
+// import to say so.
+func UsedIdentifier(x *Extractor, n syntax.Node) facts.ExprID {
+	value := Identifier(x, n)
+	if !x.Local(n).Declared {
+		x.NoteUse(value)
+	}
+	return value
+}
+
+// NoteUse notes a dotted path for Header.Uses, in place of its prefix.
+func (x *Extractor) NoteUse(path facts.ExprID) {
+	u := pathUse{x.space, path}
+	if _, seen := x.useIndex[u]; !seen {
+		x.uses, x.useIndex[u] = append(x.uses, u), true
+	}
+	if e := x.Body.Exprs[path]; e.Op == facts.OpMember {
+		x.useIndex[pathUse{x.space, e.X}] = false
+	}
+}
+
+// isPath reports whether n is spelled as names with dots or colons between
+// them, and does not start with a local.
+func (x *Extractor) isPath(n syntax.Node) bool {
+	start := n.Start()
+	for !n.IsLeaf() {
+		if !x.table.paths[n.Kind()] {
+			return false
+		}
+		n = n.First()
+	}
+	return n.Exists() && n.Start() == start && !x.Local(n).Declared
+}
+
+// Member evaluates the selection of name from a value.
+func (x *Extractor) Member(of facts.ExprID, name syntax.Node) facts.ExprID {
+	if !name.Exists() {
+		return facts.Unknown
+	}
+	value := x.Expr(facts.OpMember, of, x.NameID(name.Bytes()))
+	x.Found(name, value)
+	return value
+}
+
+// Selection handles "a.b", whose first and last children are a and b.
+func Selection(x *Extractor, n syntax.Node) facts.ExprID {
+	object, name := n.First(), n.Last()
+	if object == name {
+		return x.Visit(name)
+	}
+	return x.Select(n, x.Visit(object))
+}
+
+// Select evaluates n, which selects its last child from the value of.
+func (x *Extractor) Select(n syntax.Node, of facts.ExprID) facts.ExprID {
+	name := n.Last()
+	if !name.IsLeaf() { // the name has type arguments, or a keyword before it
+		x.VisitExcept(name, name.First())
+		name = name.First()
+	}
+	value := x.Member(of, name)
+	if x.table.Use != nil && value != facts.Unknown && x.isPath(n) {
+		x.NoteUse(value)
+	}
+	return value
+}
+
+// Call records a call, and returns its result.
+func (x *Extractor) Call(callee facts.ExprID, args syntax.Node) facts.ExprID {
+	if op := x.Body.Exprs[callee].Op; facts.IsNamed(op) || op == facts.OpDef {
+		c := facts.Call{Scope: x.scope(), Callee: callee}
+		if x.scoping.Overloads {
+			c.Args = args.ChildCount()
+			if x.probe.Expr == callee && x.probe.End <= args.Start() && args.Parent().Contains(x.Cursor) {
+				x.probe.Args = c.Args
+			}
+		}
+		if !x.calls[c] {
+			x.Body.Calls, x.calls[c] = append(x.Body.Calls, c), true
+		}
+	}
+	return x.Result(callee)
+}
+
+// Callee evaluates what is called. A local stands for its type, and calling it
+// does not call the type.
+func (x *Extractor) Callee(n syntax.Node) facts.ExprID {
+	value := x.Visit(n)
+	if n.IsLeaf() && x.Local(n).Declared && !x.NamesDef(value, n) || n.IsLeaf() && !n.KindEndsIn("identifier") {
+		return facts.Unknown
+	}
+	return value
+}
+
+// Invocation handles a call or a "new" whose callee is in the given field.
+func Invocation(field string) Handler {
+	return func(x *Extractor, n syntax.Node) facts.ExprID {
+		function := n.Field(field)
+		result := x.Call(x.Callee(function), n.Field("arguments"))
+		x.VisitExcept(n, function)
+		return result
+	}
+}
+
+// Inherit records that the type in hand extends base.
+func (x *Extractor) Inherit(base facts.ExprID) {
+	if base != facts.Unknown && x.Self != facts.Unknown {
+		// A base is named from outside the type that it is a base of.
+		scope := x.scope()
+		if x.InType() {
+			scope = x.space
+			if parent := x.Defs[x.Current].Parent; parent >= 0 {
+				scope = facts.Scope(parent)
+			}
+		}
+		x.Body.Bases = append(x.Body.Bases, facts.Base{Scope: scope, Type: x.Self, Base: base})
+	}
+}
+
+// AddField records a field of the type in hand. The first known type is kept.
+func (x *Extractor) AddField(name syntax.Node, value facts.ExprID) {
+	self := x.Body.Exprs[x.Self]
+	if self.Op != facts.OpDef || !name.Exists() || x.table.Untyped {
+		return
+	}
+	key := fieldKey{int(self.N), x.NameID(name.Bytes())}
+	field := facts.Field{Owner: key.owner, Name: x.Body.Names[key.name], Scope: x.scope(), Type: value}
+	if i, ok := x.fields[key]; !ok {
+		x.fields[key] = len(x.Body.Fields)
+		x.Body.Fields = append(x.Body.Fields, field)
+	} else if x.Body.Fields[i].Type == facts.Unknown {
+		x.Body.Fields[i] = field
+	}
+}

@@ -1,0 +1,90 @@
+// Package extract turns a syntax tree into facts, in one pass that a language's
+// Table directs. It knows no particular language, and nothing of other files.
+//
+// A simple language needs only the handlers that [Definition], [CallOf] and
+// [ImportOf] make. A richer one writes its own with the methods of [Extractor].
+package extract
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/syntax"
+)
+
+// A Table says what the nodes of a grammar mean. Lists of node kinds and of
+// names are separated by spaces. Only Grammar and Handlers are required.
+type Table struct {
+	Grammar *syntax.Grammar
+	// Handlers act on nodes by kind. Any other node only has its children visited.
+	Handlers map[string]Handler
+
+	// Containers are the generic types whose first argument is their element,
+	// and Pointers those that stand for their first argument.
+	Containers, Pointers string
+	// Use is set where code can name another file's definition without an import.
+	// It cuts a dotted path down to what Header.Uses should keep.
+	Use func(path []string) []string
+	// Paths are the nodes that join the names of such a path.
+	Paths string
+	// Untyped leaves out the types of fields and results.
+	Untyped bool
+
+	// once sets the fields below on first use, since most runs meet few languages.
+	once                        sync.Once
+	handlers                    []Handler // by Node.KindID
+	containers, pointers, paths map[string]bool
+}
+
+func (t *Table) compile() {
+	byKind := map[string]Handler{}
+	for kinds, handler := range t.Handlers {
+		for kind := range strings.FieldsSeq(kinds) {
+			byKind[kind] = handler
+		}
+	}
+	for _, kind := range t.Grammar.Kinds() {
+		t.handlers = append(t.handlers, byKind[kind])
+	}
+	t.containers, t.pointers, t.paths = lazy.Set(t.Containers), lazy.Set(t.Pointers), lazy.Set(t.Paths)
+}
+
+// Extract returns the facts of a file. r names the keys under which it is listed.
+func (t *Table) Extract(text []byte, scoping *rule.Scoping, r rule.Keyed) facts.Facts {
+	return t.run(text, scoping, noCursor).finish(r)
+}
+
+// run visits the whole of a file.
+func (t *Table) run(text []byte, scoping *rule.Scoping, cursor int) (x *Extractor) {
+	t.once.Do(t.compile)
+	names := min(len(text)/128, 1024) // a guess, which only saves growing the maps
+	x = &Extractor{
+		table: t, scoping: scoping, Text: text,
+		Body:    facts.Body{Exprs: []facts.Expr{{}}},
+		Current: -1, space: facts.FileScope, Cursor: cursor,
+		nameIDs:  make(map[string]int32, names),
+		exprIDs:  make(map[facts.Expr]facts.ExprID, names),
+		calls:    map[facts.Call]bool{},
+		fields:   map[fieldKey]int{},
+		useIndex: map[pathUse]bool{},
+	}
+	root, err := t.Grammar.Parse(text)
+	if err != nil {
+		x.incomplete = err.Error()
+		return x
+	}
+	defer root.Release()
+	x.incomplete = root.Omission()
+	defer func() { // one strange file must not end a run
+		if fault := recover(); fault != nil {
+			x.incomplete = fmt.Sprint("reading its syntax failed: ", fault)
+		}
+	}()
+	x.classifyCursor(root)
+	x.Visit(root)
+	return x
+}

@@ -1,0 +1,194 @@
+package facts
+
+// IsNamed reports whether the N of such an Expr is an index into Body.Names.
+func IsNamed(op Op) bool { return OpName <= op && op <= OpMember }
+
+// HasOperand reports whether such an Expr has an X.
+func HasOperand(op Op) bool { return op == OpMember || OpResult <= op && op <= OpPair }
+
+// A Header is the part of a file's Links that import edges need.
+type Header struct {
+	// Package is a Go package clause, or the name that a manifest declares.
+	Package string
+	// Spaces are the namespaces and inline modules, ordered by Start.
+	Spaces  []Space
+	Imports []Import
+	// Uses are the paths by which the file names things that need no import:
+	// those of its own package, and fully qualified ones.
+	Uses []Import
+	// Private lists the Defs that other files cannot see, and Hidden those
+	// that are local to a block. Both are sorted.
+	Private, Hidden []int
+}
+
+// A Space is a range of a file whose definitions are in a namespace.
+type Space struct {
+	Name       string // in full, dotted
+	Start, End int
+}
+
+// A Scope is where a name is written: the index of a Def, or, when negative,
+// the top level of the file or of one of its Spaces.
+type Scope int
+
+// FileScope is the top level of a file, outside any Space.
+const FileScope Scope = -1
+
+// SpaceScope returns the scope of the top level of the Space at an index.
+func SpaceScope(index int) Scope { return Scope(-2 - index) }
+
+// SpaceAt returns the scope of the innermost Space around a byte offset.
+func (h *Header) SpaceAt(offset int) Scope {
+	for i := len(h.Spaces) - 1; i >= 0; i-- {
+		if s := h.Spaces[i]; s.Start <= offset && offset < s.End {
+			return SpaceScope(i)
+		}
+	}
+	return FileScope
+}
+
+// SpaceName returns the dotted name of a negative scope.
+func (h *Header) SpaceName(s Scope) string {
+	if s >= FileScope {
+		return ""
+	}
+	return h.Spaces[-2-s].Name
+}
+
+// Namespace returns the dotted Java package, C# or C++ namespace or inline
+// Rust module that holds d, given the Links of d's file.
+func Namespace(links []byte, d Def) string {
+	h := DecodeHeader(links)
+	return h.SpaceName(h.SpaceAt(d.NameStart))
+}
+
+// An Import brings a module, or a name in one, into a scope. In a manifest it
+// is a setting: Path is the key, and Alias maps to Module.
+type Import struct {
+	// Module is what the language's Rule locates. If it is empty, Path starts
+	// with a name that is looked up in Scope.
+	Module string
+	// Path is the dotted names to follow.
+	Path string
+	// Alias is the name that the result goes by, if any.
+	Alias string
+	Scope Scope
+	Flags ImportFlags
+}
+
+// ImportFlags say what an Import does with what it names.
+type ImportFlags uint8
+
+// The flags of an Import.
+const (
+	Wildcard      ImportFlags = 1 << iota // brings in every member
+	Exported                              // importers of this file see it
+	ExportOnly                            // this file does not see it
+	Global                                // the whole project sees it
+	Declaration                           // declares a submodule, as Rust's "mod x;"
+	NamedByTarget                         // Alias is a guess: the module has its own name
+	Quiet                                 // binds a name, but is no dependency
+	System                                // written <x.h>, not "x.h"
+)
+
+// Has reports whether the import has any of the flags.
+func (i Import) Has(flags ImportFlags) bool { return i.Flags&flags != 0 }
+
+// A Body is the part of a file's Links that calls and inheritance need.
+// Locals are gone from it: each use is replaced by what is known of its type.
+type Body struct {
+	Names      []string
+	Exprs      []Expr // the first is Unknown
+	Calls      []Call
+	Bases      []Base
+	Fields     []Field
+	Signatures []Signature // by Def
+}
+
+// An ExprID is an index into Body.Exprs.
+type ExprID int32
+
+// Unknown is the expression of which nothing is known.
+const Unknown ExprID = 0
+
+// An Expr is a step towards a value. A type and its instances are alike.
+type Expr struct {
+	Op Op
+	X  ExprID
+	N  int32
+}
+
+// An Op is the kind of an Expr.
+type Op uint8
+
+// The kinds of expression.
+const (
+	OpUnknown  Op = iota
+	OpName        // Names[N], looked up in scope
+	OpTypeName    // the same, where only a type can stand
+	OpMember      // X.Names[N]
+	OpDef         // the file's Nth Def
+	OpImport      // the file's Nth Import
+	OpResult      // the Nth result of calling X
+	OpSuper       // what the type X inherits
+	OpList        // a container of X
+	OpElement     // an element of the container X
+	OpPair        // the result X, then the results in expression N
+	OpBuiltin     // a value of one of the language's own types
+)
+
+// A Call is a call or an instantiation.
+type Call struct {
+	Scope  Scope
+	Callee ExprID
+	Args   int // counted only where functions can be overloaded
+}
+
+// A Base says that Type extends, implements or embeds Base.
+type Base struct {
+	Scope      Scope
+	Type, Base ExprID
+}
+
+// A Field is a member of a type that is not a Def.
+type Field struct {
+	Owner int
+	Name  string
+	Scope Scope
+	Type  ExprID
+}
+
+// A Signature is what is known of a Def's types.
+type Signature struct {
+	Def int
+	// Type is a function's result, a variable's type or what an alias means.
+	Type ExprID
+	// Receiver is the type that a method defined outside it belongs to.
+	Receiver ExprID
+	// MinArgs and MaxArgs are set only where functions can be overloaded.
+	MinArgs, MaxArgs int
+}
+
+// LastName returns the name that an expression ends in, or "".
+func (b *Body) LastName(id ExprID) string {
+	if e := b.Exprs[id]; IsNamed(e.Op) {
+		return b.Names[e.N]
+	}
+	return ""
+}
+
+// DefaultName is the name under which a module exports its one main value.
+const DefaultName = "default"
+
+// Original returns the name that the imported thing has where it comes from.
+// A module and its default export go by the module's last segment.
+func (i Import) Original() string {
+	if i.Path == "" || i.Path == DefaultName {
+		return ModuleStem(i.Module)
+	}
+	return LastName(i.Path)
+}
+
+// MacroMark ends the name in a call to a macro, where macros have names of
+// their own.
+const MacroMark = "!"

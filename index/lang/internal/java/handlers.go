@@ -1,0 +1,96 @@
+package java
+
+import (
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+func visitPackage(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.OpenSpace(x.DottedPath("", n.Last(), extract.AsPath), n.End(), len(x.Text))
+	return facts.Unknown
+}
+
+func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	path := x.DottedPath("", n.First(), extract.AsPath)
+	if n.Child("asterisk").Exists() {
+		x.AddImport(facts.Import{Path: path, Flags: facts.Wildcard})
+	} else {
+		x.AddImport(facts.Import{Path: path, Alias: facts.LastName(path)})
+	}
+	return facts.Unknown
+}
+
+func visitInterfaces(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	return extract.Bases(x, n.First())
+}
+
+func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name := n.Field("name").Or(n.Child("variable_declarator").Field("name"))
+	if !name.Exists() {
+		return x.VisitChildren(n)
+	}
+	x.Visit(n.Child("modifiers"))
+	t := n.Field("type").Or(n.Child("catch_type")).Or(name.Parent().Previous())
+	value := x.DeclaredType(t)
+	if initial := x.Visit(n.Field("value")); t.TextIs("var") {
+		value = initial
+	}
+	variadic := n.Kind() == "spread_parameter"
+	if variadic {
+		value = x.List(value)
+	}
+	x.DeclareParameter(n, name, value, false, variadic)
+	return facts.Unknown
+}
+
+func visitInstanceOf(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.Visit(n.Field("left"))
+	x.Declare(n.Field("name"), x.Visit(n.Field("right")))
+	return facts.Unknown
+}
+
+func visitLambda(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InBlock(func() {
+		switch parameters := n.Field("parameters"); parameters.Kind() {
+		case "identifier":
+			x.Declare(parameters, facts.Unknown)
+		case "inferred_parameters":
+			for name := range parameters.Children {
+				x.Declare(name, facts.Unknown)
+			}
+		default:
+			x.Visit(parameters)
+		}
+		x.Visit(n.Field("body"))
+	})
+	return facts.Unknown
+}
+
+func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	object, name := n.Field("object"), n.Field("name")
+	var callee facts.ExprID
+	if object.Exists() {
+		callee = x.Member(x.Visit(object), name)
+	} else { // a variable does not hide a method
+		callee = x.Expr(facts.OpName, facts.Unknown, x.NameID(name.Bytes()))
+		x.Found(name, callee)
+	}
+	result := x.Call(callee, n.Field("arguments"))
+	x.VisitExcept(n, object, name)
+	return result
+}
+
+func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	t, body := n.Field("type"), n.Child("class_body")
+	value := x.Visit(t)
+	x.Call(value, n.Field("arguments"))
+	x.VisitExcept(n, t, body)
+	if body.Exists() {
+		self := x.Self
+		x.Self = value
+		extract.Block(x, body)
+		x.Self = self
+	}
+	return value
+}

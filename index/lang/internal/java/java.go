@@ -1,0 +1,111 @@
+// Package java describes Java.
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/java"
+
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/relpath"
+	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/spec"
+	"sextant/index/lang/internal/syntax"
+)
+
+// Languages returns the kinds of file that this package describes.
+func Languages() []spec.Language {
+	return []spec.Language{{
+		Name:                       "java",
+		Extensions:                 []string{".java"},
+		EditorIDs:                  []string{"java"},
+		VimFiletypes:               []string{"java"},
+		TestDirs:                   []string{"src/test"},
+		TestFiles:                  []string{"*Test.java", "*Tests.java"},
+		Table:                      table(),
+		Rule:                       importRule{},
+		Scoping:                    rule.Scoping{Family: "java", ImplicitThis: true, Overloads: true, Builtins: builtins()},
+		ConstructorsNamedAfterType: true,
+		Frames: []spec.FrameFormat{{
+			Pattern: lazy.Regexp(`^at (?:\S+/)?(?P<function>[\w$.]+\.[\w$<>]+)\((?P<path>[\w$]+\.\w+)(?::(?P<line>\d+))?\)`),
+			Prefix:  "at ", Path: framePath,
+		}},
+		Conventions: spec.Conventions{
+			DocSeparators: []string{"#"},
+			TraceHeadings: []string{"Caused by"},
+			ToolFolders:   []string{".gradle"},
+			// Scala and Clojure build for the same machine, into the same folder.
+			TargetOwners: []string{"pom.xml", "build.sbt", "project.clj"},
+		},
+	}}
+}
+
+// framePath puts the folders of a method's package before the name of its file.
+func framePath(file, method string) string {
+	pkg := facts.OuterSpace(facts.OuterSpace(method))
+	return relpath.Join(strings.ReplaceAll(pkg, ".", "/"), file)
+}
+
+// builtins are the common names that the language provides.
+var builtins = lazy.Words(`
+	Boolean Byte Character Class Comparable Deprecated Double Enum Error Exception Float
+	IllegalArgumentException IllegalStateException Integer Iterable Long Math Number Object Override
+	Runnable Runtime RuntimeException Short String StringBuilder System Thread Throwable Void java javax`)
+
+func table() *extract.Table {
+	return &extract.Table{
+		Grammar: &syntax.Grammar{
+			Load:     java.GetLanguage,
+			Opaque:   "string_literal",
+			Text:     "string_literal string_fragment multiline_string_fragment",
+			Literals: "character_literal",
+			Methods:  "method_declaration",
+		},
+		Containers: "List ArrayList LinkedList Set HashSet Collection Iterable Queue Deque",
+		// By convention, the first name with a capital is the type.
+		Use:   func(path []string) []string { return path[:slices.IndexFunc(path, facts.StartsUpper)+1] },
+		Paths: "field_access scoped_type_identifier scoped_identifier",
+		Handlers: map[string]extract.Handler{
+			"identifier type_identifier":                            extract.UsedIdentifier,
+			"field_access scoped_type_identifier scoped_identifier": extract.Selection,
+
+			"package_declaration":                                     visitPackage,
+			"import_declaration":                                      visitImport,
+			"class_declaration record_declaration":                    extract.TypeDefinition(facts.Class),
+			"interface_declaration annotation_type_declaration":       extract.TypeDefinition(facts.Interface),
+			"enum_declaration":                                        extract.TypeDefinition(facts.Enum),
+			"method_declaration annotation_type_element_declaration":  extract.Method(facts.Method, "type"),
+			"constructor_declaration compact_constructor_declaration": extract.Method(facts.Constructor, "type"),
+			"superclass":                                            extract.Bases,
+			"super_interfaces extends_interfaces":                   visitInterfaces,
+			"field_declaration constant_declaration":                extract.Declarators,
+			"local_variable_declaration":                            extract.Declarators,
+			"formal_parameter spread_parameter":                     visitParameter,
+			"catch_formal_parameter resource":                       visitParameter,
+			"type_parameter":                                        extract.TypeParameter,
+			"enum_constant":                                         extract.EnumMember,
+			"enhanced_for_statement":                                extract.ForEach("name", "value"),
+			"instanceof_expression":                                 visitInstanceOf,
+			"lambda_expression":                                     visitLambda,
+			"method_invocation":                                     visitCall,
+			"method_reference":                                      extract.Selection,
+			"object_creation_expression":                            visitNew,
+			"element_value_pair":                                    extract.OnlyField("value"),
+			"labeled_statement":                                     func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
+			"break_statement continue_statement module_declaration": extract.Ignore,
+			"this":                                extract.This,
+			"super":                               extract.Super,
+			"generic_type":                        extract.Generic,
+			"array_type":                          extract.ListOf(extract.FirstChild),
+			"array_access":                        extract.ElementOf(extract.FirstChild),
+			"cast_expression":                     extract.ValueOf("type"),
+			"parenthesized_expression catch_type": extract.FirstChild,
+			"string_literal class_literal":        extract.Builtin,
+			"block for_statement catch_clause switch_block": extract.Block,
+			"try_with_resources_statement":                  extract.Block,
+		},
+	}
+}

@@ -1,0 +1,325 @@
+package javascript
+
+import (
+	"bytes"
+	"strings"
+
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+// hideUnlessExported hides a top-level Def that its declaration does not export.
+func hideUnlessExported(x *extract.Extractor, n syntax.Node) {
+	for n = n.Parent(); n.IsWrapper(); n = n.Parent() {
+		if n.Kind() == "export_statement" || n.Kind() == "ambient_declaration" {
+			return
+		}
+	}
+	if x.Current >= 0 && x.Defs[x.Current].Parent < 0 {
+		x.MarkPrivate()
+	}
+}
+
+// withVisibility adds visibility to the handler of a type.
+func withVisibility(define extract.Handler) extract.Handler {
+	return func(x *extract.Extractor, n syntax.Node) facts.ExprID {
+		value := define(x, n)
+		if value != facts.Unknown {
+			outer := x.Current
+			x.Current = int(x.Body.Exprs[value].N)
+			hideUnlessExported(x, n)
+			x.Current = outer
+		}
+		return value
+	}
+}
+
+func visitClass(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if !n.Field("name").Exists() {
+		self := x.Self
+		x.Self = facts.Unknown
+		x.VisitChildren(n)
+		x.Self = self
+		return facts.Unknown
+	}
+	return withVisibility(extract.TypeDefinition(facts.Class))(x, n)
+}
+
+func visitNamespace(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	return x.Define(n, n.Field("name"), facts.Type, func() { x.VisitChildren(n.Field("body")) })
+}
+
+// isOverload reports whether a signature is followed by another of its name.
+func isOverload(n syntax.Node) bool {
+	if !n.KindEndsIn("_signature") {
+		return false
+	}
+	next := n.Next()
+	for p := n.Parent(); p.IsWrapper(); p = p.Parent() {
+		next = p.Next()
+	}
+	for next.IsWrapper() {
+		next = next.Last()
+	}
+	return bytes.Equal(next.Field("name").Bytes(), n.Field("name").Bytes())
+}
+
+func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name := n.Field("name")
+	if isOverload(n) {
+		extract.Identifier(x, name)
+		x.InBlock(func() { x.VisitExcept(n, name) })
+		return facts.Unknown
+	}
+	return x.Define(n, name, facts.Function, func() {
+		hideUnlessExported(x, n)
+		visitBody(x, n, true)
+	})
+}
+
+func visitClosure(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	visitBody(x, n, false)
+	return facts.Unknown
+}
+
+// visitBody visits a function. If it is that of the open Def, its result
+// type is recorded.
+func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) {
+	self := x.Self
+	if n.Kind() != "arrow_function" && (!ofDef || x.Current < 0 || x.Defs[x.Current].Kind == facts.Function) {
+		x.Self = facts.Unknown // the caller decides what "this" is
+	}
+	x.InBlock(func() {
+		for c := range n.Children {
+			switch c.FieldName() {
+			case "name":
+				if !ofDef {
+					x.Declare(c, facts.Unknown)
+				}
+			case "parameter":
+				x.Declare(c, facts.Unknown)
+			case "return_type":
+				if result := x.Visit(c); ofDef {
+					x.SetType(result)
+				}
+			default:
+				x.Visit(c)
+			}
+		}
+	})
+	x.Self = self
+}
+
+func isFunction(n syntax.Node) bool {
+	kind := n.Kind()
+	return kind == "arrow_function" || kind == "function_expression" || kind == "generator_function"
+}
+
+func visitMethod(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, kind, self := n.Field("name"), facts.Method, x.Self
+	if n.Parent().Kind() == "object" {
+		x.Self = facts.Unknown
+	} else if name.TextIs("constructor") {
+		kind = facts.Constructor
+	}
+	if isOverload(n) || n.KindEndsIn("_signature") && !isMember(x, n) || name.Kind() == "string" {
+		visitBody(x, n, false)
+	} else {
+		x.Define(n, name, kind, func() { visitBody(x, n, true) })
+	}
+	x.Self = self
+	return facts.Unknown
+}
+
+// isMember reports whether n is directly in the open type.
+func isMember(x *extract.Extractor, n syntax.Node) bool {
+	return x.InType() && n.Parent().Parent().Field("name").Start() == x.Defs[x.Current].NameStart
+}
+
+func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, value := n.Field("name").Or(n.Field("property")), n.Field("value")
+	switch {
+	case !isMember(x, n):
+		x.VisitChildren(n)
+	case isFunction(value):
+		x.Define(n, name, facts.Method, func() { visitBody(x, value, true) })
+	default:
+		x.VisitExcept(n, n.Field("type"), value)
+		x.AddField(name, x.TypeOrValue(n.Field("type"), value))
+	}
+	return facts.Unknown
+}
+
+// visitPair defines the functions in an object that is not itself local.
+func visitPair(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	key, value := n.Field("key"), n.Field("value")
+	if x.Blocks == 0 && key.Kind() == "property_identifier" && isFunction(value) {
+		return x.Define(n, key, facts.Method, func() { visitBody(x, value, true) })
+	}
+	return x.VisitChildren(n)
+}
+
+func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, value := n.Field("name"), n.Field("value")
+	kind := facts.Variable
+	if bytes.HasPrefix(n.Parent().Bytes(), []byte("const")) {
+		kind = facts.Constant
+	}
+	switch {
+	case readRequire(x, name, value):
+	case name.Kind() != "identifier":
+		source := x.TypeOrValue(n.Field("type"), value)
+		destructure(x, name, source, func(name syntax.Node, value facts.ExprID) {
+			x.DeclareVariable(n, name, kind, func() facts.ExprID {
+				hideUnlessExported(x, n)
+				return value
+			})
+		})
+	case isFunction(value):
+		x.Define(n, name, facts.Function, func() {
+			hideUnlessExported(x, n)
+			x.Visit(n.Field("type"))
+			visitBody(x, value, true)
+		})
+	case value.Kind() == "class":
+		x.Define(n, name, facts.Class, func() {
+			hideUnlessExported(x, n)
+			x.VisitExcept(value, value.Field("name"))
+		})
+	default:
+		x.DeclareVariable(n, name, kind, func() facts.ExprID {
+			if x.Blocks == 0 {
+				hideUnlessExported(x, n)
+			}
+			return x.TypeOrValue(n.Field("type"), value)
+		})
+	}
+	return facts.Unknown
+}
+
+// destructure calls declare for each name that a pattern takes out of source.
+func destructure(x *extract.Extractor, n syntax.Node, source facts.ExprID, declare func(name syntax.Node, value facts.ExprID)) {
+	property := func(name syntax.Node) facts.ExprID { return x.Expr(facts.OpMember, source, x.NameID(name.Bytes())) }
+	switch n.Kind() {
+	case "identifier":
+		declare(n, source)
+	case "shorthand_property_identifier_pattern":
+		declare(n, property(n))
+	case "pair_pattern":
+		destructure(x, n.Field("value"), property(n.Field("key")), declare)
+	case "assignment_pattern", "object_assignment_pattern":
+		x.Visit(n.Field("right"))
+		destructure(x, n.Field("left"), source, declare)
+	default:
+		if n.Kind() != "object_pattern" {
+			source = facts.Unknown
+		}
+		for c := range n.Children {
+			destructure(x, c, source, declare)
+		}
+	}
+}
+
+func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for p := range n.Children {
+		pattern := p.Field("pattern")
+		if !pattern.Exists() {
+			destructure(x, p, facts.Unknown, x.Declare)
+			continue
+		}
+		x.VisitExcept(p, pattern, p.Field("type"), p.Field("value"))
+		value := x.TypeOrValue(p.Field("type"), p.Field("value"))
+		if p.Child("accessibility_modifier").Exists() || bytes.Contains(p.TextBefore(pattern), []byte("readonly")) {
+			x.AddField(pattern, value)
+		}
+		destructure(x, pattern, value, x.Declare)
+	}
+	return facts.Unknown
+}
+
+func visitForIn(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InBlock(func() {
+		left, right := n.Field("left"), n.Field("right")
+		element := x.Element(x.Visit(right))
+		if !bytes.Contains(left.TextBetween(right), []byte("of")) {
+			element = facts.Unknown
+		}
+		destructure(x, left, element, x.Declare)
+		x.Visit(n.Field("body"))
+	})
+	return facts.Unknown
+}
+
+func visitCatch(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InBlock(func() {
+		destructure(x, n.Field("parameter"), facts.Unknown, x.Declare)
+		x.Visit(n.Field("body"))
+	})
+	return facts.Unknown
+}
+
+func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	left, right := n.Field("left"), n.Field("right")
+	object, name := left.Field("object"), left.Field("property")
+	switch {
+	case readCommonJSExport(x, n):
+	case object.Kind() == "this":
+		x.AddField(name, x.Visit(right))
+		x.Visit(left)
+	case x.AtTopLevel() && isFunction(right) && name.Exists():
+		// Before classes, this is how methods were written.
+		if object.Field("property").TextIs("prototype") {
+			object = object.Field("object")
+		}
+		if object.Kind() != "identifier" {
+			return x.VisitChildren(n)
+		}
+		x.Owner, x.Self = object.Text(), x.Visit(object)
+		x.Define(n, name, facts.Method, func() {
+			x.Signature().Receiver = x.Self
+			visitBody(x, right, true)
+		})
+		x.Owner, x.Self = "", facts.Unknown
+	default:
+		return extract.LastChild(x, n)
+	}
+	return facts.Unknown
+}
+
+func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if module, ok := requiredModule(n); ok {
+		x.AddImport(facts.Import{Module: module})
+		value := x.Expr(facts.OpImport, facts.Unknown, int32(len(x.Header.Imports)-1))
+		if n.First().Kind() == "import" {
+			return x.List(value) // a promise of the module
+		}
+		return value
+	}
+	return extract.Invocation("function")(x, n)
+}
+
+// visitJSXElement treats the use of a component as a call.
+func visitJSXElement(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name := n.Field("name")
+	if text := name.Text(); text != strings.ToLower(text) && (!name.IsLeaf() || facts.StartsUpper(text)) {
+		x.Call(x.Callee(name), n.Absent())
+	}
+	x.VisitExcept(n, name)
+	return facts.Unknown
+}
+
+// visitUnion sees through "T | null" and "T | undefined".
+func visitUnion(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if value := extract.FirstChild(x, n); n.Last().TextIs("null") || n.Last().TextIs("undefined") {
+		return value
+	}
+	return facts.Unknown
+}
+
+func visitPredefinedType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.TextIs("any") || n.TextIs("unknown") || n.TextIs("object") {
+		return facts.Unknown
+	}
+	return extract.Builtin(x, n)
+}

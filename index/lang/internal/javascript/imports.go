@@ -1,0 +1,222 @@
+package javascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/relpath"
+	"sextant/index/lang/internal/rule"
+)
+
+// importRule resolves specifiers as TypeScript does, with the workspace's
+// packages standing in for node_modules.
+type importRule struct{ rule.Base }
+
+func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
+	dir := relpath.Dir(w.Path(from))
+	specifier, _, _ := strings.Cut(imp.Module, "?")
+	if relpath.IsRelative(specifier) {
+		if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
+			return folderAt(w, relpath.Join(dir, specifier))
+		}
+		return moduleAt(w, relpath.Join(dir, specifier))
+	}
+	for _, config := range tsconfigsFor(w, dir) {
+		for _, target := range mapPattern(config.paths, specifier) {
+			if m, ok := moduleAt(w, relpath.Join(config.pathsDir(), target)); ok {
+				return m, true
+			}
+		}
+		if config.hasBaseURL {
+			if m, ok := moduleAt(w, relpath.Join(config.baseURL, specifier)); ok {
+				return m, true
+			}
+		}
+	}
+	if strings.HasPrefix(specifier, "#") {
+		if manifest, ok := rule.NearestFile(w, dir, packageJSON); ok {
+			return packageTarget(w, manifest, mapPattern(rule.Settings(w.Header(manifest), "imports"), specifier))
+		}
+	}
+	name, subpath := splitPackage(specifier)
+	if manifest, ok := rule.PackageNamed(w, packageJSON, from, name); ok {
+		return packageExport(w, manifest, subpath)
+	}
+	return rule.Module{}, false
+}
+
+// splitPackage splits "@scope/name/sub" into "@scope/name" and "./sub".
+func splitPackage(specifier string) (name, subpath string) {
+	parts, n := strings.Split(specifier, "/"), 1
+	if strings.HasPrefix(specifier, "@") {
+		n = min(2, len(parts))
+	}
+	name = strings.Join(parts[:n], "/")
+	return name, "." + specifier[len(name):]
+}
+
+var (
+	moduleExtensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"}
+	// sourceExtensions are those of the files that compile to each extension.
+	sourceExtensions = map[string][]string{
+		".js": {".ts", ".tsx", ".js", ".jsx", ".d.ts"}, ".jsx": {".tsx", ".jsx"},
+		".mjs": {".mts", ".mjs", ".d.mts"}, ".cjs": {".cts", ".cjs", ".d.cts"},
+	}
+)
+
+// moduleAt finds what a path means as a file, or else as a folder.
+func moduleAt(w rule.Workspace, file string) (rule.Module, bool) {
+	type key struct{ file string }
+	m := rule.Memo(w, key{file}, func() rule.Module {
+		if m, ok := fileAt(w, file); ok {
+			return m
+		}
+		if m, ok := folderAt(w, file); ok {
+			return m
+		}
+		return rule.FileModule(rule.NoFile)
+	})
+	return m, m.File != rule.NoFile
+}
+
+func fileAt(w rule.Workspace, file string) (rule.Module, bool) {
+	var paths []string
+	for _, source := range sourceExtensions[path.Ext(file)] {
+		paths = append(paths, strings.TrimSuffix(file, path.Ext(file))+source)
+	}
+	if path.Ext(file) != "" {
+		paths = append(paths, file)
+	}
+	for _, ext := range moduleExtensions {
+		paths = append(paths, file+ext)
+	}
+	return rule.FirstFile(w, paths...)
+}
+
+func folderAt(w rule.Workspace, dir string) (rule.Module, bool) {
+	if manifest, ok := w.Lookup(relpath.Join(dir, packageJSON)); ok {
+		return packageExport(w, manifest, ".")
+	}
+	return fileAt(w, relpath.Join(dir, "index"))
+}
+
+func packageExport(w rule.Workspace, manifest rule.File, subpath string) (rule.Module, bool) {
+	targets := mapPattern(rule.Settings(w.Header(manifest), "exports"), subpath)
+	return packageTarget(w, manifest, append(targets, subpath, path.Join("src", subpath)))
+}
+
+var buildFolders = lazy.Words("dist lib build out esm cjs types")
+
+// packageTarget finds the first of a package's targets. They often name build
+// output, for which the source stands.
+func packageTarget(w rule.Workspace, manifest rule.File, targets []string) (rule.Module, bool) {
+	dir := relpath.Dir(w.Path(manifest))
+	for _, target := range targets {
+		target = path.Clean(target)
+		paths := []string{target}
+		if first, rest, ok := strings.Cut(target, "/"); ok && buildFolders()[first] {
+			paths = []string{path.Join("src", trimExtension(rest)), target}
+		}
+		for _, p := range paths {
+			if m, ok := fileAt(w, relpath.Join(dir, p)); ok && p != "." {
+				return m, true
+			}
+			if m, ok := fileAt(w, relpath.Join(dir, p, "index")); ok {
+				return m, true
+			}
+		}
+	}
+	return rule.Module{}, false
+}
+
+// mapPattern returns the targets of the pattern that fits name best: an exact
+// one, or else that with the most before its star.
+func mapPattern(mappings []facts.Import, name string) []string {
+	fitting := rule.Filter(mappings, func(m facts.Import) bool {
+		_, ok := relpath.MatchStar(m.Alias, name)
+		return ok
+	})
+	var targets []string
+	for _, m := range rule.Best(fitting, func(m facts.Import) int { return strings.IndexByte(m.Alias+" *", '*') }) {
+		star, _ := relpath.MatchStar(m.Alias, name)
+		targets = append(targets, strings.ReplaceAll(m.Module, "*", star))
+	}
+	return targets
+}
+
+func trimExtension(file string) string {
+	if ext := path.Ext(file); slices.Contains(moduleExtensions, ext) {
+		return strings.TrimSuffix(strings.TrimSuffix(file, ext), ".d")
+	}
+	return file
+}
+
+// specifierKey names a specifier or a path by its last segment that is not
+// "index". It is "." for one that only climbs.
+func specifierKey(specifier string) string {
+	specifier, _, _ = strings.Cut(specifier, "?")
+	specifier = trimExtension(path.Clean(specifier))
+	if path.Base(specifier) == "index" {
+		specifier = path.Dir(specifier)
+	}
+	return facts.ImportKey(strings.ReplaceAll(path.Base(specifier), "..", "."))
+}
+
+func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
+	for _, imp := range h.Imports {
+		if imp.Module != "" {
+			add(specifierKey(imp.Module))
+		}
+	}
+}
+
+// Importers works out every specifier that a manifest could map to f.
+func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
+	file := w.Path(f)
+	keys := []string{specifierKey(file)}
+	segments := strings.Split(trimExtension(file), "/")
+	addMapping := func(m facts.Import) {
+		_, afterStar, hasStar := strings.Cut(m.Module, "*")
+		for i, segment := range segments {
+			switch {
+			case !hasStar && specifierKey(m.Module) != specifierKey(path.Join(segments[:i+1]...)):
+			case hasStar && !strings.Contains(afterStar, "/") && i < len(segments)-1 && segments[i+1] != "index":
+			default:
+				keys = append(keys, specifierKey(strings.ReplaceAll(m.Alias, "*", segment)))
+			}
+		}
+	}
+	for _, config := range w.WithKey(facts.ManifestKey(tsconfig)) {
+		for _, m := range rule.Settings(w.Header(config), "paths") {
+			addMapping(m)
+		}
+	}
+	var files []rule.File
+	if path.Base(trimExtension(file)) == "index" {
+		files = rule.FilesUnder(w, w.WithKey(specifierKey(".")), relpath.Dir(file))
+	}
+	if manifest, ok := rule.NearestFile(w, relpath.Dir(file), packageJSON); ok {
+		h, dir := w.Header(manifest), relpath.Dir(w.Path(manifest))
+		if entry, ok := packageExport(w, manifest, "."); ok && entry.File == f {
+			keys = append(keys, specifierKey(h.Package), specifierKey(dir))
+			files = append(files, rule.FilesUnder(w, w.WithKey(specifierKey(".")), dir)...)
+		}
+		for _, m := range h.Imports {
+			if target, ok := packageTarget(w, manifest, []string{m.Module}); ok && target.File == f {
+				keys = append(keys, specifierKey(m.Alias))
+			} else if strings.Contains(m.Alias, "*") {
+				addMapping(m)
+			}
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		if key != specifierKey(".") {
+			files = append(files, w.WithKey(key)...)
+		}
+	}
+	return files
+}

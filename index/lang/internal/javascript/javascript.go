@@ -1,0 +1,135 @@
+// Package javascript describes JavaScript, TypeScript and TSX, with
+// package.json and tsconfig.json. The grammars of TypeScript extend that of
+// JavaScript, so the three share their handlers.
+package javascript
+
+import (
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/spec"
+	"sextant/index/lang/internal/syntax"
+)
+
+// The names of the manifests, as languages.
+const (
+	packageJSON = "package.json"
+	tsconfig    = "tsconfig"
+)
+
+// Languages returns the kinds of file that this package describes.
+func Languages() []spec.Language {
+	js := language("javascript", javascript.GetLanguage, ".js", ".jsx", ".mjs", ".cjs")
+	js.EditorIDs = []string{"javascript", "javascriptreact"}
+	js.Frames = []spec.FrameFormat{{
+		Pattern: lazy.Regexp(`^at (?:(?:async |new )?(?P<function>\S+) (?:\[as \S+\] )?\()?(?P<path>.+?\.\w+):(?P<line>\d+):\d+\)?$`),
+		Prefix:  "at ",
+	}}
+	js.Conventions = spec.Conventions{
+		DocSeparators:      []string{"#"},
+		FolderStems:        []string{"index"},
+		GeneratedEndings:   []string{"-shrinkwrap.json", ".js.map", ".css.map", "_pb.js", "_pb.d.ts"},
+		VendorFolders:      []string{"node_modules", "bower_components", ".yarn"},
+		ToolFolders:        []string{"node_modules"},
+		MinifiedExtensions: []string{".js", ".mjs", ".cjs", ".css"},
+	}
+	ts := language("typescript", typescript.GetLanguage, ".ts", ".mts", ".cts")
+	ts.EditorIDs = []string{"typescript"}
+	react := language("tsx", tsx.GetLanguage, ".tsx")
+	react.EditorIDs = []string{"typescriptreact"}
+	js.VimFiletypes, ts.VimFiletypes, react.VimFiletypes = js.EditorIDs, ts.EditorIDs, react.EditorIDs
+	return []spec.Language{
+		js, ts, react,
+		{Name: packageJSON, FileNames: []string{packageJSON}, Manifest: readPackageJSON},
+		{Name: tsconfig, FileNames: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Manifest: readTSConfig},
+	}
+}
+
+func language(name string, load func() *sitter.Language, extensions ...string) spec.Language {
+	return spec.Language{
+		Name:       name,
+		Extensions: extensions,
+		TestDirs:   []string{"__tests__", "test", "tests"},
+		TestFiles:  []string{"*.test.?", "*.spec.?", "*.test-d.?", "*.spec-d.?", "*.test.d.ts", "*.spec.d.ts"},
+		Table:      table(load),
+		Rule:       importRule{},
+		Scoping:    rule.Scoping{Family: "javascript", Builtins: builtins()},
+	}
+}
+
+// builtins are the common names that the language provides.
+var builtins = lazy.Words(`
+	Array Boolean Buffer Date Element Error Event Function JSON Map Math Node Number Object Omit Partial
+	Pick Promise Proxy Readonly Record Reflect RegExp Request Required Response ReturnType Set String
+	Symbol TypeError URL WeakMap WeakSet afterEach arguments beforeEach clearTimeout console describe
+	document expect exports fetch globalThis it module parseFloat parseInt process require setInterval
+	setTimeout test window`)
+
+func table(load func() *sitter.Language) *extract.Table {
+	return &extract.Table{
+		Grammar: &syntax.Grammar{
+			Load:     load,
+			Opaque:   "string regex",
+			Text:     "string string_fragment template_string jsx_text",
+			Wrappers: "export_statement ambient_declaration lexical_declaration variable_declaration expression_statement",
+			Prefixes: "decorator",
+			Literals: "regex",
+			Methods:  "method_definition",
+		},
+		Containers: "Array ReadonlyArray Set Iterable Promise",
+		Pointers:   "Readonly Partial Required NonNullable",
+		Handlers: map[string]extract.Handler{
+			"identifier type_identifier shorthand_property_identifier":   extract.Identifier,
+			"member_expression nested_type_identifier nested_identifier": extract.Selection,
+
+			"class_declaration abstract_class_declaration class":  visitClass,
+			"function_declaration generator_function_declaration": visitFunction,
+			"function_signature": visitFunction,
+			"function_expression generator_function arrow_function": visitClosure,
+			"method_definition method_signature":                    visitMethod,
+			"abstract_method_signature":                             visitMethod,
+			"public_field_definition field_definition":              visitField,
+			"property_signature":                                    visitField,
+			"interface_declaration":                                 withVisibility(extract.TypeDefinition(facts.Interface)),
+			"enum_declaration":                                      withVisibility(extract.TypeDefinition(facts.Enum)),
+			"type_alias_declaration":                                withVisibility(extract.TypeAlias("value")),
+			"internal_module":                                       withVisibility(visitNamespace),
+			"class_heritage implements_clause extends_type_clause":  extract.Bases,
+			"extends_clause":                                        extract.FirstChild,
+			"variable_declarator":                                   visitVariable,
+			"assignment_expression":                                 visitAssignment,
+			"pair":                                                  visitPair,
+			"formal_parameters":                                     visitParameters,
+			"type_parameter mapped_type_clause infer_type":          extract.TypeParameter,
+			"for_in_statement":                                      visitForIn,
+			"catch_clause":                                          visitCatch,
+			"import_statement":                                      visitImport,
+			"export_statement":                                      visitExport,
+			"call_expression":                                       visitCall,
+			"new_expression":                                        extract.Invocation("constructor"),
+			"jsx_opening_element jsx_self_closing_element":          visitJSXElement,
+			"jsx_closing_element":                                   visitJSXElement,
+			"this this_type":                                        extract.This,
+			"super":                                                 extract.Super,
+			"generic_type":                                          extract.Generic,
+			"union_type":                                            visitUnion,
+			"array_type":                                            extract.ListOf(extract.FirstChild),
+			"subscript_expression await_expression":                 extract.ElementOf(extract.FirstChild),
+			"as_expression":                                         extract.LastChild,
+			"string template_string array regex":                    extract.Builtin,
+			"predefined_type":                                       visitPredefinedType,
+			"statement_block for_statement switch_body":             extract.Block,
+			"function_type constructor_type call_signature":         extract.Block,
+			"construct_signature index_signature conditional_type":  extract.Block,
+			"parenthesized_expression non_null_expression":          extract.FirstChild,
+			"type_annotation parenthesized_type satisfies_expression": extract.FirstChild,
+			"readonly_type": extract.FirstChild,
+		},
+	}
+}

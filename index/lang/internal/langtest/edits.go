@@ -1,0 +1,66 @@
+package langtest
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"sextant/index/lang"
+	"sextant/index/lang/internal/facts"
+)
+
+// checkRandomEdits breaks a file more and more, as typing does.
+func checkRandomEdits(t *testing.T, f txtar.File) {
+	random, text := rand.New(rand.NewPCG(1, uint64(len(f.Data)))), f.Data
+	for range 15 {
+		checkFacts(t, f.Name, text)
+		// The offset may lie a little outside the text.
+		lang.Detect(f.Name).Probe(text, random.IntN(len(text)+9)-4)
+		text = mutate(random, text, f.Data)
+	}
+}
+
+// mutate replaces a short run of text by a short run of source.
+func mutate(random *rand.Rand, text, source []byte) []byte {
+	run := func(b []byte) (start, end int) {
+		start = random.IntN(len(b) + 1)
+		return start, min(start+random.IntN(12), len(b))
+	}
+	start, end := run(text)
+	from, to := run(source)
+	return slices.Concat(text[:start], source[from:to], text[end:])
+}
+
+// checkFacts checks what the index and the graph rely on, for any text.
+func checkFacts(t *testing.T, name string, text []byte) {
+	t.Helper()
+	original := bytes.Clone(text)
+	got := lang.Detect(name).Extract(text)
+	fail := func(format string, args ...any) {
+		t.Helper()
+		t.Fatalf("%s: %s in\n%.2000s", name, fmt.Sprintf(format, args...), original)
+	}
+	if got.Incomplete != "" || !bytes.Equal(text, original) {
+		fail("incomplete (%s), or the text was changed", got.Incomplete)
+	}
+	for i, d := range got.Defs {
+		if d.Name == "" || d.Start > d.NameStart || d.NameStart > d.End || d.End > len(text) || d.Line != 1+bytes.Count(text[:d.NameStart], []byte("\n")) {
+			fail("bad range in %+v", d)
+		}
+		if d.Parent >= i || i > 0 && d.Start < got.Defs[i-1].Start {
+			fail("%+v is out of order", d)
+		}
+	}
+	header, body := lang.DecodeHeader(got.Links), lang.DecodeBody(got.Links)
+	if got.Links != nil && !bytes.Equal(facts.EncodeLinks(header, body), got.Links) {
+		fail("the Links do not survive decoding")
+	}
+	if !slices.IsSorted(header.Private) || !slices.IsSorted(header.Hidden) || !reflect.DeepEqual(got, lang.Detect(name).Extract(text)) {
+		fail("unsorted or changing facts")
+	}
+}

@@ -1,0 +1,254 @@
+package python
+
+import (
+	"cmp"
+	"strings"
+
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+func visitClass(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, parents := n.Field("name"), n.Field("superclasses")
+	// The bases are evaluated before the class has its name.
+	var values []facts.ExprID
+	for c := range parents.Children {
+		if c.Kind() == "subscript" {
+			values = append(values, extract.FirstChild(x, c))
+		} else if value := x.Visit(c); c.Kind() != "keyword_argument" {
+			values = append(values, value)
+		}
+	}
+	return x.Define(n, name, facts.Class, func() {
+		for _, value := range values {
+			x.Inherit(value)
+		}
+		x.VisitExcept(n, name, parents)
+	})
+}
+
+func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, kind := n.Field("name"), facts.Function
+	if x.InType() {
+		if kind = facts.Method; name.TextIs("__init__") {
+			kind = facts.Constructor
+		}
+	}
+	return x.DefineFunction(n, name, kind, "return_type")
+}
+
+func visitTypeAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name := n.First()
+	for !name.IsLeaf() {
+		name = name.First()
+	}
+	return x.Define(n, name, facts.Type, func() { x.SetType(x.Visit(n.Last())) })
+}
+
+func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	isMethod := n.Kind() == "parameters" && x.Current >= 0 && x.Defs[x.Current].Kind != facts.Function && x.Defs[x.Current].Kind.IsFunc()
+	for d := range n.Parent().Parent().Children {
+		if d.Kind() != "decorator" {
+			break
+		}
+		isMethod = isMethod && !d.First().TextIs("staticmethod")
+	}
+	for p := range n.Children {
+		name, value := p, x.Visit(p.Field("type"))
+		x.Visit(p.Field("value"))
+		if !p.IsLeaf() {
+			name = p.First()
+		}
+		if isMethod && p == n.First() && name.Kind() == "identifier" {
+			value = x.Self
+		}
+		declareTargets(x, name, value)
+	}
+	return facts.Unknown
+}
+
+// declareTargets declares the locals in the target of an assignment.
+func declareTargets(x *extract.Extractor, target syntax.Node, value facts.ExprID) {
+	switch target.Kind() {
+	case "identifier":
+		if l := x.Local(target); l.Declared || l.Depth != x.Blocks || x.Blocks == 0 {
+			x.Declare(target, value)
+		}
+	case "attribute":
+		if target.First().IsLeaf() && x.Local(target.First()).Value == x.Self {
+			x.AddField(target.Last(), value)
+		}
+		x.Visit(target)
+	case "subscript":
+		x.Visit(target)
+	case "as_pattern_target":
+		declareTargets(x, target.First(), value)
+	default:
+		for c := range target.Children {
+			declareTargets(x, c, facts.Unknown)
+		}
+	}
+}
+
+// visitGlobal marks names as not local to the function in hand.
+func visitGlobal(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for name := range n.Children {
+		x.DeclareOuter(name)
+		x.Visit(name)
+	}
+	return facts.Unknown
+}
+
+func visitAssignment(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
+	target := n.Field("left")
+	evaluate := func() facts.ExprID {
+		value = x.TypeOrValue(n.Field("type"), n.Field("right"))
+		return value
+	}
+	switch {
+	case x.Blocks > 0 && !x.InType():
+		declareTargets(x, target, evaluate())
+	case target.Kind() == "identifier":
+		x.DeclareVariable(n, target, variableKind(target.Text()), evaluate)
+	case target.KindEndsIn("pattern") || target.Kind() == "pattern_list":
+		for name := range target.Children {
+			if name.Kind() == "identifier" {
+				x.DeclareVariable(n, name, variableKind(name.Text()), func() facts.ExprID { return facts.Unknown })
+			}
+		}
+		evaluate()
+	default:
+		x.VisitChildren(n)
+	}
+	return value
+}
+
+// variableKind tells constants from variables by the convention of capitals.
+func variableKind(name string) facts.Kind {
+	if name == strings.ToUpper(name) && name != strings.ToLower(name) {
+		return facts.Constant
+	}
+	return facts.Variable
+}
+
+func visitWalrus(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	value := x.Visit(n.Field("value"))
+	x.Declare(n.Field("name"), value)
+	return value
+}
+
+func visitFor(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	target, source := n.Field("left"), n.Field("right")
+	declareTargets(x, target, x.Element(x.Visit(source)))
+	x.VisitExcept(n, target, source)
+	return facts.Unknown
+}
+
+func visitAs(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	value := x.Visit(n.First())
+	if n.Parent().Kind() != "except_clause" {
+		value = x.Result(x.Expr(facts.OpMember, value, x.NameID([]byte("__enter__"))))
+	}
+	declareTargets(x, n.Last(), value)
+	return facts.Unknown
+}
+
+func visitComprehension(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InBlock(func() {
+		x.VisitExcept(n, n.First())
+		x.Visit(n.First())
+	})
+	return x.List(facts.Unknown)
+}
+
+func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.First().TextIs("super") {
+		x.VisitChildren(n)
+		return extract.Super(x, n)
+	}
+	return extract.Invocation("function")(x, n)
+}
+
+func visitDecorator(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if value := x.Visit(n.First()); n.First().Kind() != "call" {
+		x.Call(value, n.Absent())
+	}
+	return facts.Unknown
+}
+
+func visitSubscript(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	base := x.Visit(n.First())
+	index := n.First().Next()
+	argument := x.Visit(index)
+	x.VisitExcept(n, n.First(), index)
+	switch {
+	case n.Parent().Kind() == "type":
+		return x.Instantiate(base, argument)
+	case index.Kind() == "slice":
+		return base
+	}
+	return x.Element(base)
+}
+
+// visitAnnotation evaluates a type, which may be quoted or joined with None.
+func visitAnnotation(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	t := n.First()
+	switch {
+	case t.Kind() == "string":
+		var value facts.ExprID
+		for i, name := range strings.Split(t.Child("string_content").Text(), ".") {
+			if name == "" || strings.ContainsAny(name, " [|\n") {
+				return facts.Unknown
+			}
+			if id := x.NameID([]byte(name)); i == 0 {
+				value = x.Expr(facts.OpName, facts.Unknown, id)
+			} else {
+				value = x.Expr(facts.OpMember, value, id)
+			}
+		}
+		return value
+	case (t.Kind() == "binary_operator" || t.Kind() == "union_type") && t.Last().TextIs("None"):
+		return x.Visit(t.First())
+	case t.TextIs("Self"):
+		return cmp.Or(x.Self, x.Visit(t))
+	}
+	return x.Visit(t)
+}
+
+func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for c := range n.Children {
+		module, alias := x.DottedPath("", c.Field("name").Or(c), extract.AsModule), c.Field("alias")
+		first, _, nested := strings.Cut(module, ".")
+		switch {
+		case alias.Exists():
+			x.AddImport(facts.Import{Module: module, Alias: alias.Text(), Flags: facts.Exported}, alias)
+		case nested:
+			x.AddImport(facts.Import{Module: module})
+			x.AddImport(facts.Import{Module: first, Alias: first, Flags: facts.Quiet})
+		default:
+			x.AddImport(facts.Import{Module: module, Alias: module, Flags: facts.Exported})
+		}
+	}
+	return facts.Unknown
+}
+
+func visitImportFrom(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	source := n.Field("module_name")
+	dots := strings.Repeat(".", strings.Count(source.Child("import_prefix").Text(), "."))
+	names := source
+	if dots != "" {
+		names = source.Child("dotted_name")
+	}
+	module := dots + x.DottedPath("", names, func(path string) facts.Import { return facts.Import{Module: dots + path} })
+	for c := source.Next(); c.Exists(); c = c.Next() {
+		if c.Kind() == "wildcard_import" {
+			x.AddImport(facts.Import{Module: module, Flags: facts.Wildcard | facts.Exported})
+		} else if c.FieldName() == "name" {
+			name := c.Field("name").Or(c)
+			alias := c.Field("alias").Or(name)
+			x.AddImport(facts.Import{Module: module, Path: name.Text(), Alias: alias.Text(), Flags: facts.Exported}, name, alias)
+		}
+	}
+	return facts.Unknown
+}

@@ -1,0 +1,144 @@
+// Package syntax parses code with tree-sitter, and mends what is broken so that
+// a fault spoils little. It holds all of Sextant's cgo. It knows which nodes are
+// comments, literals or parts of a definition, but not what any node means.
+package syntax
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"sextant/index/lang/internal/lazy"
+)
+
+// A Grammar is a tree-sitter grammar, and what parsing has to know about its
+// nodes. Lists of node kinds are separated by spaces. Only Load is required.
+// A kind whose name ends in "comment" is a comment.
+type Grammar struct {
+	Load func() *sitter.Language
+	// Prepare overwrites, in a copy, what the grammar should not see. It must
+	// not move any offset.
+	Prepare func(text []byte) []byte
+
+	// Opaque nodes hold nothing of interest, so their children are left out.
+	Opaque string
+	// Text nodes hold words but not code, as strings do.
+	Text string
+	// Wrappers belong to the one definition inside them, as "export" does.
+	Wrappers string
+	// Prefixes belong to the definition after them, as Rust's attributes do.
+	Prefixes string
+
+	// The rest only helps to mend broken code.
+
+	// Literals are the nodes, other than Text, whose brackets do not count.
+	Literals string
+	// Directives are the preprocessor's nodes, which stand outside indentation.
+	Directives string
+	// Methods are the nodes that show, inside an error, that a class was lost.
+	Methods string
+	// RunOn are the nodes that a missing brace extends to the end of the file.
+	RunOn string
+	// ColonHeaders are the keywords of the statements that end in a colon.
+	ColonHeaders string
+
+	// once sets the fields below on first use, since most runs meet few languages.
+	once         sync.Once
+	language     *sitter.Language
+	symbols      []symbol    // by tree-sitter's id, then one for errors
+	flags        []uint8     // parallel to symbols
+	fields       [256]string // by tree-sitter's id
+	colonHeaders map[string]bool
+	parsers      sync.Pool
+}
+
+// A symbol is a kind of node, and the lists of the Grammar that it is in.
+type symbol struct {
+	kind                               string
+	comment, text, wrapper, prefix     bool
+	literal, directive, method, runsOn bool
+}
+
+const errorKind = "ERROR"
+
+func (g *Grammar) compile() {
+	g.language, g.colonHeaders = g.Load(), lazy.Set(g.ColonHeaders)
+	opaque, text, wrappers, prefixes := lazy.Set(g.Opaque), lazy.Set(g.Text), lazy.Set(g.Wrappers), lazy.Set(g.Prefixes)
+	literals, directives, methods, runOn := lazy.Set(g.Literals), lazy.Set(g.Directives), lazy.Set(g.Methods), lazy.Set(g.RunOn)
+	for id := range sitter.Symbol(g.language.SymbolCount()) {
+		var sym symbol
+		var flags uint8
+		if g.language.SymbolType(id) == sitter.SymbolTypeRegular {
+			kind := g.language.SymbolName(id)
+			sym = symbol{
+				kind: kind, comment: strings.HasSuffix(kind, "comment"), text: text[kind], wrapper: wrappers[kind], prefix: prefixes[kind],
+				literal: literals[kind], directive: directives[kind], method: methods[kind], runsOn: runOn[kind],
+			}
+			flags = symbolNamed
+			if sym.comment || opaque[kind] {
+				flags |= symbolOpaque
+			}
+		}
+		g.symbols, g.flags = append(g.symbols, sym), append(g.flags, flags)
+	}
+	g.symbols, g.flags = append(g.symbols, symbol{kind: errorKind}), append(g.flags, symbolNamed)
+	for id := 1; id < len(g.fields); id++ {
+		if g.fields[id] = g.language.FieldName(id); g.fields[id] == "" {
+			break
+		}
+	}
+}
+
+// Kinds lists the kinds of node by [Node.KindID]. Those with no name are "".
+func (g *Grammar) Kinds() []string {
+	g.once.Do(g.compile)
+	kinds := make([]string, len(g.symbols))
+	for i, s := range g.symbols {
+		kinds[i] = s.kind
+	}
+	return kinds
+}
+
+func (g *Grammar) parse(text []byte) (*sitter.Tree, error) {
+	g.once.Do(g.compile)
+	parser, ok := g.parsers.Get().(*sitter.Parser)
+	if !ok {
+		parser = sitter.NewParser()
+		parser.SetLanguage(g.language)
+		parser.SetOperationLimit(int(parseLimit.Microseconds()))
+	}
+	defer g.parsers.Put(parser)
+	// A context that can be cancelled may leave the parser unusable.
+	parsed, err := parser.ParseCtx(context.Background(), nil, text)
+	if err != nil {
+		parser.Reset() // or the next parse would resume this one
+		return nil, fmt.Errorf("parsing took more than %v", parseLimit)
+	}
+	return parsed, nil
+}
+
+// ParseOnly runs tree-sitter on text and drops the tree.
+func (g *Grammar) ParseOnly(text []byte) {
+	if parsed, err := g.parse(text); err == nil {
+		parsed.Close()
+	}
+}
+
+// Comments returns the byte ranges of the comments in text, in order.
+func (g *Grammar) Comments(text []byte) [][2]int {
+	root, err := g.parseRange(withoutConflictMarkers(text), 0, len(text))
+	if err != nil {
+		return nil
+	}
+	defer root.Release()
+	var ranges [][2]int
+	for n := range root.Descendants {
+		if n.IsComment() && !n.Parent().IsComment() {
+			ranges = append(ranges, [2]int{n.Start(), TrimEnd(text, n.Start(), n.End())})
+		}
+	}
+	return ranges
+}

@@ -1,0 +1,82 @@
+package syntax
+
+import "bytes"
+
+// Parse parses a file so that a fault spoils as little of it as it can. The
+// caller must Release the root.
+func (g *Grammar) Parse(text []byte) (Node, error) {
+	text = withoutConflictMarkers(text)
+	if g.Prepare != nil {
+		text = g.Prepare(text)
+	}
+	root, err := g.parseRange(text, 0, len(text))
+	if err != nil || !root.IsBroken() {
+		return root, err
+	}
+	// Odd indentation can mislead the mending, so the mended tree is kept only if
+	// it is not much worse. Dropping bodies loses their calls, so that must halve
+	// the damage. Both limits were chosen by eye.
+	root = betterTree(root, mendBrackets(root), unparsedBytes(root)+len(text)/10+100)
+	if hasLostMethods(root) {
+		root = betterTree(root, withoutBrokenBodies(root), unparsedBytes(root)/2)
+	}
+	return root, nil
+}
+
+// betterTree returns the tree of another text if at most limit bytes of that
+// stay unparsed, and otherwise root.
+func betterTree(root Node, text []byte, limit int) Node {
+	if text == nil {
+		return root
+	}
+	other, err := root.tree.grammar.parseRange(text, 0, len(text))
+	if err != nil {
+		return root
+	}
+	if unparsedBytes(other) <= limit {
+		root, other = other, root
+	}
+	other.Release()
+	return root
+}
+
+// hasLostMethods reports whether a fault in one method has undone its class.
+func hasLostMethods(n Node) bool {
+	for c := range n.Children {
+		if n.IsError() && c.symbol().method || c.IsBroken() && hasLostMethods(c) {
+			return true
+		}
+	}
+	return false
+}
+
+// unparsedBytes counts the bytes that are in ERROR nodes.
+func unparsedBytes(n Node) int {
+	if n.IsError() {
+		return n.End() - n.Start()
+	}
+	size := 0
+	for c := range n.Children {
+		if c.IsBroken() {
+			size += unparsedBytes(c)
+		}
+	}
+	return size
+}
+
+// withoutConflictMarkers blanks the marker lines of a merge conflict, so that
+// both sides are parsed and no offset moves.
+func withoutConflictMarkers(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\n>>>>>>>")) {
+		return text
+	}
+	text = bytes.Clone(text)
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimRight(line, "\r\n")
+		switch marker, _, _ := bytes.Cut(line, []byte(" ")); string(marker) {
+		case "<<<<<<<", "|||||||", "=======", ">>>>>>>":
+			Blank(line)
+		}
+	}
+	return text
+}

@@ -1,0 +1,94 @@
+package lang
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"sextant/index/lang/internal/cfamily"
+	"sextant/index/lang/internal/csharp"
+	"sextant/index/lang/internal/golang"
+	"sextant/index/lang/internal/java"
+	"sextant/index/lang/internal/javascript"
+	"sextant/index/lang/internal/prose"
+	"sextant/index/lang/internal/python"
+	"sextant/index/lang/internal/rust"
+	"sextant/index/lang/internal/spec"
+)
+
+//go:generate go test -run TestVimFiletypes -update
+
+// packages is the one list of languages. A full name such as "shop.Cart" is
+// sought in each family in this order.
+var packages = []func() []spec.Language{
+	cfamily.Languages,
+	csharp.Languages,
+	golang.Languages,
+	java.Languages,
+	javascript.Languages,
+	prose.Languages,
+	python.Languages,
+	rust.Languages,
+}
+
+// A catalog is the languages of all packages, arranged for lookup.
+type catalog struct {
+	all         []*Language
+	byFileName  []*Language
+	byExtension map[string]*Language
+	families    []*Language
+	plainText   *Language
+}
+
+// known builds the catalog on first use, which "sextant version" never makes.
+var known = sync.OnceValue(func() *catalog {
+	c := &catalog{byExtension: map[string]*Language{}, plainText: newLanguage(spec.Language{Name: "text"})}
+	for _, languages := range packages {
+		for _, s := range languages() {
+			c.add(newLanguage(s))
+		}
+	}
+	return c
+})
+
+func (c *catalog) add(l *Language) {
+	c.all = append(c.all, l)
+	for _, extension := range l.spec.Extensions {
+		c.byExtension[extension] = l
+	}
+	if l.spec.FileNames != nil {
+		c.byFileName = append(c.byFileName, l)
+	}
+	if l.Rule != nil && !slices.ContainsFunc(c.families, l.SameFamily) {
+		c.families = append(c.families, l)
+	}
+}
+
+// Detect returns the language of a file, by its name alone. It is never nil.
+func Detect(file string) *Language {
+	c, base := known(), path.Base(file)
+	for _, l := range c.byFileName {
+		if _, ok := matchAny(l.spec.FileNames, base); ok {
+			return l
+		}
+	}
+	if l, ok := c.byExtension[strings.ToLower(path.Ext(base))]; ok {
+		return l
+	}
+	return c.plainText
+}
+
+// ForEditorID returns the language that the Language Server Protocol calls id,
+// such as "typescriptreact". It is never nil.
+func ForEditorID(id string) *Language {
+	for _, l := range known().all {
+		if slices.Contains(l.spec.EditorIDs, id) {
+			return l
+		}
+	}
+	return known().plainText
+}
+
+// Families returns one language of each family, in a fixed order.
+func Families() []*Language { return known().families }
