@@ -11,32 +11,33 @@ import (
 	"sextant/index/lang"
 )
 
-// A buffer is one version of an editor's text. Nothing is computed until a
-// snapshot needs it, so versions that no request sees cost nothing.
+// A buffer is one version of an editor's text. Its functions do their work on the
+// first call, when a snapshot needs it, so versions that no request sees cost
+// nothing. They are safe for concurrent use.
 type buffer struct {
-	decoded func() decoded
-	shard   func() *shard // of one file
+	decoded func() decodedText
+	segment func() *segment.Segment // of this one file, in memory
 }
 
-type decoded struct {
+type decodedText struct {
 	text []byte
 	hash uint64
-	skip files.Reason
+	skip files.Reason // why there is no text, or ""
 }
 
 func newBuffer(path string, raw []byte, opts Options) *buffer {
 	b := new(buffer)
-	b.decoded = sync.OnceValue(func() decoded {
+	b.decoded = sync.OnceValue(func() decodedText {
 		if int64(len(raw)) > opts.MaxFileSize {
-			return decoded{skip: files.TooLarge}
+			return decodedText{skip: files.TooLarge}
 		}
 		text, err := files.Decode(raw)
 		if err != nil {
-			return decoded{skip: files.Binary}
+			return decodedText{skip: files.Binary}
 		}
-		return decoded{text: text, hash: xxh3.Hash(text)}
+		return decodedText{text: text, hash: xxh3.Hash(text)}
 	})
-	b.shard = sync.OnceValue(func() *shard {
+	b.segment = sync.OnceValue(func() *segment.Segment {
 		d := b.decoded()
 		doc := segment.Doc{File: describe(path, d.text)}
 		if d.skip != "" {
@@ -46,18 +47,18 @@ func newBuffer(path string, raw []byte, opts Options) *buffer {
 			doc.Measures, doc.Content = segment.Extract(d.text, lang.Detect(path), opts.Embedder)
 			doc.Blobs = blobIDs(d.text)
 		}
-		s, err := openShard(newMapping(store.InMemory(segment.Build([]segment.Doc{doc})), ""), opts)
+		seg, err := openSegment(store.InMemory(segment.Build([]segment.Doc{doc})), opts)
 		if err != nil {
 			panic(err) // an image in memory cannot be damaged
 		}
-		return s
+		return seg
 	})
 	return b
 }
 
 // admits reports whether a buffer belongs in the index. One whose file is on
 // disk but was not listed is ignored by git, and saving it would not add it.
-func (w *Workspace) admits(disk *state, path string) bool {
+func (w *Workspace) admits(disk *diskIndex, path string) bool {
 	if files.MatchAny(w.opts.Exclude, path) {
 		return false
 	}

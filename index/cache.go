@@ -30,9 +30,10 @@ const (
 	// usedName is the file whose time says when a cache was last used, to a day.
 	usedName = "used"
 
+	// These three times were chosen by eye.
 	sweepEvery = 24 * time.Hour
 	keepUnused = 7 * 24 * time.Hour // for a cache of another version or model
-	keepTemp   = 10 * time.Minute
+	keepTemp   = 10 * time.Minute   // after which a half-written file counts as abandoned
 )
 
 // DefaultCacheDir returns $SEXTANT_CACHE_DIR, or a folder in the user's cache.
@@ -50,11 +51,11 @@ func DefaultCacheDir() (string, error) {
 // was read with, so any segment can be believed wherever that stamp still
 // holds, whoever wrote it; and a missing segment only costs a parse.
 type cache struct {
-	home      string // holds all workspaces' caches
-	dir       string
-	workspace string
-	err       error // why there is no folder
-	keepAll   bool  // whether facts and histories that are out of date stay
+	home      string // the folder that holds the caches of all workspaces
+	dir       string // the folder of this workspace, format and model, or ""
+	workspace string // the workspace's root, with links resolved
+	err       error  // why dir is "", if the workspace has a root
+	keepAll   bool   // whether old facts and histories stay, as a Timeline needs
 }
 
 func newCache(root files.Root, opts Options) *cache {
@@ -69,76 +70,76 @@ func newCache(root files.Root, opts Options) *cache {
 	if resolved, err := filepath.EvalSymlinks(root.Dir); err == nil {
 		c.workspace = resolved
 	}
-	generation := fmt.Sprintf("v%d", formatVersion)
+	variant := fmt.Sprintf("v%d", formatVersion)
 	if opts.Embedder != nil {
-		generation += fmt.Sprintf("-%016x", xxh3.HashString(opts.Embedder.ID()))
+		variant += fmt.Sprintf("-%016x", xxh3.HashString(opts.Embedder.ID()))
 	}
 	c.home = filepath.Join(base, "workspaces")
-	c.dir = filepath.Join(c.home, fmt.Sprintf("%016x", xxh3.HashString(c.workspace)), generation)
+	c.dir = filepath.Join(c.home, fmt.Sprintf("%016x", xxh3.HashString(c.workspace)), variant)
 	return c
 }
 
-// names lists the files that end in suffix, last name first.
-func (c *cache) names(suffix string) []string {
+// list returns the full names of the files that end in suffix, in descending
+// order, which for segments is newest first.
+func (c *cache) list(suffix string) []string {
 	entries, _ := os.ReadDir(c.dir) // no folder is an empty cache
 	var names []string
 	for _, entry := range slices.Backward(entries) {
 		if strings.HasSuffix(entry.Name(), suffix) {
-			names = append(names, entry.Name())
+			names = append(names, filepath.Join(c.dir, entry.Name()))
 		}
 	}
 	return names
 }
 
 // open maps a file, and removes it if it is damaged.
-func (c *cache) open(name string) (*mapping, error) {
-	file, err := store.Open(filepath.Join(c.dir, name))
-	if err != nil {
-		if errors.Is(err, store.ErrDamaged) {
-			c.remove(name)
-		}
-		return nil, err
+func (c *cache) open(name string) (*store.File, error) {
+	file, err := store.Open(name)
+	if errors.Is(err, store.ErrDamaged) {
+		c.remove(name)
 	}
-	return newMapping(file, name), nil
+	return file, err
 }
 
-// save stores image. If it cannot, it says why, and keeps the image in memory.
-func (c *cache) save(name string, image store.Image) (*mapping, error) {
+// save stores image and opens it. If it cannot, it returns both the reason and a
+// file that is only in memory.
+func (c *cache) save(name string, image store.Image) (*store.File, error) {
 	err := c.err
 	if err == nil {
-		err = store.Write(filepath.Join(c.dir, name), image)
+		err = store.Write(name, image)
 	}
 	if err == nil {
-		var m *mapping
-		if m, err = c.open(name); err == nil {
-			return m, nil
+		var file *store.File
+		if file, err = c.open(name); err == nil {
+			return file, nil
 		} else if errors.Is(err, fs.ErrNotExist) {
 			err = nil // another process has already tidied it away
 		}
 	}
-	return newMapping(store.InMemory(image), ""), err
+	return store.InMemory(image), err
 }
 
-// remove may fail: Windows refuses while another process has the file mapped.
-// The file is then found to be useless again later.
+// remove deletes a file, unless the name is "", as that of a file in memory is.
+// Windows refuses while another process has the file mapped, and a later refresh
+// then tries again.
 func (c *cache) remove(name string) {
 	if name != "" {
-		_ = os.Remove(filepath.Join(c.dir, name))
+		_ = os.Remove(name)
 	}
 }
 
 // newSegmentName returns a name that sorts after those of older segments.
-func newSegmentName() string {
-	return fmt.Sprintf("%016x-%s%s", time.Now().UnixNano(), rand.Text()[:8], segmentSuffix)
+func (c *cache) newSegmentName() string {
+	return filepath.Join(c.dir, fmt.Sprintf("%016x-%s%s", time.Now().UnixNano(), rand.Text()[:8], segmentSuffix))
 }
 
-func historyName(tip history.Tip) string {
-	return fmt.Sprintf("%s-%x%s", tip.Commit, tip.Shallow, historySuffix)
+func (c *cache) historyName(tip history.Tip) string {
+	return filepath.Join(c.dir, fmt.Sprintf("%s-%x%s", tip.Commit, tip.Shallow, historySuffix))
 }
 
 func (c *cache) size() (bytes int64) {
-	for _, name := range c.names("") {
-		if info, err := os.Stat(filepath.Join(c.dir, name)); err == nil {
+	for _, name := range c.list("") {
+		if info, err := os.Stat(name); err == nil {
 			bytes += info.Size()
 		}
 	}
@@ -148,8 +149,8 @@ func (c *cache) size() (bytes int64) {
 // tidy marks the cache as in use and removes what nobody will read again. It
 // does its best: a cache that cannot be tidied still works.
 func (c *cache) tidy() {
-	for _, name := range c.names(store.TempSuffix) {
-		if olderThan(filepath.Join(c.dir, name), keepTemp) {
+	for _, name := range c.list(store.TempSuffix) {
+		if olderThan(name, keepTemp) {
 			c.remove(name)
 		}
 	}
@@ -177,27 +178,28 @@ func sweep(home string) {
 			_ = os.RemoveAll(dir)
 			continue
 		}
-		generations, _ := os.ReadDir(dir)
+		variants, _ := os.ReadDir(dir)
 		var unused []string
-		replaced := false
-		for _, generation := range generations {
-			if path := filepath.Join(dir, generation.Name()); !generation.IsDir() {
+		anyInUse := false
+		for _, variant := range variants {
+			if path := filepath.Join(dir, variant.Name()); !variant.IsDir() {
 				continue
 			} else if olderThan(path, keepUnused) && olderThan(filepath.Join(path, usedName), keepUnused) {
 				unused = append(unused, path)
 			} else {
-				replaced = true
+				anyInUse = true
 			}
 		}
 		for _, path := range unused {
-			if replaced {
+			if anyInUse {
 				_ = os.RemoveAll(path)
 			}
 		}
 	}
 }
 
-// olderThan is also true of a file that does not exist.
+// olderThan reports whether a file was last written more than age ago, or does
+// not exist.
 func olderThan(path string, age time.Duration) bool {
 	info, err := os.Stat(path)
 	return err != nil || time.Since(info.ModTime()) > age

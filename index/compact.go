@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -8,63 +9,77 @@ import (
 	"sextant/index/internal/segment"
 )
 
+// The policy of merging. Its numbers were chosen by eye.
 const (
-	// mergeAt is how many layers of like size are merged into one. Each file is
-	// copied once for each such step, so an edit's cost does not grow with the
-	// workspace.
+	// mergeAt is how many segments of one size class are merged into one. A file is
+	// copied once for each class that it climbs, so an edit's cost does not grow with
+	// the workspace.
 	mergeAt = 8
-	// Old versions of files are kept, for the next branch switch, until they
-	// weigh more than both of these.
-	minWaste   = 1 << 20
-	wasteShare = 4 // a quarter of what is live
+	// Segments that weigh less than smallWeight form the smallest class.
+	smallWeight = 256 << 10
+	// Old versions of files are kept for the next branch switch, until they weigh
+	// more than minDead and more than one part in deadParts of what is live.
+	minDead   = 1 << 20
+	deadParts = 4
 )
 
-// compact keeps the number of layers, and the space lost to old versions, bounded.
-func (r *refresher) compact() error {
+// compact keeps the number of segments, and the space lost to old versions,
+// bounded. It copies the live files of some segments into new ones.
+func (r *refresher) compact(ctx context.Context) error {
 	if r.cache.keepAll {
 		return nil
 	}
-	var live, waste int64
-	tiers := map[int]int{}
-	for _, l := range r.next.layers {
-		live += l.liveWeight
-		waste += l.weight - l.liveWeight
-		tiers[tier(l)]++
-	}
-	wasteful := waste > max(minWaste, live/wasteShare)
-	var kept, merged []layer
-	for _, l := range r.next.layers {
-		crowded := l.weight < segmentWeight/2 && tiers[tier(l)] >= mergeAt
-		if crowded || wasteful && l.weight-l.liveWeight > l.liveWeight/(2*wasteShare) {
-			merged = append(merged, l)
-		} else {
-			kept = append(kept, l)
-		}
-	}
-
+	kept, merged := chooseMerges(r.next.segments)
 	var docs []segment.Doc
 	var weight int64
-	for i, l := range merged {
-		for file := range l.live.all() {
-			doc := segment.Doc{File: l.Files[file], Content: l.Content(file)}
-			doc.Role = files.RoleOf(doc.Path, doc.Generated) // without the user's patterns
+	for i, seg := range merged {
+		for file := range seg.live.all() {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			doc := segment.Doc{File: seg.Files[file], Content: seg.Content(file)}
+			doc.Role = files.RoleOf(doc.Path, doc.Generated) // undoes openSegment's patterns
 			docs = append(docs, doc)
 		}
-		weight += l.liveWeight
-		if last := i == len(merged)-1; len(docs) > 0 && (last || weight+merged[i+1].liveWeight > segmentWeight) {
-			l, err := r.write(docs)
+		weight += seg.liveWeight
+		if last := i == len(merged)-1; len(docs) > 0 && (last || weight+merged[i+1].liveWeight > maxSegmentWeight) {
+			written, err := r.writeSegment(docs)
 			if err != nil {
 				return err
 			}
-			kept, docs, weight = slices.Insert(kept, 0, l), nil, 0
+			kept, docs, weight = slices.Insert(kept, 0, written), nil, 0
 		}
 	}
-	for _, l := range merged {
-		r.cache.remove(l.name)
+	for _, seg := range merged {
+		r.cache.remove(seg.Stored.Path())
 	}
-	r.next.layers = kept
+	r.next.segments = kept
 	return nil
 }
 
-// tier is the same for layers within a factor of eight in weight.
-func tier(l layer) int { return (bits.Len64(uint64(l.weight>>18)) + 2) / 3 }
+// chooseMerges divides segments into those that stay and those that are rewritten.
+func chooseMerges(segments []liveSegment) (kept, merged []liveSegment) {
+	var live, dead int64
+	inClass := map[int]int{}
+	for _, seg := range segments {
+		live += seg.liveWeight
+		dead += seg.deadWeight()
+		inClass[sizeClass(seg)]++
+	}
+	tooMuchDead := dead > max(minDead, live/deadParts)
+	for _, seg := range segments {
+		// Two segments of over half the greatest weight would not fit into one.
+		crowded := seg.Weight < maxSegmentWeight/2 && inClass[sizeClass(seg)] >= mergeAt
+		// Clearing to half the limit leaves room before the next merge.
+		wasteful := tooMuchDead && seg.deadWeight() > seg.liveWeight/(2*deadParts)
+		if crowded || wasteful {
+			merged = append(merged, seg)
+		} else {
+			kept = append(kept, seg)
+		}
+	}
+	return kept, merged
+}
+
+// sizeClass goes up by one for each factor of eight, or three bits, in weight.
+func sizeClass(seg liveSegment) int { return (bits.Len64(uint64(seg.Weight/smallWeight)) + 2) / 3 }

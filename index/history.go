@@ -12,10 +12,10 @@ type History = history.History
 
 // History returns nil outside git, and before the first commit.
 func (s *Snapshot) History() *History {
-	if s.disk.past == nil {
+	if s.disk.history == nil {
 		return nil
 	}
-	return s.disk.past.History
+	return s.disk.history.History
 }
 
 // Changes is a file's past.
@@ -25,20 +25,21 @@ type Changes struct {
 	// Age is the time from the file's last change to the date of HEAD, or to now
 	// outside git. It is 0 for an uncommitted file.
 	Age time.Duration
-	// Known says whether Age is.
+	// Known is false if nothing tells when the file last changed. Age is then 0.
 	Known bool
 	// Uncommitted says that the file, or its buffer, differs from HEAD.
 	Uncommitted bool
 }
 
 // longAgo is how far back a history must reach for a file that is not in it to
-// count as old rather than as unknown.
+// count as old rather than as unknown. The ranking treats all ages above 180 days
+// alike.
 const longAgo = 180 * 24 * time.Hour
 
 // Changes returns the past of a file.
 func (s *Snapshot) Changes(f FileID) Changes {
-	layer, _ := s.locate(f)
-	file, unsaved := s.file(f), layer >= len(s.disk.layers)
+	seg, _ := s.locate(f)
+	file, unsaved := s.file(f), seg >= len(s.disk.segments)
 	h := s.History()
 	if h == nil {
 		if unsaved {

@@ -16,20 +16,21 @@ import (
 	"sextant/index/lang"
 )
 
-// segmentWeight bounds the text behind one segment, and so the memory that
-// indexing takes and the work that a killed process loses.
-const segmentWeight = 48 << 20
+// maxSegmentWeight bounds the text behind one segment, and so the memory that
+// indexing takes and the work that a killed process loses. It was chosen by eye.
+const maxSegmentWeight = 48 << 20
 
 // ingest reads files into new segments. One is written while the next is parsed.
-func (r *refresher) ingest(ctx context.Context, changed []entry) error {
-	stored := slices.Clone(r.next.layers)
+func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
+	// The readers search this copy, so that they need the lock only to change next.
+	stored := slices.Clone(r.next.segments)
 	var writing errgroup.Group
 	writing.SetLimit(1)
-	var added []layer
+	var added []liveSegment
 	var err error
 	for done, total := 0, len(changed); len(changed) > 0 && err == nil; {
 		n := 0
-		for weight := int64(0); n < len(changed) && weight < segmentWeight; n++ {
+		for weight := int64(0); n < len(changed) && weight < maxSegmentWeight; n++ {
 			weight += changed[n].info.Size
 		}
 		batch, docs := changed[:n], make([]segment.Doc, n)
@@ -45,8 +46,8 @@ func (r *refresher) ingest(ctx context.Context, changed []entry) error {
 		// What was parsed before a cancellation is worth keeping too.
 		if docs = slices.DeleteFunc(docs, func(d segment.Doc) bool { return d.Path == "" }); len(docs) > 0 {
 			writing.Go(func() error {
-				l, err := r.write(docs)
-				added = append(added, l)
+				seg, err := r.writeSegment(docs)
+				added = append(added, seg)
 				return err
 			})
 		}
@@ -55,29 +56,31 @@ func (r *refresher) ingest(ctx context.Context, changed []entry) error {
 		return err
 	}
 	slices.Reverse(added)
-	r.next.layers = append(added, r.next.layers...)
+	r.next.segments = append(added, r.next.segments...)
 	return err
 }
 
-func (r *refresher) write(docs []segment.Doc) (layer, error) {
-	s, err := openShard(r.save(newSegmentName(), segment.Build(docs)), r.opts)
+func (r *refresher) writeSegment(docs []segment.Doc) (liveSegment, error) {
+	seg, err := openSegment(r.save(r.cache.newSegmentName(), segment.Build(docs)), r.opts)
 	if err != nil {
-		return layer{}, err
+		return liveSegment{}, err
 	}
-	return fullLayer(s), nil
+	return allLive(seg), nil
 }
 
 // read returns the doc to store for a file, or the zero Doc if there is nothing
-// to store. The layers in stored are those of r.next.
-func (r *refresher) read(e entry, stored []layer) segment.Doc {
-	raw, reason := r.source.read(e.path)
-	if reason != "" { // which may pass, so it is not stored
-		r.skip(e.path, reason)
+// to store. It parses the file unless one of the stored segments, which are those
+// of r.next, has a twin: a file with the same text and language.
+func (r *refresher) read(f listedFile, stored []liveSegment) segment.Doc {
+	raw, reason := r.source.read(f.path)
+	if reason != "" {
+		// The file may be readable next time, so the cache is not told.
+		r.skip(f.path, reason)
 		return segment.Doc{}
 	}
 	text, err := files.Decode(raw)
-	doc := segment.Doc{File: describe(e.path, text)}
-	doc.Stamp, doc.ModTime, doc.Blobs = e.info.Stamp, e.info.ModTime.Unix(), blobIDs(raw)
+	doc := segment.Doc{File: describe(f.path, text)}
+	doc.Stamp, doc.ModTime, doc.Blobs = f.info.Stamp, f.info.ModTime.Unix(), blobIDs(raw)
 	if err != nil {
 		doc.Skip = files.Binary
 	}
@@ -85,18 +88,19 @@ func (r *refresher) read(e entry, stored []layer) segment.Doc {
 		return doc
 	}
 
-	language := lang.Detect(e.path)
-	for i, l := range stored {
-		for _, file := range l.byHash()[doc.Hash] {
-			twin := &l.Files[file]
+	language := lang.Detect(f.path)
+	for i, seg := range stored {
+		for _, file := range seg.WithHash(doc.Hash) {
+			twin := &seg.Files[file]
 			if twin.Skip != "" || lang.Detect(twin.Path) != language {
 				continue
 			}
 			if doc.Stamp == 0 && twin.Path == doc.Path && twin.ModTime == doc.ModTime && twin.Blobs == doc.Blobs {
-				r.locked(func() { r.next.layers[i].setLive(file, true) }) // no better stamp to store
+				// The file is too new to have a stamp, so a new copy would gain nothing.
+				r.locked(func() { r.next.segments[i].setLive(file, true) })
 				return segment.Doc{}
 			}
-			doc.Measures, doc.Content = twin.Measures, l.Content(file)
+			doc.Measures, doc.Content = twin.Measures, seg.Content(file)
 			r.locked(func() { r.stats.Reused++ })
 			return doc
 		}
@@ -104,12 +108,6 @@ func (r *refresher) read(e entry, stored []layer) segment.Doc {
 	doc.Measures, doc.Content = segment.Extract(text, language, r.opts.Embedder)
 	r.locked(func() { r.stats.Parsed++ })
 	return doc
-}
-
-func (r *refresher) locked(do func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	do()
 }
 
 // describe returns what can be told of a text without parsing it.
@@ -122,8 +120,9 @@ func describe(path string, text []byte) segment.File {
 	return f
 }
 
-// blobIDs lets the index tell an uncommitted file by itself. "git status" would
-// be slower, and would run the repository's filters.
+// blobIDs returns the starts of the ids that git would give a file, as it is and
+// with CRLF turned into LF. They let the index tell an uncommitted file by
+// itself: "git status" would be slower, and would run the repository's filters.
 func blobIDs(raw []byte) [2]uint64 {
 	id := func(content []byte) uint64 {
 		h := sha1.New()

@@ -21,7 +21,7 @@ type NameHit struct {
 	Kind lang.Kind
 	Test bool // lang.Def.Test, which says nothing of the file's role
 
-	capitals uint8
+	capitals uint8 // see segment.Capitals
 }
 
 // MayEndIn reports whether the name, which ends in text if case is ignored, may
@@ -30,8 +30,8 @@ func (h NameHit) MayEndIn(text string) bool {
 	return h.capitals&(1<<min(len(text), 8)-1) == segment.Capitals(text)
 }
 
-func (s *Snapshot) nameHit(layer int, hit segment.Hit) NameHit {
-	return NameHit{DefRef{s.starts[layer] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test, hit.Capitals}
+func (s *Snapshot) nameHit(seg int, hit segment.Hit) NameHit {
+	return NameHit{DefRef{s.firstIDs[seg] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test, hit.Capitals}
 }
 
 // Defining returns the definitions of name, ignoring case, in no particular
@@ -39,9 +39,9 @@ func (s *Snapshot) nameHit(layer int, hit segment.Hit) NameHit {
 func (s *Snapshot) Defining(name string) []NameHit {
 	name = strings.ToLower(name)
 	var hits []NameHit
-	for i := range s.layers {
-		for hit := range s.layers[i].Names.Defining(name) {
-			if s.layers[i].live.has(hit.File) {
+	for i := range s.segments {
+		for hit := range s.segments[i].Names.Defining(name) {
+			if s.segments[i].live.has(hit.File) {
 				hits = append(hits, s.nameHit(i, hit))
 			}
 		}
@@ -63,9 +63,9 @@ func (s *Snapshot) DottedContaining(part string) iter.Seq2[string, NameHit] {
 func (s *Snapshot) containing(part string, list func(*segment.Segment) *segment.Names) iter.Seq2[string, NameHit] {
 	part = strings.ToLower(part)
 	return func(yield func(string, NameHit) bool) {
-		for i := range s.layers {
-			for name, hit := range list(s.layers[i].Segment).Containing(part) {
-				if s.layers[i].live.has(hit.File) && !yield(name, s.nameHit(i, hit)) {
+		for i := range s.segments {
+			for name, hit := range list(s.segments[i].Segment).Containing(part) {
+				if s.segments[i].live.has(hit.File) && !yield(name, s.nameHit(i, hit)) {
 					return
 				}
 			}

@@ -18,278 +18,317 @@ import (
 	"sextant/index/internal/store"
 )
 
-// A refresher makes the state that follows old.
+// A refreshMode says how much a refresh takes on trust.
+type refreshMode int
+
+const (
+	checkStale  refreshMode = iota // looks only at the files that were reported as changed
+	checkAll                       // looks at every file
+	repairCache                    // also checks every block of the cache
+	rebuild                        // uses nothing of the cache
+)
+
+// A refresher builds the disk index that follows old. It lists the files, makes
+// live the stored ones whose stamps still hold, reads the rest into new segments,
+// and merges segments if there are too many.
 type refresher struct {
 	*Workspace
-	old   *state
-	scope scope
-	next  *state
+	mode refreshMode
+	old  *diskIndex
+	// next is private to the refresher until it is done. Its history is set by one
+	// goroutine, and its segments and skipped files by another, whose parallel
+	// readers of files take mu to change them.
+	next *diskIndex
 
-	mu     sync.Mutex // guards what follows, and next's layers and skipped
-	opened []*mapping
+	// mu guards opened and stats, and keeps calls of Options.Progress apart.
+	mu sync.Mutex
+	// opened are the cache files to which the refresher holds a reference. When it
+	// releases them, those that next does not use are unmapped.
+	opened []*store.File
 	stats  Stats
 }
 
-// An entry is a listed file, and what stat said of it.
-type entry struct {
+// A listedFile is a file of the workspace, and what stat said of it.
+type listedFile struct {
 	path   string
 	info   files.Info
-	reason files.Reason
-	found  bool // whether a layer has it as it is now
+	reason files.Reason // why it cannot be read, or ""
+	stored bool         // whether a segment has it as it is now
 }
 
-// refresh returns a retained state. The scope may widen: only git can tell
-// whether a path that is new belongs in the index.
-func (w *Workspace) refresh(ctx context.Context, old *state, scope scope, stale []string) (*state, Stats, error) {
-	r := &refresher{Workspace: w, old: old, scope: scope, next: &state{listed: true}}
+// refresh returns the index that follows old, with one reference for the caller.
+// The stale paths are sorted. It may look at more files than the mode asks for,
+// since only a listing can tell whether a new path belongs in the index.
+func (w *Workspace) refresh(ctx context.Context, old *diskIndex, mode refreshMode, stale []string) (*diskIndex, Stats, error) {
+	r := &refresher{Workspace: w, old: old, mode: mode, next: &diskIndex{listed: true}}
 	defer func() {
-		for _, m := range r.opened {
-			m.release()
+		for _, file := range r.opened {
+			file.Release()
 		}
 	}()
 	var err error
-	if entries, ok := r.restat(stale); ok {
-		err = r.refreshSome(ctx, entries)
+	if listed, ok := r.statStale(stale); ok {
+		err = r.refreshSome(ctx, listed)
 	} else {
 		err = r.refreshAll(ctx)
 	}
 	if err == nil {
-		err = store.Guard(r.compact)
+		err = store.Guard(func() error { return r.compact(ctx) })
 	}
 	if err != nil {
 		return nil, Stats{}, err
 	}
-	for _, l := range r.next.layers {
-		r.stats.Files += int(l.files)
+	for _, seg := range r.next.segments {
+		r.stats.Files += int(seg.files)
 	}
 	slices.Sort(r.stats.Warnings)
 	r.stats.Warnings = slices.Compact(r.stats.Warnings)
 	return r.next.retain(), r.stats, nil
 }
 
-// restat returns the entries of paths, if no other file can be affected.
-func (r *refresher) restat(paths []string) ([]entry, bool) {
-	if r.scope != staleOnly {
+// statStale describes the stale paths, and reports whether it is enough to look
+// at those. It is not if one is new, is or was a folder, or is an ignore file.
+func (r *refresher) statStale(paths []string) (listed []listedFile, enough bool) {
+	if r.mode != checkStale {
 		return nil, false
 	}
-	entries := make([]entry, len(paths))
-	for i, name := range paths {
-		e := entry{path: name}
-		e.info, e.reason = r.source.stat(name)
-		local := e.reason != files.NotRegular // or it may have become a folder
+	for _, name := range paths {
+		f := listedFile{path: name}
+		f.info, f.reason = r.source.stat(name)
+		affectsOthers := f.reason == files.NotRegular // it may have become a folder
 		if !r.old.knows(name) {
-			local = e.reason == files.Vanished && !r.old.hasFolder(name)
+			affectsOthers = f.reason != files.Vanished || r.old.mayHaveFolder(name)
 		}
-		if !local || path.Base(name) == ".gitignore" {
+		if affectsOthers || path.Base(name) == ".gitignore" {
 			return nil, false
 		}
-		entries[i] = e
+		listed = append(listed, f)
 	}
-	return entries, true
+	return listed, true
 }
 
-// hasFolder may also be true of a folder that used to hold files.
-func (s *state) hasFolder(dir string) bool {
-	return slices.ContainsFunc(s.layers, func(l layer) bool {
-		i, _ := l.Find(dir + "/")
-		return i < len(l.Files) && strings.HasPrefix(l.Files[i].Path, dir+"/")
-	})
-}
-
-func (r *refresher) refreshSome(ctx context.Context, entries []entry) error {
-	r.next.past, r.next.skipped = r.old.past, maps.Clone(r.old.skipped)
-	for _, l := range r.old.layers {
-		r.next.layers = append(r.next.layers, l.clone())
+// refreshSome makes next a copy of old that differs only in the listed files.
+func (r *refresher) refreshSome(ctx context.Context, listed []listedFile) error {
+	r.next.history, r.next.skipped = r.old.history, maps.Clone(r.old.skipped)
+	for _, seg := range r.old.segments {
+		r.next.segments = append(r.next.segments, seg.clone())
 	}
-	for _, e := range entries {
-		delete(r.next.skipped, e.path)
-		if layer, file, ok := r.next.find(e.path); ok {
-			r.next.layers[layer].setLive(file, false)
+	for _, f := range listed {
+		delete(r.next.skipped, f.path)
+		if seg, file, ok := r.next.find(f.path); ok {
+			r.next.segments[seg].setLive(file, false)
 		}
 	}
-	return r.reconcile(ctx, entries)
+	return r.reconcile(ctx, listed)
 }
 
+// refreshAll makes next from a new listing, and reads the history meanwhile.
 func (r *refresher) refreshAll(ctx context.Context) error {
-	if r.scope == fromScratch {
-		for _, name := range slices.Concat(r.cache.names(segmentSuffix), r.cache.names(historySuffix)) {
+	if r.mode == rebuild {
+		for _, name := range slices.Concat(r.cache.list(segmentSuffix), r.cache.list(historySuffix)) {
 			r.cache.remove(name)
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.refreshHistory(ctx) })
 	group.Go(func() error {
-		// While git lists the files, stat the ones that it will most likely list.
-		var known []entry
-		var opening sync.WaitGroup
-		opening.Go(func() { known = r.openLayers() })
-		listing, err := r.source.list(ctx)
-		opening.Wait()
+		listed, err := r.listAll(ctx)
 		if err != nil {
 			return err
 		}
-		r.warn(listing.Warnings...)
-		r.next.skipped = map[string]files.Reason{}
-		for _, skip := range listing.Skipped {
-			r.next.skipped[skip.Path] = skip.Reason
-		}
-		return r.reconcile(ctx, r.statAll(listing.Paths, known))
+		return r.reconcile(ctx, listed)
 	})
 	defer r.cache.tidy()
 	return group.Wait()
 }
 
-// openLayers starts next with every segment that this process or the cache has,
-// and nothing live. For a work tree it returns the entries of their files.
-func (r *refresher) openLayers() []entry {
-	have := map[string]bool{}
-	for _, l := range r.old.layers {
-		if r.trusts(l.mapping) {
-			have[l.name] = true
-			r.next.layers = append(r.next.layers, newLayer(l.shard))
+// listAll opens the stored segments, and describes every file of the workspace.
+func (r *refresher) listAll(ctx context.Context) ([]listedFile, error) {
+	// While git lists the files, stat the stored ones, which it will most likely list.
+	var likely []listedFile
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() (err error) {
+		r.openSegments()
+		if !r.cache.keepAll { // a commit's files cannot be described before they are listed
+			likely, err = r.statAll(ctx, storedPaths(r.next.segments), nil)
+		}
+		return err
+	})
+	listing, err := r.source.list(ctx)
+	if err := cmp.Or(err, meanwhile.Wait()); err != nil {
+		return nil, err
+	}
+	r.warn(listing.Warnings...)
+	r.next.skipped = map[string]files.Reason{}
+	for _, skip := range listing.Skipped {
+		r.next.skipped[skip.Path] = skip.Reason
+	}
+	return r.statAll(ctx, listing.Paths, likely)
+}
+
+// openSegments gives next every segment that this process or the cache has, with
+// no file live.
+func (r *refresher) openSegments() {
+	isOpen := map[string]bool{}
+	for _, seg := range r.old.segments {
+		if r.mayReuse(seg.Stored) {
+			isOpen[seg.Stored.Path()] = true
+			r.next.segments = append(r.next.segments, noneLive(seg.Segment))
 		}
 	}
-	for _, name := range r.cache.names(segmentSuffix) {
-		if have[name] || r.scope == fromScratch {
+	for _, name := range r.cache.list(segmentSuffix) {
+		if isOpen[name] || r.mode == rebuild {
 			continue
 		}
-		if m := r.open(name); m != nil {
-			if s, err := openShard(m, r.opts); err == nil {
-				r.next.layers = append(r.next.layers, newLayer(s))
+		if stored := r.open(name); stored != nil {
+			if seg, err := openSegment(stored, r.opts); err == nil {
+				r.next.segments = append(r.next.segments, noneLive(seg))
 			} else {
 				r.cache.remove(name)
 			}
 		}
 	}
-	// All processes prefer the same copy of a file, so all drop the same others.
-	slices.SortStableFunc(r.next.layers, func(a, b layer) int { return cmp.Compare(b.name, a.name) })
-	if r.cache.keepAll {
-		return nil
-	}
-	var paths []string
-	for _, l := range slices.Backward(r.next.layers) { // mostly in order, then
-		for i := range l.Files {
-			paths = append(paths, l.Files[i].Path)
+	// Where two segments have one version of a file, the first gets it. With one
+	// order for all processes, none merges away the copy that another relies on.
+	slices.SortStableFunc(r.next.segments, func(a, b liveSegment) int { return cmp.Compare(b.Stored.Path(), a.Stored.Path()) })
+}
+
+// storedPaths returns the distinct paths in segments, sorted.
+func storedPaths(segments []liveSegment) (paths []string) {
+	// A first index writes paths in order, so oldest first leaves little to sort.
+	for _, seg := range slices.Backward(segments) {
+		for i := range seg.Files {
+			paths = append(paths, seg.Files[i].Path)
 		}
 	}
 	slices.Sort(paths)
-	return r.statAll(slices.Compact(paths), nil)
+	return slices.Compact(paths)
 }
 
-// trusts reports whether an open file may be used again, and removes it if it
-// is damaged.
-func (r *refresher) trusts(m *mapping) bool {
-	if r.scope == repair && m.file.Verify() != nil {
-		r.cache.remove(m.name)
-		return false
-	}
-	return r.scope != fromScratch
-}
-
-// open returns nil for a cache file that is gone or cannot be used.
-func (r *refresher) open(name string) *mapping {
-	m, err := r.cache.open(name)
-	if err != nil {
-		return nil
-	}
-	if !r.trusts(r.hold(m)) {
-		return nil
-	}
-	return m
-}
-
-func (r *refresher) save(name string, image store.Image) *mapping {
-	m, err := r.cache.save(name, image)
-	if err != nil {
-		// Without the temporary file's name it is the same warning each time. Not
-		// all of bbolt's errors can be unwrapped.
-		parts := strings.Split(err.Error(), ": ")
-		r.warn(fmt.Sprintf("cannot write the cache in %s (%s); indexing in memory", r.cache.dir, parts[len(parts)-1]))
-	}
-	return r.hold(m)
-}
-
-// hold keeps m open until the refresh ends. The next state may hold it longer.
-func (r *refresher) hold(m *mapping) *mapping {
-	r.locked(func() { r.opened = append(r.opened, m) })
-	return m
-}
-
-func (r *refresher) warn(warnings ...string) {
-	r.locked(func() { r.stats.Warnings = append(r.stats.Warnings, warnings...) })
-}
-
-// statAll returns the entries of sorted paths, taking those it can from known.
-func (r *refresher) statAll(paths []string, known []entry) []entry {
-	entries := make([]entry, len(paths))
+// statAll describes sorted paths, taking those that it can from known, which is
+// sorted too.
+func (r *refresher) statAll(ctx context.Context, paths []string, known []listedFile) ([]listedFile, error) {
+	listed := make([]listedFile, len(paths))
 	var missing []int
 	for i, name := range paths {
 		for len(known) > 0 && known[0].path < name {
 			known = known[1:]
 		}
 		if len(known) > 0 && known[0].path == name {
-			entries[i] = known[0]
+			listed[i] = known[0]
 		} else {
 			missing = append(missing, i)
 		}
 	}
-	_ = inParallel(context.Background(), len(missing), func(n int) { // it reads no cache, so it cannot fail
-		e := &entries[missing[n]]
-		e.path = paths[missing[n]]
-		e.info, e.reason = r.source.stat(e.path)
+	return listed, inParallel(ctx, len(missing), func(n int) {
+		f := &listed[missing[n]]
+		f.path = paths[missing[n]]
+		f.info, f.reason = r.source.stat(f.path)
 	})
-	return entries
 }
 
-// reconcile makes live the stored version of each entry whose stamp still
-// holds, and reads the rest. Entries are sorted by path.
-func (r *refresher) reconcile(ctx context.Context, entries []entry) error {
-	for i := range r.next.layers {
-		l := &r.next.layers[i]
-		match := func(e *entry, file int) {
-			if !e.found && e.reason == "" && e.info.Stamp != 0 && e.info.Stamp == l.Files[file].Stamp {
-				e.found = true
-				l.setLive(file, true)
-			}
-		}
-		// Walk the shorter list, and search the longer.
-		if len(entries) < len(l.Files) {
-			for i := range entries {
-				if file, ok := l.Find(entries[i].path); ok {
-					match(&entries[i], file)
-				}
-			}
-			continue
-		}
-		for file, rest := 0, entries; file < len(l.Files) && len(rest) > 0; file++ {
-			if name := l.Files[file].Path; rest[0].path != name {
-				i, ok := slices.BinarySearchFunc(rest, name, func(e entry, name string) int { return strings.Compare(e.path, name) })
-				if rest = rest[i:]; !ok {
-					continue
-				}
-			}
-			match(&rest[0], file)
-			rest = rest[1:]
-		}
+// reconcile makes live the stored version of each listed file whose stamp still
+// holds, and reads the rest. The files are sorted by path.
+func (r *refresher) reconcile(ctx context.Context, listed []listedFile) error {
+	for i := range r.next.segments {
+		matchStamps(&r.next.segments[i], listed)
 	}
-	var changed []entry
-	for _, e := range entries {
+	var changed []listedFile
+	for _, f := range listed {
 		switch {
-		case e.reason == files.Vanished: // git still lists a file that was deleted
-		case e.reason != "":
-			r.skip(e.path, e.reason)
-		case !e.found:
-			changed = append(changed, e)
+		case f.reason == files.Vanished: // git still lists a file that was deleted
+		case f.reason != "":
+			r.skip(f.path, f.reason)
+		case !f.stored:
+			changed = append(changed, f)
 		}
 	}
 	return r.ingest(ctx, changed)
+}
+
+// matchStamps makes live the files of seg that have the stamp of a listed file,
+// unless an earlier segment has supplied that file.
+func matchStamps(seg *liveSegment, listed []listedFile) {
+	match := func(f *listedFile, file int) {
+		if !f.stored && f.reason == "" && f.info.Stamp != 0 && f.info.Stamp == seg.Files[file].Stamp {
+			f.stored = true
+			seg.setLive(file, true)
+		}
+	}
+	// Walk the shorter list, and search the longer.
+	if len(listed) < len(seg.Files) {
+		for i := range listed {
+			if file, ok := seg.Find(listed[i].path); ok {
+				match(&listed[i], file)
+			}
+		}
+		return
+	}
+	for file, rest := 0, listed; file < len(seg.Files) && len(rest) > 0; file++ {
+		if name := seg.Files[file].Path; rest[0].path != name {
+			i, ok := slices.BinarySearchFunc(rest, name, func(f listedFile, name string) int { return strings.Compare(f.path, name) })
+			if rest = rest[i:]; !ok {
+				continue
+			}
+		}
+		match(&rest[0], file)
+		rest = rest[1:]
+	}
+}
+
+// mayReuse reports whether the mode allows an open cache file to be used. It
+// removes one that it finds damaged.
+func (r *refresher) mayReuse(file *store.File) bool {
+	if r.mode == repairCache && file.Verify() != nil {
+		r.cache.remove(file.Path())
+		return false
+	}
+	return r.mode != rebuild
+}
+
+// open returns nil for a cache file that is gone or cannot be used.
+func (r *refresher) open(name string) *store.File {
+	file, err := r.cache.open(name)
+	if err != nil {
+		return nil
+	}
+	r.locked(func() { r.opened = append(r.opened, file) })
+	if !r.mayReuse(file) {
+		return nil
+	}
+	return file
+}
+
+// save stores image in the cache, or else warns and keeps it in memory.
+func (r *refresher) save(name string, image store.Image) *store.File {
+	file, err := r.cache.save(name, image)
+	if err != nil {
+		// Only the last part of the error is shown. The rest names a temporary file,
+		// which would make each warning a new one, and not all of bbolt's errors can
+		// be unwrapped.
+		parts := strings.Split(err.Error(), ": ")
+		r.warn(fmt.Sprintf("cannot write the cache in %s (%s); indexing in memory", r.cache.dir, parts[len(parts)-1]))
+	}
+	r.locked(func() { r.opened = append(r.opened, file) })
+	return file
+}
+
+func (r *refresher) warn(warnings ...string) {
+	r.locked(func() { r.stats.Warnings = append(r.stats.Warnings, warnings...) })
 }
 
 func (r *refresher) skip(path string, reason files.Reason) {
 	r.locked(func() { r.next.skipped[path] = reason })
 }
 
-// inParallel calls do for each number below n, on every core and under store.Guard.
+func (r *refresher) locked(do func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	do()
+}
+
+// inParallel calls do for each number below n, on every core and under
+// store.Guard. It stops early if ctx is cancelled.
 func inParallel(ctx context.Context, n int, do func(i int)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64

@@ -8,14 +8,15 @@ import (
 	"sextant/index/internal/history"
 )
 
-// refreshHistory fails only when it is cancelled: ranking can do without.
+// refreshHistory gives next its history. It fails only when it is cancelled, and
+// makes any other error a warning, since ranking works without a history.
 func (r *refresher) refreshHistory(ctx context.Context) error {
 	if !r.root.Git {
 		return nil
 	}
 	tip, err := history.Resolve(ctx, r.root.Dir, r.source.revision())
 	if err == nil {
-		r.next.past, err = r.historyAt(ctx, tip)
+		r.next.history, err = r.historyAt(ctx, tip)
 	}
 	if err != nil && !errors.Is(err, history.ErrNoCommit) && ctx.Err() == nil {
 		r.warn(fmt.Sprintf("ranking without git history: %v", err))
@@ -23,17 +24,19 @@ func (r *refresher) refreshHistory(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*past, error) {
-	base := r.old.past
-	if base != nil && !r.trusts(base.mapping) {
+// historyAt returns the history up to tip: the one in use, or one in the cache,
+// or else a new one that takes from either of those the commits that it can.
+func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*storedHistory, error) {
+	base := r.old.history
+	if base != nil && !r.mayReuse(base.stored) {
 		base = nil
 	}
 	if base != nil && base.tip == tip {
 		return base, nil
 	}
-	name, others := historyName(tip), r.cache.names(historySuffix)
-	if p := r.openHistory(name, tip); p != nil {
-		return p, nil
+	name, others := r.cache.historyName(tip), r.cache.list(historySuffix)
+	if cached := r.openHistory(name, tip); cached != nil {
+		return cached, nil
 	}
 	for i := 0; base == nil && i < len(others); i++ {
 		base = r.openHistory(others[i], history.Tip{})
@@ -46,29 +49,30 @@ func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*past, erro
 	if err != nil {
 		return nil, err
 	}
-	r.stats.Commits = read
-	m := r.save(name, image)
+	r.locked(func() { r.stats.Commits = read })
+	stored := r.save(name, image)
 	for _, other := range others {
 		if other != name && !r.cache.keepAll {
 			r.cache.remove(other)
 		}
 	}
-	h, err := history.Open(m.file)
+	h, err := history.Open(stored)
 	if err != nil {
 		return nil, err
 	}
-	return &past{m, h, tip}, nil
+	return &storedHistory{h, stored, tip}, nil
 }
 
-func (r *refresher) openHistory(name string, tip history.Tip) *past {
-	m := r.open(name)
-	if m == nil {
+// openHistory returns nil for a cache file that is gone or cannot be used.
+func (r *refresher) openHistory(name string, tip history.Tip) *storedHistory {
+	stored := r.open(name)
+	if stored == nil {
 		return nil
 	}
-	h, err := history.Open(m.file)
+	h, err := history.Open(stored)
 	if err != nil {
 		r.cache.remove(name)
 		return nil
 	}
-	return &past{m, h, tip}
+	return &storedHistory{h, stored, tip}
 }

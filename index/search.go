@@ -18,13 +18,13 @@ func (s *Snapshot) Postings(t terms.Term) []Posting { return s.AppendPostings(ni
 
 // AppendPostings is Postings into a slice that the caller can use again.
 func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
-	for i := range s.layers {
-		l, start := &s.layers[i], s.starts[i]
-		if l.files == 0 {
+	for i := range s.segments {
+		seg, start := &s.segments[i], s.firstIDs[i]
+		if seg.files == 0 {
 			continue
 		}
-		for file, count := range l.Docs(t) {
-			if l.live.has(file) {
+		for file, count := range seg.Docs(t) {
+			if seg.live.has(file) {
 				list = append(list, Posting{start + FileID(file), int32(count)})
 			}
 		}
@@ -35,7 +35,7 @@ func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
 // Terms yields a file's terms in ascending order, with their counts. Those of
 // the Name and Key fields are among them.
 func (s *Snapshot) Terms(f FileID) iter.Seq2[terms.Term, int] {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Terms(file)
 }
 
@@ -58,36 +58,37 @@ type Unit = segment.Unit
 
 // Units appends the units of a file to list.
 func (s *Snapshot) Units(list []Unit, f FileID) []Unit {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Units(file, list)
 }
 
 // A Probe finds a fixed list of terms in the units of one file after another.
+// It is not safe for concurrent use.
 type Probe struct {
-	snapshot *Snapshot
-	terms    []terms.Term
-	byLayer  []segment.Probe
+	snapshot  *Snapshot
+	terms     []terms.Term
+	bySegment []segment.Probe // each is made when its segment is first met
 }
 
 // Probe returns a probe for distinct terms.
 func (s *Snapshot) Probe(list []terms.Term) *Probe {
-	return &Probe{s, list, make([]segment.Probe, len(s.layers))}
+	return &Probe{s, list, make([]segment.Probe, len(s.segments))}
 }
 
 // Uses calls visit for each unit of f that has one of the terms, with the
 // term's index in the list. The order is the same in equal snapshots.
 func (p *Probe) Uses(f FileID, visit func(term, unit, count int)) {
-	layer, file := p.snapshot.locate(f)
-	seg := p.snapshot.layers[layer].Segment
-	if p.byLayer[layer] == nil {
-		p.byLayer[layer] = seg.Probe(p.terms)
+	i, file := p.snapshot.locate(f)
+	seg := p.snapshot.segments[i].Segment
+	if p.bySegment[i] == nil {
+		p.bySegment[i] = seg.Probe(p.terms)
 	}
-	seg.Uses(file, p.byLayer[layer], visit)
+	seg.Uses(file, p.bySegment[i], visit)
 }
 
 // Phrases returns a test for the phrases of a file of code or prose.
 func (s *Snapshot) Phrases(f FileID) (has func(terms.Phrase) bool) {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Phrases(file).Has
 }
 
@@ -97,6 +98,6 @@ func (s *Snapshot) Embedder() Embedder { return s.workspace.opts.Embedder }
 // Similar returns the cosine of a vector of unit length with each unit of a
 // file, or nil if the file has no embeddings.
 func (s *Snapshot) Similar(vector []float32, f FileID) []float32 {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Similar(file, vector)
 }

@@ -20,65 +20,73 @@ import (
 // files differently, so results are never ordered by it.
 type FileID int32
 
-// idBlock is how many ids a layer takes at a time, so that a small table can
-// give the layer of any id.
+// idBlock is how many ids a segment takes at a time, so that a small table can
+// give the segment of any id. A larger block makes the table shorter, and leaves
+// more ids unused. It was chosen by eye.
 const idBlock = 64
 
 // A Snapshot is the index at one moment: the files on disk, overlaid with
 // unsaved buffers. It never changes. Get one from Workspace.View.
 type Snapshot struct {
+	// All fields but memo are set once, by newSnapshot, and read without a lock.
 	workspace *Workspace
-	disk      *state
+	disk      *diskIndex
 	buffers   map[string]*buffer
-	layers    []layer  // those of disk, then one for each buffer that differs from it
-	starts    []FileID // the first id of each layer
-	owners    []int32  // the layer of each block of ids
+	// segments are those of disk, and then one for each buffer that differs from its
+	// file. A path is live in at most one of them.
+	segments []liveSegment
+	// firstIDs holds the id of each segment's first file. The others follow in order.
+	firstIDs []FileID
+	// segmentOfBlock holds an index into segments for each block of ids.
+	segmentOfBlock []int32
 	totals
-	memo sync.Map
+
+	memo sync.Map // see Memo
 }
 
-func (w *Workspace) newSnapshot(disk *state, buffers map[string]*buffer) *Snapshot {
-	s := &Snapshot{workspace: w, disk: disk, buffers: buffers, layers: slices.Clone(disk.layers)}
+func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Snapshot {
+	s := &Snapshot{workspace: w, disk: disk, buffers: buffers, segments: slices.Clone(disk.segments)}
 	for _, path := range slices.Sorted(maps.Keys(buffers)) {
 		if !w.admits(disk, path) {
 			delete(buffers, path)
 			continue
 		}
 		if i, file, ok := disk.find(path); ok {
-			if disk.layers[i].Files[file].Hash == buffers[path].decoded().hash {
+			if disk.segments[i].Files[file].Hash == buffers[path].decoded().hash {
 				continue
 			}
-			s.layers[i] = s.layers[i].clone()
-			s.layers[i].setLive(file, false)
+			s.segments[i] = s.segments[i].clone()
+			s.segments[i].setLive(file, false)
 		}
-		s.layers = append(s.layers, fullLayer(buffers[path].shard()))
+		s.segments = append(s.segments, allLive(buffers[path].segment()))
 	}
-	for i, l := range s.layers {
-		s.starts = append(s.starts, FileID(s.Limit()))
-		for n := 0; n < len(l.Files); n += idBlock {
-			s.owners = append(s.owners, int32(i))
+	for i, seg := range s.segments {
+		s.firstIDs = append(s.firstIDs, FileID(s.Limit()))
+		for n := 0; n < len(seg.Files); n += idBlock {
+			s.segmentOfBlock = append(s.segmentOfBlock, int32(i))
 		}
-		s.files += l.files
-		s.tokens += l.tokens
-		s.nameTokens += l.nameTokens
+		s.files += seg.files
+		s.tokens += seg.tokens
+		s.nameTokens += seg.nameTokens
 	}
 	return s
 }
 
-// locate returns the index of f's layer, and of f within that.
-func (s *Snapshot) locate(f FileID) (layer, file int) {
-	layer = int(s.owners[f/idBlock])
-	return layer, int(f - s.starts[layer])
+// locate returns the index of f's segment, and of f within that.
+func (s *Snapshot) locate(f FileID) (seg, file int) {
+	seg = int(s.segmentOfBlock[f/idBlock])
+	return seg, int(f - s.firstIDs[seg])
 }
 
-func (s *Snapshot) segment(f FileID) (*segment.Segment, int) {
-	layer, file := s.locate(f)
-	return s.layers[layer].Segment, file
+// segmentOf returns f's segment, and the index of f within that.
+func (s *Snapshot) segmentOf(f FileID) (*segment.Segment, int) {
+	seg, file := s.locate(f)
+	return s.segments[seg].Segment, file
 }
 
 func (s *Snapshot) file(f FileID) *segment.File {
-	layer, file := s.locate(f)
-	return &s.layers[layer].Files[file]
+	seg, file := s.locate(f)
+	return &s.segments[seg].Files[file]
 }
 
 // Root returns the workspace's folder.
@@ -88,14 +96,14 @@ func (s *Snapshot) Root() files.Root { return s.workspace.root }
 func (s *Snapshot) Len() int { return int(s.files) }
 
 // Limit is above every FileID, for sizing a slice that is indexed by them.
-func (s *Snapshot) Limit() int { return len(s.owners) * idBlock }
+func (s *Snapshot) Limit() int { return len(s.segmentOfBlock) * idBlock }
 
 // Files yields every indexed file, in no particular order.
 func (s *Snapshot) Files() iter.Seq[FileID] {
 	return func(yield func(FileID) bool) {
-		for i, l := range s.layers {
-			for file := range l.live.all() {
-				if l.Files[file].Skip == "" && !yield(s.starts[i]+FileID(file)) {
+		for i, seg := range s.segments {
+			for file := range seg.live.all() {
+				if seg.Files[file].Skip == "" && !yield(s.firstIDs[i]+FileID(file)) {
 					return
 				}
 			}
@@ -112,9 +120,9 @@ func (s *Snapshot) Skipped() []files.Skip {
 			skipped = append(skipped, files.Skip{Path: path, Reason: reason})
 		}
 	}
-	for _, l := range s.layers {
-		for file := range l.live.all() {
-			if f := &l.Files[file]; f.Skip != "" {
+	for _, seg := range s.segments {
+		for file := range seg.live.all() {
+			if f := &seg.Files[file]; f.Skip != "" {
 				skipped = append(skipped, files.Skip{Path: f.Path, Reason: f.Skip})
 			} else if f.Incomplete != "" {
 				skipped = append(skipped, files.Skip{Path: f.Path, Reason: files.Reason(f.Incomplete + "; searched as text")})
@@ -127,9 +135,9 @@ func (s *Snapshot) Skipped() []files.Skip {
 
 // Lookup returns the indexed file at path.
 func (s *Snapshot) Lookup(path string) (FileID, bool) {
-	for i := range s.layers {
-		if file, ok := s.layers[i].Find(path); ok && s.layers[i].indexed(file) {
-			return s.starts[i] + FileID(file), true
+	for i := range s.segments {
+		if file, ok := s.segments[i].Find(path); ok && s.segments[i].indexed(file) {
+			return s.firstIDs[i] + FileID(file), true
 		}
 	}
 	return 0, false
@@ -149,14 +157,14 @@ func (s *Snapshot) Size(f FileID) int { return int(s.file(f).Size) }
 
 // Defs decodes a file's definitions.
 func (s *Snapshot) Defs(f FileID) []lang.Def {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Defs(file)
 }
 
 // Links returns a file's lang.Facts.Links. The bytes are the cache's own: they
 // must not be changed, or kept after the View.
 func (s *Snapshot) Links(f FileID) []byte {
-	seg, file := s.segment(f)
+	seg, file := s.segmentOf(f)
 	return seg.Links(file)
 }
 
@@ -190,10 +198,10 @@ func (s *Snapshot) InDir(dir string) []FileID { return s.below(dir, false) }
 // HasDir reports whether any file is below dir, without listing them.
 func (s *Snapshot) HasDir(dir string) bool {
 	prefix := strings.TrimPrefix(dir+"/", "/")
-	for i := range s.layers {
-		l := &s.layers[i]
-		for file, _ := l.Find(prefix); file < len(l.Files) && strings.HasPrefix(l.Files[file].Path, prefix); file++ {
-			if l.indexed(file) {
+	for i := range s.segments {
+		seg := &s.segments[i]
+		for file, _ := seg.Find(prefix); file < len(seg.Files) && strings.HasPrefix(seg.Files[file].Path, prefix); file++ {
+			if seg.indexed(file) {
 				return true
 			}
 		}
@@ -207,15 +215,15 @@ func (s *Snapshot) below(dir string, recursive bool) []FileID {
 		prefix = strings.TrimSuffix(dir, "/") + "/"
 	}
 	var found []FileID
-	for i := range s.layers {
-		l := &s.layers[i]
-		for file, _ := l.Find(prefix); file < len(l.Files) && strings.HasPrefix(l.Files[file].Path, prefix); {
-			if child, _, nested := strings.Cut(l.Files[file].Path[len(prefix):], "/"); nested && !recursive {
-				file, _ = l.Find(prefix + child + string('/'+1)) // past that folder
+	for i := range s.segments {
+		seg := &s.segments[i]
+		for file, _ := seg.Find(prefix); file < len(seg.Files) && strings.HasPrefix(seg.Files[file].Path, prefix); {
+			if child, _, nested := strings.Cut(seg.Files[file].Path[len(prefix):], "/"); nested && !recursive {
+				file, _ = seg.Find(prefix + child + string('/'+1)) // the first path after all those in that folder
 				continue
 			}
-			if l.indexed(file) {
-				found = append(found, s.starts[i]+FileID(file))
+			if seg.indexed(file) {
+				found = append(found, s.firstIDs[i]+FileID(file))
 			}
 			file++
 		}

@@ -18,6 +18,7 @@ type source interface {
 	revision() string
 }
 
+// A workTree is the source for the files on disk.
 type workTree struct {
 	root     files.Root
 	opts     Options

@@ -61,12 +61,16 @@ func Git(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	return git.Output(ctx, dir, args...)
 }
 
+// A commitTree is the source for the files of one commit at a time.
 type commitTree struct {
-	dir     string
-	opts    Options
+	dir  string
+	opts Options
+	// Timeline.View sets commit, and list sets entries, before any file is read.
 	commit  string
 	entries map[string]history.TreeEntry
 
+	// mu guards the one "git cat-file" process, which is started by the first read,
+	// and keeps each request together with its reply.
 	mu       sync.Mutex
 	catFile  *exec.Cmd
 	requests io.WriteCloser
@@ -130,6 +134,7 @@ func (t *commitTree) blob(id string) ([]byte, error) {
 }
 
 func (t *commitTree) start() error {
+	// The process outlives the request that starts it, and close ends it.
 	cmd := git.Command(context.Background(), t.dir, "cat-file", "--batch")
 	requests, err := cmd.StdinPipe()
 	if err != nil {

@@ -1,10 +1,16 @@
 // Package index keeps the facts about a workspace fresh, and hands them out as
 // immutable snapshots. It ranks nothing and resolves no name.
+//
+// Facts are kept in segments, each of which holds some files and never changes.
+// A changed file goes into a new segment, and an unsaved buffer into one that is
+// only in memory. A [Snapshot] is a list of segments that knows which version of
+// each file is the live one.
 package index
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -39,31 +45,43 @@ type Embedder interface {
 
 // Stats say what a refresh did.
 type Stats struct {
-	Files    int // indexed now
-	Parsed   int // whose facts were extracted
-	Reused   int // that looked changed, but whose text the cache had met
-	Commits  int // read from git
+	Files    int // files that are indexed now
+	Parsed   int // files whose facts were extracted
+	Reused   int // files that looked changed, but whose text the cache had met
+	Commits  int // commits that were read from git
 	Warnings []string
 }
 
 // A Workspace is the index of one folder. It is safe for concurrent use.
 type Workspace struct {
+	// These are set before the workspace is used, and never change.
 	root   files.Root
 	opts   Options
 	source source
 	cache  *cache
-	ready  chan struct{}
+	ready  chan struct{} // closed, under mu, by the first update that succeeds
 
-	// updating is held while the next state is made. Readers do not take it,
-	// unless they have been told of a change that is not in the state yet.
+	// updating is a lock that a waiter can give up on: sending takes it. It is held
+	// while the next disk index is made, and is taken before mu. A View takes it
+	// only if there are stale paths.
 	updating chan struct{}
 
-	mu      sync.Mutex
-	state   *state // nil after Close
+	// mu guards the fields below. It is never held while files are read or parsed.
+	mu sync.Mutex
+	// disk is the latest disk index, to which the workspace holds a reference. It is
+	// nil after Close. Replacing it takes updating as well as mu.
+	disk *diskIndex
+	// buffers holds the editor's latest text for each open path.
 	buffers map[string]*buffer
-	stale   map[string]int // paths that changed on disk, with the clock of the news
-	clock   int
-	current func() *Snapshot // of state and buffers; nil until it is asked for
+	// stale holds the paths that may have changed since disk was made, each with the
+	// number of the last report that named it. An update removes a path only if the
+	// number is still the one that it started with, so a later report is not lost.
+	stale map[string]int
+	// reports counts the calls of markStale.
+	reports int
+	// snapshot returns the snapshot of disk and buffers, and makes it on its first
+	// call. Whatever changes either of them sets it to nil.
+	snapshot func() *Snapshot
 }
 
 var errClosed = errors.New("the workspace is closed")
@@ -79,7 +97,7 @@ func Open(root files.Root, opts Options) *Workspace {
 		cache:    newCache(root, opts),
 		ready:    make(chan struct{}),
 		updating: make(chan struct{}, 1),
-		state:    new(state).retain(),
+		disk:     new(diskIndex).retain(),
 		buffers:  map[string]*buffer{},
 		stale:    map[string]int{},
 	}
@@ -106,10 +124,10 @@ func (w *Workspace) isReady() bool {
 }
 
 // Refresh looks at every file, parses those that changed, and reads new commits.
-func (w *Workspace) Refresh(ctx context.Context) (Stats, error) { return w.update(ctx, everything) }
+func (w *Workspace) Refresh(ctx context.Context) (Stats, error) { return w.update(ctx, checkAll) }
 
 // Rebuild is Refresh with nothing taken from the cache.
-func (w *Workspace) Rebuild(ctx context.Context) (Stats, error) { return w.update(ctx, fromScratch) }
+func (w *Workspace) Rebuild(ctx context.Context) (Stats, error) { return w.update(ctx, rebuild) }
 
 // Invalidate says that files were written, created or deleted. The next View
 // sees that.
@@ -119,10 +137,11 @@ func (w *Workspace) Invalidate(paths ...string) {
 	w.markStale(paths...)
 }
 
+// markStale records a report of changed paths. The caller holds mu.
 func (w *Workspace) markStale(paths ...string) {
-	w.clock++
+	w.reports++
 	for _, path := range paths {
-		w.stale[path] = w.clock
+		w.stale[path] = w.reports
 	}
 }
 
@@ -135,7 +154,7 @@ func (w *Workspace) SetBuffer(path string, text []byte) {
 		w.markStale(path) // the editor may know of the file before the watcher does
 	}
 	w.buffers[path] = newBuffer(path, text, w.opts)
-	w.current = nil
+	w.snapshot = nil
 }
 
 // DropBuffer goes back to the file on disk.
@@ -144,7 +163,7 @@ func (w *Workspace) DropBuffer(path string) {
 	defer w.mu.Unlock()
 	delete(w.buffers, path)
 	w.markStale(path)
-	w.current = nil
+	w.snapshot = nil
 }
 
 // Forget drops what has been worked out from the current snapshot and kept with
@@ -152,20 +171,20 @@ func (w *Workspace) DropBuffer(path string) {
 func (w *Workspace) Forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.current = nil
+	w.snapshot = nil
 }
 
 // View calls read with a snapshot that has every change made before the call.
 // The snapshot may be used only on that goroutine, and only until read returns.
 // If the cache turns out to be damaged, View repairs it and calls read again.
 func (w *Workspace) View(ctx context.Context, read func(*Snapshot) error) error {
-	const attempts = 3
+	const attempts = 3 // the first repair is enough, unless something keeps harming the cache
 	for attempt := 1; ; attempt++ {
 		err := w.view(ctx, read)
 		if !errors.Is(err, store.ErrDamaged) || attempt == attempts {
 			return err
 		}
-		if _, err := w.update(ctx, repair); err != nil {
+		if _, err := w.update(ctx, repairCache); err != nil {
 			return err
 		}
 	}
@@ -176,38 +195,37 @@ func (w *Workspace) view(ctx context.Context, read func(*Snapshot) error) error 
 	behind := len(w.stale) > 0
 	w.mu.Unlock()
 	if behind && w.isReady() {
-		if _, err := w.update(ctx, staleOnly); err != nil {
+		if _, err := w.update(ctx, checkStale); err != nil {
 			return err
 		}
 	}
 
 	w.mu.Lock()
-	disk := w.state
+	disk := w.disk
 	if disk == nil {
 		w.mu.Unlock()
 		return errClosed
 	}
-	if w.current == nil {
+	if w.snapshot == nil {
 		buffers := maps.Clone(w.buffers)
-		w.current = sync.OnceValue(func() *Snapshot { return w.newSnapshot(disk, buffers) })
+		w.snapshot = sync.OnceValue(func() *Snapshot { return w.newSnapshot(disk, buffers) })
 	}
-	current := w.current
+	snapshot := w.snapshot
 	defer disk.retain().release()
 	w.mu.Unlock()
-	return store.Guard(func() error { return read(current()) })
+	err := store.Guard(func() error { return read(snapshot()) })
+	if errors.Is(err, store.ErrDamaged) && !disk.isDamaged() {
+		// A bug can fault as a truncated file does. Trying again would hide it.
+		return fmt.Errorf("internal error: a read failed, yet the cache passes its checksums (%v)", err)
+	}
+	return err
 }
 
-// A scope is how much an update distrusts.
-type scope int
-
-const (
-	staleOnly   scope = iota // the files named to Invalidate
-	everything               // every file
-	repair                   // every file, and the cache's checksums
-	fromScratch              // the whole cache
-)
-
-func (w *Workspace) update(ctx context.Context, scope scope) (Stats, error) {
+// update replaces the disk index with a refreshed one.
+func (w *Workspace) update(ctx context.Context, mode refreshMode) (Stats, error) {
+	if err := ctx.Err(); err != nil {
+		return Stats{}, err
+	}
 	select {
 	case w.updating <- struct{}{}:
 		defer func() { <-w.updating }()
@@ -215,19 +233,19 @@ func (w *Workspace) update(ctx context.Context, scope scope) (Stats, error) {
 		return Stats{}, ctx.Err()
 	}
 	w.mu.Lock()
-	old, stale := w.state, maps.Clone(w.stale)
+	old, stale := w.disk, maps.Clone(w.stale)
 	w.mu.Unlock()
 	if old == nil {
 		return Stats{}, errClosed
 	}
 
 	next, stats := old, Stats{}
-	if w.root.Dir != "" && (scope != staleOnly || len(stale) > 0) {
+	if w.root.Dir != "" && (mode != checkStale || len(stale) > 0) {
 		var err error
 		paths := slices.Sorted(maps.Keys(stale))
-		next, stats, err = w.refresh(ctx, old, scope, paths)
+		next, stats, err = w.refresh(ctx, old, mode, paths)
 		if errors.Is(err, store.ErrDamaged) {
-			next, stats, err = w.refresh(ctx, old, repair, paths)
+			next, stats, err = w.refresh(ctx, old, repairCache, paths)
 		}
 		if err != nil {
 			return stats, err
@@ -238,9 +256,9 @@ func (w *Workspace) update(ctx context.Context, scope scope) (Stats, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if next != old {
-		w.state, w.current = next, nil
+		w.disk, w.snapshot = next, nil
 	}
-	maps.DeleteFunc(w.stale, func(path string, clock int) bool { return stale[path] == clock })
+	maps.DeleteFunc(w.stale, func(path string, report int) bool { return stale[path] == report })
 	if !w.isReady() {
 		close(w.ready)
 	}
@@ -253,9 +271,9 @@ func (w *Workspace) Close() error {
 	defer func() { <-w.updating }()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.state != nil {
-		w.state.release()
-		w.state, w.current = nil, nil
+	if w.disk != nil {
+		w.disk.release()
+		w.disk, w.snapshot = nil, nil
 	}
 	return nil
 }

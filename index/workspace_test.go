@@ -1,6 +1,8 @@
 package index
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -16,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sextant/index/files"
+	"sextant/index/internal/store"
 	"sextant/index/terms"
 )
 
@@ -140,7 +143,7 @@ func TestOnlyChangedFilesAreParsed(t *testing.T) {
 	want(0)
 }
 
-func TestEditsEqualFreshAndLayersStayFew(t *testing.T) {
+func TestEditsEqualFreshAndSegmentsStayFew(t *testing.T) {
 	f := newFixture(t, nil)
 	w, _ := f.open(Options{})
 	random := rand.New(rand.NewPCG(1, 2))
@@ -153,15 +156,15 @@ func TestEditsEqualFreshAndLayersStayFew(t *testing.T) {
 		}
 		w.Invalidate(path)
 		f.view(w, func(s *Snapshot) {
-			if len(s.layers) > 2*mergeAt {
-				t.Fatalf("%d layers after %d edits", len(s.layers), step)
+			if len(s.segments) > 2*mergeAt {
+				t.Fatalf("%d segments after %d edits", len(s.segments), step)
 			}
 		})
 		if step%15 == 0 {
 			f.wantFresh(w)
 		}
 	}
-	if n := len(w.cache.names(segmentSuffix)); n > 2*mergeAt {
+	if n := len(w.cache.list(segmentSuffix)); n > 2*mergeAt {
 		t.Errorf("%d segments are left on disk", n)
 	}
 }
@@ -204,8 +207,8 @@ func TestDamagedCacheIsRepaired(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 100 {
-		names := slices.Concat(c.names(segmentSuffix), c.names(historySuffix))
-		name := filepath.Join(c.dir, names[random.IntN(len(names))])
+		names := slices.Concat(c.list(segmentSuffix), c.list(historySuffix))
+		name := names[random.IntN(len(names))]
 		data, err := os.ReadFile(name)
 		f.must(err)
 		if round%3 == 0 {
@@ -222,6 +225,43 @@ func TestDamagedCacheIsRepaired(t *testing.T) {
 		}
 		f.must(w.Close())
 	}
+}
+
+func TestAFailedReadOfASoundCacheIsNotRetried(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first")})
+	w, _ := f.open(Options{})
+	calls := 0
+	err := w.View(t.Context(), func(*Snapshot) error {
+		calls++
+		new(store.Decoder).Uint64() // reads past the end, as a bug might
+		return nil
+	})
+	if calls != 1 || err == nil || !strings.Contains(err.Error(), "internal error") {
+		t.Errorf("after %d calls: %v", calls, err)
+	}
+}
+
+func TestCancelledRefresh(t *testing.T) {
+	contents := map[string]string{}
+	for i := range 4 * runtime.GOMAXPROCS(0) {
+		contents[fmt.Sprintf("f%d.py", i)] = function(fmt.Sprint("name", i))
+	}
+	f := newFixture(t, contents)
+	ctx, cancel := context.WithCancel(t.Context())
+	w := Open(f.root(), Options{CacheDir: f.cache, Progress: func(int, int) { cancel() }})
+	defer func() { f.must(w.Close()) }()
+	for _, refresh := range []func(context.Context) (Stats, error){w.Refresh, w.Rebuild} {
+		if _, err := refresh(ctx); !errors.Is(err, context.Canceled) || w.isReady() {
+			t.Fatalf("got %v, and ready is %v", err, w.isReady())
+		}
+	}
+	// The refresh stopped early and kept its work, and the rebuild removed nothing.
+	stats, err := w.Refresh(t.Context())
+	f.must(err)
+	if stats.Parsed == 0 || stats.Parsed == len(contents) {
+		t.Errorf("%d of %d files were left to parse", stats.Parsed, len(contents))
+	}
+	f.wantFresh(w)
 }
 
 func TestUnwritableCacheFallsBackToMemory(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 	"strings"
 )
 
+// safeOptions come before every subcommand. They turn off the programs that git
+// would start, the writing of its index, and settings that change its output.
 var safeOptions = []string{
 	"--no-pager",
 	"--no-optional-locks",
@@ -31,7 +33,7 @@ var safeOptions = []string{
 const emptyVariable = "SEXTANT_EMPTY"
 
 var safeVariables = []string{
-	"GIT_ALLOW_PROTOCOL=", // for a git too old to know the next one
+	"GIT_ALLOW_PROTOCOL=", // stops a fetch in a git too old to know GIT_NO_LAZY_FETCH
 	"GIT_NO_LAZY_FETCH=1",
 	"GIT_TERMINAL_PROMPT=0",
 	"LC_ALL=C",

@@ -32,7 +32,8 @@ func (c commit) encode(e *store.Encoder, pathIDs map[string]int) {
 	}
 }
 
-// reusable returns the commits of h by id. A nil history has none.
+// reusable returns, by id, the commits of h that need not be read from git again.
+// A nil history has none.
 func (h *History) reusable() map[string]commit {
 	known := map[string]commit{}
 	if h == nil {
@@ -112,8 +113,8 @@ func newPathTable(commits []commit, tree []TreeEntry) *pathTable {
 	return t
 }
 
-// touch records that a commit changed a path, and reports whether that is news
-// about a file of Head.
+// touch records that a commit changed a path. It records nothing, and returns
+// false, if the path is no file of Head or already has that commit.
 func (t *pathTable) touch(id, commit int) bool {
 	f := &t.files[id]
 	if n := len(f.Commits); f.Entry != Blob || n > 0 && f.Commits[n-1] == commit {

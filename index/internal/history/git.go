@@ -78,7 +78,7 @@ func Update(ctx context.Context, dir string, tip Tip, old *History) (image store
 	for i, id := range ids {
 		commits[i] = known[id]
 		if commits[i].root && tip.Shallow != 0 {
-			commits[i].changes = nil // it only seems to add every file
+			commits[i].changes = nil // where a shallow clone is cut off, git reports every file as added
 		}
 	}
 	tree, err := Tree(ctx, dir, tip.Commit)
@@ -89,9 +89,13 @@ func Update(ctx context.Context, dir string, tip Tip, old *History) (image store
 	return build(headCommit{tip.Commit, known[tip.Commit].time}, complete, commits, tree), len(missing), nil
 }
 
-// maxSubject guards against a whole message written on its first line.
+// maxSubject is how many bytes of a subject are kept, in case a whole message is
+// written on its first line. It was chosen by eye.
 const maxSubject = 300
 
+// readCommits asks git for commits. Its output is a series of fields that end in
+// NUL: a header, which the format marks with the byte 1, and then a status and a
+// path for each change.
 func readCommits(ctx context.Context, dir string, ids []string, into map[string]commit) error {
 	cmd := git.Command(ctx, dir, "log", "--no-walk=unsorted", "--stdin", "-z", "--root", "--name-status",
 		"--no-renames", "--no-notes", "--no-mailmap", "--encoding=UTF-8", "--format=tformat:%x01%H %ct %p%x01%s")
@@ -136,11 +140,12 @@ type TreeEntry struct {
 	ID    string
 	Entry Entry
 	Blob  uint64 // as in File
-	Link  bool
+	Link  bool   // whether it is a symbolic link
 }
 
 // Tree lists the files of a commit.
 func Tree(ctx context.Context, dir, commit string) ([]TreeEntry, error) {
+	const linkMode, submoduleMode = "120000", "160000"
 	out, err := git.Output(ctx, dir, "ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, err
@@ -153,9 +158,9 @@ func Tree(ctx context.Context, dir, commit string) ([]TreeEntry, error) {
 		}
 		entry := TreeEntry{
 			Path: name, ID: info[strings.LastIndexByte(info, ' ')+1:],
-			Entry: Blob, Link: strings.HasPrefix(info, "120000"),
+			Entry: Blob, Link: strings.HasPrefix(info, linkMode),
 		}
-		if strings.HasPrefix(info, "160000") {
+		if strings.HasPrefix(info, submoduleMode) {
 			entry.Entry = Submodule
 		}
 		if id, err := hex.DecodeString(entry.ID); err == nil && len(id) == sha1.Size {

@@ -12,26 +12,30 @@ import (
 	"sextant/index/terms"
 )
 
-// MaxCommits is how far back the history goes, merges aside.
+// MaxCommits is how far back the history goes, merges aside. It bounds the time
+// that git takes on a first index, and was chosen by eye.
 const MaxCommits = 10_000
 
 // A History numbers its commits from 0, newest first. Use it under store.Guard.
 type History struct {
+	// Head is the id of the commit that the history leads up to.
 	Head string
 	// Time is the date of Head, in Unix seconds.
 	Time int64
 	// Complete says that no commit before the oldest one exists.
 	Complete bool
-	// MeanTokens is the average length of a commit's subject.
+	// MeanTokens is the average number of terms in a commit's subject.
 	MeanTokens float64
 
-	postings.Table                // of subjects
-	commits        store.List     // as git gave them, for the next Update
-	sizes          *store.Section // see Size
-	times          *store.Section
-	changed        store.List // per commit, the paths of Head that it touched
-	paths          store.List // sorted: those of Head, and those that commits name
-	states         store.List // per path, its entry in Head and its commits
+	// Table gives the commits whose subject has a term.
+	postings.Table
+
+	commits store.List     // for each commit, what git gave; the next Update reuses it
+	sizes   *store.Section // for each commit, the two bytes of Size
+	times   *store.Section // for each commit, its Date
+	changed store.List     // for each commit, indexes into paths of the files of Head that it touched
+	paths   store.List     // the paths of Head and those that commits name, sorted
+	states  store.List     // for each path, its File
 }
 
 // Open reads the history that Update made.
@@ -119,6 +123,7 @@ func (h *History) File(name string) File {
 	return f
 }
 
+// at is File for that path alone, whatever lies above it.
 func (h *History) at(name string) File {
 	i, ok := h.paths.Find(name)
 	if !ok {

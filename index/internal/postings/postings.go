@@ -29,8 +29,13 @@ func (b *Builder) Add(doc int, t terms.Term, count int) {
 	b.entries = append(b.entries, entry{t, int32(doc), int32(count)})
 }
 
-// Save writes the table into image. If visit is not nil, it is told the place
-// in the dictionary of every posting's term, in ascending order.
+// Save writes the table into image. The dictionary is the sorted terms, and a
+// term's place in it is its ordinal. Each term has a list of its documents, each
+// as the step from the one before, shifted left by one bit. That bit is set if a
+// count follows; otherwise the count is 1, as most are.
+//
+// If visit is not nil, it is called for every posting, in ascending order of
+// terms.
 func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.Term)) {
 	var dictionary store.Encoder
 	var lists store.PackedListBuilder
@@ -41,7 +46,6 @@ func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.T
 		dictionary.Uint64(uint64(t))
 		for ; len(entries) > 0 && entries[0].term == t; entries = entries[1:] {
 			e := entries[0]
-			// Most counts are 1, which the low bit says for free.
 			if step := int(e.doc-prev) << 1; e.count == 1 {
 				lists.Int(step)
 			} else {
@@ -62,7 +66,8 @@ func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.T
 // sortByTerm orders entries by term, then document. Terms are hashes, so one
 // counting pass on their top bits leaves buckets that are small or of one term.
 func sortByTerm(entries []entry) []entry {
-	width := min(bits.Len(uint(len(entries)/8)), 18)
+	const perBucket, maxWidth = 8, 18 // chosen by eye; 18 bits make a table of 1 MiB
+	width := min(bits.Len(uint(len(entries)/perBucket)), maxWidth)
 	shift := 64 - width
 	ends := make([]int32, 1<<width+1)
 	for _, e := range entries {
@@ -106,14 +111,16 @@ func Open(f *store.File) Table { return Table{f.Section("dictionary"), f.PackedL
 // Ordinal returns the place of t in the dictionary.
 func (p Table) Ordinal(t terms.Term) (int, bool) {
 	// Hashes are spread evenly, so t lies close to its share of the way along.
-	// Starting there touches one block of the mapping rather than a dozen.
+	// Starting there, and widening the range until it holds t, touches one block of
+	// the file where a plain binary search would touch a dozen.
+	const firstStep = 32 // chosen by eye
 	n := p.dictionary.Len() / 8
 	guess, _ := bits.Mul64(uint64(t), uint64(n))
 	lo, hi := int(guess), int(guess)
-	for step := 32; lo > 0 && p.Term(lo) > t; step *= 2 {
+	for step := firstStep; lo > 0 && p.Term(lo) > t; step *= 2 {
 		lo, hi = max(lo-step, 0), lo
 	}
-	for step := 32; hi < n && p.Term(hi) < t; step *= 2 {
+	for step := firstStep; hi < n && p.Term(hi) < t; step *= 2 {
 		lo, hi = hi, min(hi+step, n)
 	}
 	i := lo + sort.Search(hi-lo, func(i int) bool { return p.Term(lo+i) >= t })
@@ -131,18 +138,17 @@ func (p Table) Docs(t terms.Term) iter.Seq2[int, int] {
 			return
 		}
 		list := store.Decoder(p.lists.At(ordinal))
-		for doc, at := 0, 0; at < len(list); {
-			var step, count int
-			if at+1 < len(list) && list[at]|list[at+1] < 0x80 {
-				// As nearly all of a long list is. Whether a count follows cannot be
-				// predicted, so this takes no branch on it.
-				step = int(list[at])
-				count = 1 + (int(list[at+1])-1)&-(step&1)
-				at += 1 + step&1
-			} else if step, at = list.IntAt(at); step&1 != 0 {
-				count, at = list.IntAt(at)
-			} else {
-				count = 1
+		for doc := 0; len(list) > 0; {
+			step, count := 0, 1
+			if len(list) >= 2 && list[0]|list[1] < 0x80 {
+				// In a long list nearly every number is one byte. The processor cannot
+				// predict whether a count follows, so a mask stands in for that branch.
+				step = int(list[0])
+				hasCount := step & 1
+				count += (int(list[1]) - 1) & -hasCount
+				list = list[1+hasCount:]
+			} else if step = list.Int(); step&1 != 0 {
+				count = list.Int()
 			}
 			doc += step >> 1
 			if !yield(doc, count) {

@@ -14,13 +14,13 @@ import (
 // The parts of a file's content. A unit is a definition's own text, without its
 // members: unit i+1 belongs to definition i, and unit 0 is the rest of the file.
 const (
-	partDefs     = iota
-	partLinks    // lang.Facts.Links
-	partOrdinals // the file's terms, as steps through the segment's dictionary
-	partUsage    // for each of those terms, the units that have it
-	partUnits    // for each unit, its number of tokens and its kind
-	partPhrases  // three bytes each, sorted
-	partVectors  // a unit and its quantised embedding, repeated
+	partDefs     = iota // see encodeDefs
+	partLinks           // lang.Facts.Links
+	partOrdinals        // the file's terms, as steps through the segment's dictionary
+	partUsage           // for each of those terms, the units that have it; see encodeUses
+	partUnits           // for each unit, its number of tokens and its kind
+	partPhrases         // three bytes each, sorted
+	partVectors         // a unit and its quantised embedding, repeated
 	numParts
 )
 
@@ -59,14 +59,17 @@ func (s *Segment) Terms(file int) iter.Seq2[terms.Term, int] {
 	}
 }
 
-// encodeUses writes one number for a term that occurs once, as most do.
-// Otherwise that number is a length, so that readers can skip the term.
+// encodeUses appends to usage where one term occurs. A term that occurs once, as
+// most do, takes one even number: its unit, shifted left by one bit. For any
+// other term the number is odd, and the rest of it is the length in bytes of a
+// list, so that readers can skip the list. The list has units and counts, in the
+// form that package postings gives to documents and counts.
 func encodeUses(usage, scratch *store.Encoder, uses []terms.Use) {
 	if len(uses) == 1 && uses[0].Count == 1 {
 		usage.Int(int(uses[0].Unit) << 1)
 		return
 	}
-	// A definition's text resumes after each of its members.
+	// A unit can come up twice, since its text resumes after each of its members.
 	slices.SortFunc(uses, func(a, b terms.Use) int { return cmp.Compare(a.Unit, b.Unit) })
 	*scratch = (*scratch)[:0]
 	for prev := int32(0); len(uses) > 0; {
@@ -111,7 +114,11 @@ func totalUses(usage *store.Decoder) (total int) {
 // A Probe is a list of terms, looked up in one segment's dictionary.
 type Probe []probed
 
-type probed struct{ ordinal, index int }
+// probed is one term of a Probe.
+type probed struct {
+	ordinal int // in the dictionary
+	index   int // in the caller's list
+}
 
 // Probe prepares list for Uses.
 func (s *Segment) Probe(list []terms.Term) Probe {
@@ -132,16 +139,33 @@ func (s *Segment) Uses(file int, probe Probe, visit func(term, unit, count int))
 	ordinal, nextStep, nextUses := 0, 0, 0
 	for nextStep < len(steps) && len(probe) > 0 {
 		var step, head int
-		step, nextStep = steps.IntAt(nextStep)
+		step, nextStep = intAt(steps, nextStep)
 		for ordinal += step; len(probe) > 0 && probe[0].ordinal <= ordinal; probe = probe[1:] {
 			if probe[0].ordinal == ordinal {
 				uses := usage[nextUses:]
 				decodeUses(&uses, func(unit, count int) { visit(probe[0].index, unit, count) })
 			}
 		}
-		head, nextUses = usage.IntAt(nextUses)
+		head, nextUses = intAt(usage, nextUses)
 		nextUses += head >> 1 & -(head & 1) // skips a list, if there is one, without a branch
 	}
+}
+
+// intAt reads the number at offset i of d, and returns the offset after it.
+//
+// A file's steps take one byte or two, too well mixed for the processor to predict
+// a branch between them, so this takes none. With binary.Uvarint in its place, Uses
+// took half as long again over the files of Django.
+func intAt(d store.Decoder, i int) (n, next int) {
+	if i+1 < len(d) {
+		if low, high := int(d[i]), int(d[i+1]); low&high < 0x80 {
+			hasHigh := low >> 7
+			return low&0x7f | high<<7&-hasHigh, i + 1 + hasHigh
+		}
+	}
+	rest := d[min(i, len(d)):]
+	n = rest.Int()
+	return n, len(d) - len(rest)
 }
 
 // A Unit is what scoring needs to know of a definition.
@@ -176,7 +200,8 @@ func (set Phrases) Has(p terms.Phrase) bool {
 	at := func(i int) terms.Phrase {
 		return terms.Phrase(set[3*i])<<16 | terms.Phrase(set[3*i+1])<<8 | terms.Phrase(set[3*i+2])
 	}
-	// Hashes are spread evenly, so the gap to p says how far to jump.
+	// Hashes are spread evenly over 24 bits, so the gap to p says how far to jump.
+	// After a guess and two such corrections, the rest is a short walk.
 	i := int(uint64(p) * uint64(n) >> 24)
 	for range 2 {
 		i = min(max(i+int((int64(p)-int64(at(i)))*int64(n)>>24), 0), n-1)

@@ -10,6 +10,7 @@ import (
 // Defs returns a file's definitions.
 func (s *Segment) Defs(file int) []lang.Def { return decodeDefs(s.part(file, partDefs)) }
 
+// packKind puts a definition's kind, and whether it is a test, into one number.
 func packKind(def lang.Def) int {
 	if def.Test {
 		return int(def.Kind)<<1 | 1
@@ -19,16 +20,17 @@ func packKind(def lang.Def) int {
 
 func unpackKind(n int) (kind lang.Kind, test bool) { return lang.Kind(n >> 1), n&1 != 0 }
 
-// A definition's kind is stored above these flags, which stand for the numbers
-// that most definitions can do without.
+// Each stored definition starts with its packed kind, shifted left past these
+// flags. They say whether numbers follow that most definitions do without.
 const (
-	hasContext = 1 << iota // a parent, or another owner than the one before
-	hasLines               // more than one
+	hasContext = 1 << iota // it has a parent, or another owner than the one before
+	hasLines               // it takes more than one line
 	flagBits   = iota
 )
 
-// encodeDefs stores each definition as it differs from the one before. Names
-// share their starts: a C header may define thousands of one register's bits.
+// encodeDefs stores each definition as it differs from the one before. Of a name
+// it stores only what follows the start that the two share, since a C header may
+// define thousands of names with one long prefix.
 func encodeDefs(defs []lang.Def) []byte {
 	if len(defs) == 0 {
 		return nil

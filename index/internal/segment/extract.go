@@ -12,12 +12,14 @@ import (
 // An Embedder maps text to a vector of unit length, or to nil.
 type Embedder interface{ Embed(text string) []float32 }
 
+// counters are reused because each remembers the words that it has split and
+// stemmed.
 var counters = sync.Pool{New: func() any { return new(terms.Counter) }}
 
 // Extract parses text and encodes its facts. The embedder may be nil.
 func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures, Content) {
 	facts := language.Extract(text)
-	written := language.IsCode() || language.IsProse() // rather than data
+	isCodeOrProse := language.IsCode() || language.IsProse() // data has no phrases or vectors
 	m := Measures{Size: int32(len(text)), Incomplete: facts.Incomplete}
 	counter := counters.Get().(*terms.Counter)
 	defer counters.Put(counter)
@@ -25,7 +27,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 	source := string(text)
 	tokens := make([]int, len(facts.Defs)+1)
 	for _, s := range spans(facts.Defs, len(source)) {
-		n := counter.Add(source[s.start:s.end], terms.Body, int32(s.unit), written)
+		n := counter.Add(source[s.start:s.end], terms.Body, int32(s.unit), isCodeOrProse)
 		tokens[s.unit] += n
 		m.Tokens += int32(n)
 	}
@@ -55,12 +57,13 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 		partDefs: encodeDefs(facts.Defs), partLinks: facts.Links,
 		partUsage: usage, partUnits: units, partPhrases: packed,
 	}
-	if embedder != nil && written {
+	if embedder != nil && isCodeOrProse {
 		c.parts[partVectors] = embedUnits(source, facts.Defs, embedder)
 	}
 	return m, c
 }
 
+// A span is a run of bytes that belongs to one unit.
 type span struct{ start, end, unit int }
 
 // spans cuts a text into runs, each of the innermost definition that holds it.
@@ -89,9 +92,12 @@ func spans(defs []lang.Def, size int) []span {
 }
 
 // maxEmbedded is how many bytes of a unit are embedded. A static model averages
-// its tokens, so more text only blurs the name and the doc comment.
+// its tokens, so more text only blurs the name and the doc comment. The number
+// was chosen by eye.
 const maxEmbedded = 1500
 
+// embedUnits encodes a vector for the start of the file, and one for each
+// definition that is not a variable or a constant.
 func embedUnits(source string, defs []lang.Def, embedder Embedder) []byte {
 	var vectors store.Encoder
 	add := func(unit, start, end int) {

@@ -15,30 +15,35 @@ import (
 // Names lists, in lower case, names that a segment's files have or define.
 type Names struct {
 	text store.List       // sorted
-	hits store.PackedList // parallel to text
+	hits store.PackedList // for each name of text, its definitions
 	// trigrams has a row for each hash of a trigram, with a bit for each group of
 	// names that has it. A substring search reads the rows of its own trigrams,
 	// and then only the groups that are in all of them.
 	trigrams *store.Section
 }
 
+// The shape of the trigram filter, which costs four bytes for each name. Both
+// numbers were chosen by eye.
 const (
-	groupSize   = 16
-	trigramRows = 512
+	groupSize   = 16 // names that share a bit
+	rowBits     = 9
+	trigramRows = 1 << rowBits
 )
 
 // rowsOf yields the row of each trigram of name.
 func rowsOf(name string) iter.Seq[int] {
+	const goldenRatio = 0x9e3779b1 // the usual factor of multiplicative hashing
 	return func(yield func(int) bool) {
 		for i := 0; i+3 <= len(name); i++ {
-			if !yield(int((uint32(name[i]) | uint32(name[i+1])<<8 | uint32(name[i+2])<<16) * 0x9e3779b1 >> 23)) {
+			trigram := uint32(name[i]) | uint32(name[i+1])<<8 | uint32(name[i+2])<<16
+			if !yield(int(trigram * goldenRatio >> (32 - rowBits))) {
 				return
 			}
 		}
 	}
 }
 
-// rowSize returns the bytes in a row, which is whole words.
+// rowSize returns the bytes in a row, rounded up to whole 64-bit words.
 func rowSize(names int) int { return (names + 64*groupSize - 1) / (64 * groupSize) * 8 }
 
 // A Hit is one definition of a name.
@@ -46,11 +51,13 @@ type Hit struct {
 	File, Def int
 	Kind      lang.Kind
 	Test      bool
-	Capitals  uint8
+	Capitals  uint8 // see the function Capitals
 }
 
-// Capitals has bit i set if byte i from the end of name is a capital letter. It
-// covers seven bytes, and so takes one to store.
+// Capitals has bit i set if byte i from the end of name is a capital letter.
+// Names are listed in lower case, and this lets a search rule out a suffix in the
+// wrong case without decoding the file. It covers seven bytes, which fit a
+// one-byte varint.
 func Capitals(name string) (mask uint8) {
 	for i := range min(len(name), 7) {
 		if c := name[len(name)-1-i]; 'A' <= c && c <= 'Z' {

@@ -1,12 +1,14 @@
 // Package segment is the stored form of a set of files' facts.
 //
 // A segment is immutable and laid out for the questions asked of it. It does
-// not know which of its files are current: that is a snapshot's business.
+// not know which of its files are current: package index keeps track of that.
 package segment
 
 import (
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"sextant/index/files"
 	"sextant/index/internal/postings"
@@ -30,11 +32,17 @@ type File struct {
 	Measures
 }
 
+// Weight estimates what the file costs to keep, in bytes of text.
+func (f *File) Weight() int64 {
+	const overhead = 256 // for its path and its row in the table; chosen by eye
+	return int64(f.Size) + overhead
+}
+
 // Measures are the part of a File that depends on its text and language alone.
 type Measures struct {
-	Size       int32
-	Tokens     int32
-	NameTokens int32
+	Size       int32  // of the text, in bytes
+	Tokens     int32  // the number of terms in the text
+	NameTokens int32  // the number of terms in the names that it defines
 	Incomplete string // lang.Facts.Incomplete
 }
 
@@ -44,14 +52,23 @@ type Doc struct {
 	Content
 }
 
-// A Segment reads the image that Build made. Use it under store.Guard.
+// A Segment reads the image that Build made. Use it under store.Guard, and only
+// while holding a reference to Stored.
 type Segment struct {
-	Files []File // by path
+	// Stored is the cache file that the segment is read from.
+	Stored *store.File
+	// Files are sorted by path. Methods name a file by its index here.
+	Files []File
+	// Weight is the sum of the weights of Files.
+	Weight int64
+	// Table gives the files that have a term.
 	postings.Table
 	// Names has each definition by its own name, and Dotted by its qualified name
 	// if that has a dot in it. The hits of Paths give only a file.
 	Names, Dotted, Paths Names
-	parts                store.List // numParts items a file
+
+	parts  store.List              // numParts items for each file
+	byHash func() map[uint64][]int // built on the first call
 }
 
 // Build lays docs out as a segment. It sorts them by path.
@@ -107,9 +124,10 @@ func saveFiles(image store.Image, docs []Doc) {
 // steps through the dictionary, which is far shorter than their hashes.
 func savePostings(image store.Image, docs []Doc) []store.Encoder {
 	var builder postings.Builder
+	const termsOfPath = 16 // a guess, to make room
 	total := 0
 	for _, doc := range docs {
-		total += len(doc.terms) + 16
+		total += len(doc.terms) + termsOfPath
 	}
 	builder.Grow(total)
 	var counter terms.Counter
@@ -144,6 +162,8 @@ func savePostings(image store.Image, docs []Doc) []store.Encoder {
 	return ordinals
 }
 
+// countPath counts the words of a path without its extension, and the file's name
+// as a whole, with its extension and without.
 func countPath(counter *terms.Counter, path string) {
 	base := path[strings.LastIndexByte(path, '/')+1:]
 	counter.AddTerm(BaseTerm(base))
@@ -161,20 +181,33 @@ func BaseTerm(base string) terms.Term { return terms.Exact(strings.ToLower(base)
 // KeyTerm returns the term of the files whose lang.Facts have key.
 func KeyTerm(key string) terms.Term { return terms.Exact(key).In(terms.Key) }
 
-// Open reads the table of files, and nothing else.
+// Open decodes the table of files, and nothing else. It takes no reference to f.
 func Open(f *store.File) (s *Segment, err error) {
 	err = store.Guard(func() error {
 		s = &Segment{
-			Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"),
+			Stored: f, Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"),
 			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"), Paths: openNames(f, "lower-paths"),
 		}
 		return nil
 	})
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	for i := range s.Files {
+		s.Weight += s.Files[i].Weight()
+	}
+	s.byHash = sync.OnceValue(func() map[uint64][]int {
+		byHash := make(map[uint64][]int, len(s.Files))
+		for i := range s.Files {
+			byHash[s.Files[i].Hash] = append(byHash[s.Files[i].Hash], i)
+		}
+		return byHash
+	})
+	return s, nil
 }
 
 func loadFiles(f *store.File) []File {
-	paths := string(f.Section("paths").All()) // a copy, as paths outlive the mapping
+	paths := string(f.Section("paths").All()) // a copy, as paths are used after the file is unmapped
 	d := store.Decoder(f.Section("files").All())
 	all := make([]File, d.Int())
 	for i := range all {
@@ -192,19 +225,18 @@ func loadFiles(f *store.File) []File {
 
 // Find returns the index of the file at path, or where it would be.
 func (s *Segment) Find(path string) (int, bool) {
-	lo, hi := 0, len(s.Files)
-	switch { // a cold index gives each segment its own range of paths
-	case hi == 0 || path < s.Files[0].Path:
+	// A first index gives each segment its own range of paths, so most segments
+	// need no search.
+	n := len(s.Files)
+	switch {
+	case n == 0 || path < s.Files[0].Path:
 		return 0, false
-	case path > s.Files[hi-1].Path:
-		return hi, false
+	case path > s.Files[n-1].Path:
+		return n, false
 	}
-	for lo < hi {
-		if mid := (lo + hi) / 2; s.Files[mid].Path < path {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	return lo, s.Files[lo].Path == path
+	i := sort.Search(n, func(i int) bool { return s.Files[i].Path >= path })
+	return i, s.Files[i].Path == path
 }
+
+// WithHash returns the files whose text has the given hash.
+func (s *Segment) WithHash(hash uint64) []int { return s.byHash()[hash] }

@@ -129,6 +129,21 @@ func checkNames(t *testing.T, s *Segment, part string) {
 	same(t, "names containing "+part, want, got)
 }
 
+func FuzzIntAt(f *testing.F) {
+	for _, n := range []int{0, 127, 128, 1<<14 - 1, 1 << 14, -1} {
+		f.Add(n, 0)
+		f.Add(n, 300)
+	}
+	f.Fuzz(func(t *testing.T, a, b int) {
+		var e store.Encoder
+		e.Int(a)
+		e.Int(b)
+		first, next := intAt(store.Decoder(e), 0)
+		second, end := intAt(store.Decoder(e), next)
+		same(t, "the numbers and their end", []int{a, b, len(e)}, []int{first, second, end})
+	})
+}
+
 func TestAUnitLeavesOutItsMembers(t *testing.T) {
 	s := open(t, Build([]Doc{newDoc("a.py", cart, nil)}))
 	got := map[int]int{}

@@ -2,7 +2,8 @@ package store
 
 import "encoding/binary"
 
-// An Encoder appends values in the form that a Decoder reads.
+// An Encoder appends values in the form that a Decoder reads: the varints and
+// little-endian words of encoding/binary.
 type Encoder []byte
 
 // Int appends a number, in few bytes if it is small and not negative.
@@ -23,45 +24,18 @@ func (e *Encoder) String(s string) {
 	*e = append(*e, s...)
 }
 
-// A Decoder is the bytes that are still to be read. Use it under Guard, where
-// running out of them counts as damage.
+// A Decoder is the bytes that are still to be read. Running out of them counts as
+// damage, so use it under [Guard].
 type Decoder []byte
 
 // Int reads what Encoder.Int wrote.
 func (d *Decoder) Int() int {
-	if b := *d; len(b) > 0 && b[0] < 0x80 {
-		*d = b[1:]
-		return int(b[0])
-	}
-	return d.longInt()
-}
-
-func (d *Decoder) longInt() int {
 	n, size := binary.Uvarint(*d)
 	if size <= 0 {
 		panic(damage("bad number"))
 	}
 	*d = (*d)[size:]
 	return int(n)
-}
-
-// IntAt reads the number at offset i, and returns the offset after it. It is Int
-// for long runs, in which numbers of one and two bytes are too well mixed for a
-// branch between them to be predicted.
-func (d Decoder) IntAt(i int) (n, next int) {
-	if i+1 < len(d) {
-		if a, b := int(d[i]), int(d[i+1]); a&b < 0x80 {
-			long := a >> 7
-			return a&0x7f | b<<7&-long, i + 1 + long
-		}
-	}
-	return d.longIntAt(i)
-}
-
-func (d Decoder) longIntAt(i int) (n, next int) {
-	rest := d[min(i, len(d)):]
-	n = rest.longInt()
-	return n, len(d) - len(rest)
 }
 
 // Take reads n bytes, without copying them.

@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -25,6 +26,10 @@ import (
 // writer died.
 const TempSuffix = ".tmp"
 
+// lockTimeout keeps bbolt from waiting for ever on a file's lock. No Sextant
+// process holds one that excludes another, so any short time will do.
+const lockTimeout = time.Second
+
 var (
 	bucketName  = []byte("sections")
 	contentsKey = []byte("\x00contents")
@@ -33,16 +38,29 @@ var (
 // An Image is the content of a file, by section name.
 type Image map[string][]byte
 
-// A File is an open set of sections, mapped from disk or held in memory.
+// A File is an open set of sections, mapped from disk or held in memory. It is
+// safe for concurrent use. Its users share it by counting references: whoever
+// opens or retains it must release it, and the last release unmaps it.
 type File struct {
+	path     string
 	sections map[string]*Section
-	db       *bolt.DB
-	tx       *bolt.Tx
+	refs     atomic.Int32
+
+	// The sections point into the memory of db, which stays mapped while tx is
+	// open. Both are nil for a file in memory.
+	db *bolt.DB
+	tx *bolt.Tx
+}
+
+func newFile(path string) *File {
+	f := &File{path: path, sections: map[string]*Section{}}
+	f.Retain()
+	return f
 }
 
 // InMemory returns a File that reads straight from image.
 func InMemory(image Image) *File {
-	f := &File{sections: make(map[string]*Section, len(image))}
+	f := newFile("")
 	for name, data := range image {
 		f.sections[name] = &Section{data: data}
 	}
@@ -67,13 +85,14 @@ func Write(path string, image Image) (err error) {
 	if err := temp.Close(); err != nil {
 		return err
 	}
+	// Growing the mapping in mid-transaction would copy every value, so it starts
+	// with room for the data and a generous guess at bbolt's own pages.
 	size := 1 << 16
 	for _, data := range image {
 		size += len(data) + len(data)/8
 	}
-	// Remapping in mid-transaction would copy every value.
 	db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{
-		Timeout: time.Second, NoSync: true, NoGrowSync: true, InitialMmapSize: size,
+		Timeout: lockTimeout, NoSync: true, NoGrowSync: true, InitialMmapSize: size,
 	})
 	if err != nil {
 		return err
@@ -111,19 +130,20 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{sections: map[string]*Section{}}
+	f := newFile(path)
 	if err := f.load(handle); err != nil {
-		_ = f.Close()
+		f.Release()
 		_ = handle.Close() // bbolt leaves it open, and locked, when it panics
 		return nil, fmt.Errorf("%w: %s: %v", ErrDamaged, path, err)
 	}
 	return f, nil
 }
 
+// load maps the file and reads its table of contents.
 func (f *File) load(handle *os.File) (err error) {
 	defer panicOnFault()()
 	defer func() {
-		if r := recover(); r != nil { // bbolt trusts its pages
+		if r := recover(); r != nil { // bbolt panics on a page that makes no sense
 			err = fmt.Errorf("%v", r)
 		}
 	}()
@@ -133,7 +153,7 @@ func (f *File) load(handle *os.File) (err error) {
 	}
 	f.db, err = bolt.Open(handle.Name(), 0, &bolt.Options{
 		ReadOnly: true,
-		Timeout:  time.Second,
+		Timeout:  lockTimeout,
 		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return handle, nil },
 	})
 	if err != nil {
@@ -186,13 +206,21 @@ func (f *File) Verify() error {
 	})
 }
 
-// Close unmaps the file. No slice of its sections may be used afterwards.
-func (f *File) Close() error {
-	if f.db == nil {
-		return nil
+// Path returns where the file was opened, or "" if it is only in memory.
+func (f *File) Path() string { return f.path }
+
+// Retain takes another reference. The caller must know that one is still held.
+func (f *File) Retain() { f.refs.Add(1) }
+
+// Release gives a reference up. After the last one, no slice of the file's
+// sections may be used.
+func (f *File) Release() {
+	if f.refs.Add(-1) > 0 || f.db == nil {
+		return
 	}
+	// Nothing was written, so a failure loses nothing.
 	if f.tx != nil {
-		_ = f.tx.Rollback() // a read-only transaction has nothing to lose
+		_ = f.tx.Rollback()
 	}
-	return f.db.Close()
+	_ = f.db.Close()
 }

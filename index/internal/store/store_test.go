@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,7 +42,7 @@ func open(t testing.TB, path string) *File {
 	t.Helper()
 	f, err := Open(path)
 	must(t, err)
-	t.Cleanup(func() { must(t, f.Close()) })
+	t.Cleanup(f.Release)
 	return f
 }
 
@@ -67,6 +66,19 @@ func TestReadsWhatWasWritten(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
 		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestAFileStaysMappedUntilItsLastRelease(t *testing.T) {
+	path, _ := write(t, sample())
+	f, err := Open(path)
+	must(t, err)
+	f.Retain()
+	f.Release()
+	must(t, compare(t, f, sample()))
+	f.Release()
+	if _, err := f.db.Begin(false); err == nil {
+		t.Error("the file is still open")
 	}
 }
 
@@ -145,7 +157,7 @@ func FuzzDamage(f *testing.F) {
 		file, err := Open(path)
 		if err == nil {
 			err = compare(t, file, image)
-			must(t, file.Close())
+			file.Release()
 		}
 		if err != nil && !errors.Is(err, ErrDamaged) {
 			t.Errorf("got %v, want ErrDamaged", err)
@@ -174,9 +186,6 @@ func FuzzCoding(f *testing.F) {
 			})
 		}
 		must(t, read(Decoder(e)))
-		if got, next := Decoder(e).IntAt(0); got != n || len(e)-next != 8+2*len(binary.AppendUvarint([]byte(text), uint64(len(text)))) {
-			t.Errorf("IntAt read %d up to byte %d, want %d", got, next, n)
-		}
 		if err := read(Decoder(e[:hash%uint64(len(e))])); !errors.Is(err, ErrDamaged) {
 			t.Errorf("a record that is cut short: got %v", err)
 		}
