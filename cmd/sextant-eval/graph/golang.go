@@ -1,15 +1,19 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 
 	"sextant/engine/definition"
 	"sextant/index"
@@ -19,28 +23,27 @@ import (
 
 // A goCheck holds the files that both the index and the Go build have.
 type goCheck struct {
-	s        *index.Snapshot
-	fset     *token.FileSet
-	root     string
-	packages map[string]*goPackage
-	files    []goFile
+	s     *index.Snapshot
+	fset  *token.FileSet
+	root  string
+	files []goFile
 }
 
 type goFile struct {
 	id     index.FileID
-	pkg    *goPackage
+	pkg    *packages.Package
 	syntax *ast.File
 }
 
 func checkGo(s *index.Snapshot, _ []string) error {
 	c := &goCheck{s: s, fset: token.NewFileSet(), root: s.Root().Dir}
-	own, all, err := loadGo(c.root, c.fset)
+	own, err := loadGo(c.root, c.fset)
 	if err != nil {
 		return err
 	}
 	byPath := map[string]goFile{}
 	for _, p := range own {
-		for _, syntax := range p.syntax {
+		for _, syntax := range p.Syntax {
 			if id, ok := c.fileAt(syntax.Pos()); ok {
 				byPath[s.Path(id)] = goFile{id, p, syntax}
 			}
@@ -49,10 +52,22 @@ func checkGo(s *index.Snapshot, _ []string) error {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		c.files = append(c.files, byPath[path])
 	}
-	c.packages = all
 	c.checkImports()
 	c.checkCalls()
 	return c.checkDefinitions()
+}
+
+// loadGo type-checks the packages under dir from source, with their tests, for
+// this platform and without cgo.
+func loadGo(dir string, fset *token.FileSet) ([]*packages.Package, error) {
+	own, err := packages.Load(&packages.Config{
+		Mode: packages.LoadAllSyntax, Tests: true,
+		Dir: dir, Env: append(os.Environ(), "CGO_ENABLED=0"), Fset: fset,
+	}, "./...")
+	if err == nil && packages.PrintErrors(own) > 0 {
+		err = errors.New("the packages do not compile")
+	}
+	return own, err
 }
 
 func (c *goCheck) relative(path string) string {
@@ -116,7 +131,7 @@ func (c *goCheck) checkImports() {
 			}
 		}
 		for _, spec := range f.syntax.Imports {
-			dir := c.relative(f.pkg.imported(c.packages, strings.Trim(spec.Path.Value, "\"`")).Dir)
+			dir := c.relative(f.pkg.Imports[strings.Trim(spec.Path.Value, "\"`")].Dir)
 			add(want, lang.Dir(strings.TrimPrefix(dir+"/", "./")))
 		}
 		for _, to := range graph.Of(c.s).Imports(f.id) {
@@ -146,7 +161,7 @@ func (c *goCheck) checkCalls() {
 			}
 			for n := range ast.Preorder(function) {
 				if call, ok := n.(*ast.CallExpr); ok {
-					object := f.pkg.info.Uses[calledName(call.Fun)]
+					object := f.pkg.TypesInfo.Uses[calledName(call.Fun)]
 					_, isConversion := object.(*types.TypeName)
 					if to, ok := c.siteOfObject(object); ok && !isConversion {
 						want.add(c.site(f.id, c.offset(function.Name.Pos()), function.Name.Name), to)
@@ -172,6 +187,7 @@ func calledName(callee ast.Expr) *ast.Ident {
 	return nil
 }
 
+// sampleSize is how many identifiers are asked about. It was chosen by eye.
 const sampleSize = 1000
 
 // checkDefinitions asks what the server would answer for a sample of all
@@ -199,9 +215,9 @@ func (c *goCheck) checkDefinitions() error {
 		if err != nil {
 			return err
 		}
-		object, used := id.file.pkg.info.Uses[id.name]
+		object, used := id.file.pkg.TypesInfo.Uses[id.name]
 		if !used {
-			object = id.file.pkg.info.Defs[id.name]
+			object = id.file.pkg.TypesInfo.Defs[id.name]
 		}
 		want, isNode := c.siteOfObject(object)
 		var got []string

@@ -62,7 +62,7 @@ func run(check func(*index.Snapshot, []string) error, dir string, args []string)
 	if err != nil {
 		return err
 	}
-	w := index.Open(root, index.Options{CacheDir: cache, MaxFileSize: 1 << 20})
+	w := index.Open(root, index.Options{CacheDir: cache})
 	defer func() { err = errors.Join(err, w.Close(), os.RemoveAll(cache)) }()
 	if _, err := w.Refresh(context.Background()); err != nil {
 		return err

@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-// commandRuns is how many runs a command's median is taken from.
+// commandRuns is how many runs a command's median is taken from. It was chosen by
+// eye, as were the other counts of runs and samples in this package.
 const commandRuns = 21
 
 func (b *bench) coldIndex() error {

@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-// settle is how long a server is left alone before it counts as idle.
+// settle is how long a server is left alone before it counts as idle. It must be
+// longer than the server waits before it gives memory back.
 const settle = 5 * time.Second
 
 func (b *bench) idleAfterWork() error {
@@ -47,7 +48,8 @@ func (b *bench) sleep(d time.Duration) {
 	}
 }
 
-// endurance looks each edit up. Now and then it saves the file and asks a goal.
+// endurance checks that memory does not grow over many edits. It looks each edit
+// up, and now and then saves the file and asks a goal.
 func (b *bench) endurance() error {
 	const parts = 10
 	saveEvery := max(min(b.Edits/parts, 50), 1)

@@ -85,7 +85,8 @@ func (b *bench) editThenLookup() error {
 		duration(took), took.Seconds()/percentile(parses, 50).Seconds(), "parsing it", 4)
 }
 
-// earlyAnswer counts from the start of the process.
+// earlyAnswer times the first goal of a server with no index, from the start of
+// its process.
 func (b *bench) earlyAnswer() error {
 	var times []time.Duration
 	for run := range 5 {

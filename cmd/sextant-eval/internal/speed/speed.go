@@ -1,5 +1,6 @@
 // Package speed measures the sextant program from outside, as a shell and an
-// editor would run it.
+// editor would run it. Each row has a limit, which is a target set for the
+// project. docs/performance.md gives the method and the limits.
 package speed
 
 import (
@@ -19,6 +20,7 @@ import (
 
 // Options say what to measure.
 type Options struct {
+	// Program is the sextant binary.
 	Program string
 	// Rows are among those of [Rows]. The default is all.
 	Rows []string
@@ -26,6 +28,7 @@ type Options struct {
 	CacheDir string
 	// Goals are whole texts. By default they are drawn from the workspace.
 	Goals []string
+	// Edits is how many edits the row "endurance" makes.
 	Edits int
 }
 
@@ -59,7 +62,7 @@ func Rows() (names []string) {
 	return names
 }
 
-// A bench is one run. Its functions measure when they are first called.
+// A bench is one run of the rows.
 type bench struct {
 	Options
 	ctx    context.Context
@@ -67,9 +70,11 @@ type bench struct {
 	temp   string
 	corpus *corpus
 
-	scan   func() (time.Duration, error)
-	cold   func() (usage, error)
-	shared *server // of the rows that need a running one
+	// scan and cold measure on their first call, and several rows share the result.
+	scan func() (time.Duration, error)
+	cold func() (usage, error)
+	// shared is the server of the rows that need a running one, or nil.
+	shared *server
 }
 
 // Run measures the workspace at dir, and prints each row as it gets it.
@@ -119,6 +124,7 @@ func Run(ctx context.Context, dir string, opts Options, out io.Writer) (err erro
 // largeCorpus is the number of files from which the second of two limits applies.
 const largeCorpus = 30_000
 
+// limit picks a row's limit by the size of the workspace.
 func (b *bench) limit(small, large float64) float64 {
 	if len(b.corpus.files) >= largeCorpus {
 		return large
