@@ -3,7 +3,7 @@
 //
 // A Model2Vec model is a WordPiece vocabulary and a table with one vector per
 // token. The vector of a text is the mean of its tokens' vectors, so there is
-// no network to run and a whole repository is embedded in seconds.
+// no neural network to run and a whole repository is embedded in seconds.
 package embed
 
 import (
@@ -32,14 +32,15 @@ const (
 
 var modelFiles = []string{configFile, tokenizerFile, tableFile}
 
-// defaultMaxTokens is how much of a text counts, unless the model says otherwise.
+// defaultMaxTokens is how many tokens of a text count, unless the model says
+// otherwise. It is the default of the model2vec package.
 const defaultMaxTokens = 512
 
 // A Model embeds text. It is safe for concurrent use.
 type Model struct {
 	name, id  string
-	table     *table // points into a mapping that lives as long as the Model
-	tokenizer func() (*tokenizer, error)
+	table     *table                     // points into a mapping that lives as long as the Model
+	tokenizer func() (*tokenizer, error) // parses the vocabulary on its first call
 }
 
 // ErrBadFolder is wrapped by the errors of [Load].
@@ -135,7 +136,7 @@ func (m *Model) Embed(text string) (vector []float32) {
 			vector = nil
 		}
 	}()
-	defer runtime.KeepAlive(m)
+	defer runtime.KeepAlive(m) // the table is unmapped once m is collected
 
 	// Code repeats itself, so add each distinct token once, times its count.
 	ids := m.Tokens(text)
@@ -149,11 +150,11 @@ func (m *Model) Embed(text string) (vector []float32) {
 		m.table.add(sum, int(ids[0]), float32(n))
 		ids = ids[n:]
 	}
-	return unit(sum)
+	return toUnitLength(sum)
 }
 
-// unit scales v to length 1. It returns nil if v has no direction.
-func unit(v []float32) []float32 {
+// toUnitLength scales v to length 1. It returns nil if v has no direction.
+func toUnitLength(v []float32) []float32 {
 	var squares float64
 	for _, x := range v {
 		squares += float64(x) * float64(x)

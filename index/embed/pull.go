@@ -21,6 +21,9 @@ import (
 // the server does not say.
 type Progress func(file string, done, total int64)
 
+// maxSilence is how long a server may send nothing. It was chosen by eye.
+const maxSilence = time.Minute
+
 // Pull downloads and installs the model called name, from Hugging Face or from
 // the mirror in HF_ENDPOINT, through the proxy that the environment names. If
 // it fails, whatever was installed before stays as it was. progress may be nil.
@@ -29,7 +32,7 @@ func (s Store) Pull(ctx context.Context, name string, progress Progress) (*Model
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, errors.New("HF_ENDPOINT must be an http:// or https:// address")
 	}
-	d := download{base: endpoint.JoinPath(name, "resolve", "main"), progress: progress, patience: time.Minute}
+	d := download{base: endpoint.JoinPath(name, "resolve", "main"), progress: progress, maxSilence: maxSilence}
 	m, err := s.install(name, func(w io.Writer, file string) error { return d.fetch(ctx, w, file) })
 	if err != nil && !errors.Is(err, ErrBadName) {
 		err = fmt.Errorf("cannot pull %s from %s: %w", name, endpoint.Host, err)
@@ -39,20 +42,21 @@ func (s Store) Pull(ctx context.Context, name string, progress Progress) (*Model
 
 // A download fetches the files of one model.
 type download struct {
-	base     *url.URL
-	progress Progress
-	patience time.Duration // how long the server may stay silent
-	commit   string        // the revision of the files so far
+	base       *url.URL
+	progress   Progress
+	maxSilence time.Duration
+	commit     string // the revision of the files so far
 }
 
+// fetch is get, given up when the server stays silent for too long.
 func (d *download) fetch(ctx context.Context, w io.Writer, file string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(d.patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", d.patience)) })
+	watchdog := time.AfterFunc(d.maxSilence, func() { cancel(fmt.Errorf("the server sent nothing for %v", d.maxSilence)) })
 	defer watchdog.Stop()
 
 	err := d.get(ctx, w, file, func(done, total int64) {
-		watchdog.Reset(d.patience)
+		watchdog.Reset(d.maxSilence)
 		if d.progress != nil {
 			d.progress(file, done, total)
 		}

@@ -35,7 +35,7 @@ func TestReference(t *testing.T) {
 	for _, c := range cases {
 		if got := m.Tokens(c.Text); !slices.Equal(got, c.IDs) {
 			t.Errorf("%.80q has the %d ids %v, want the %d ids %v", c.Text, len(got), got, len(c.IDs), c.IDs)
-		} else if want := unit(c.Vector); want != nil {
+		} else if want := toUnitLength(c.Vector); want != nil {
 			var cosine float64
 			for i, x := range m.Embed(c.Text) {
 				cosine += float64(x) * float64(want[i])

@@ -35,6 +35,7 @@ func NewStore(cacheDir string) Store { return Store{filepath.Join(cacheDir, "mod
 
 const recordFile = "current.json"
 
+// A record names the current download of a model.
 type record struct {
 	Name   string `json:"name"`
 	Folder string `json:"folder"`
@@ -191,6 +192,8 @@ func (s Store) install(name string, fetch func(w io.Writer, file string) error) 
 	return openInstalled(home)
 }
 
+// stage fetches a model's files into dir, checks them, and renames a record of
+// them into the folder above.
 func stage(name, dir string, fetch func(w io.Writer, file string) error) error {
 	for _, file := range modelFiles {
 		path := filepath.Join(dir, file)
@@ -228,8 +231,8 @@ func writeFile(path string, write func(io.Writer) error) error {
 	return errors.Join(err, f.Close())
 }
 
-// sweep removes the replaced download and those that were abandoned. A recent
-// folder may belong to a pull that is still running.
+// sweep removes the replaced download and those that were abandoned. A folder
+// less than a day old may belong to a pull that is still running.
 func sweep(home, current, previous string) {
 	entries, _ := os.ReadDir(home)
 	for _, entry := range entries {

@@ -145,7 +145,7 @@ func TestSilentServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := download{base: base, patience: time.Millisecond}
+	d := download{base: base, maxSilence: time.Millisecond}
 	wantError(t, d.fetch(t.Context(), io.Discard, tableFile), "sent nothing")
 }
 

@@ -24,10 +24,10 @@ type tokenizer struct {
 
 	size         int    // one more than the highest id
 	unknown      int32  // the id of [UNK], or -1
-	continuation string // "##"
-	maxWordRunes int
+	continuation string // what starts a token that goes on with a word, usually "##"
+	maxWordRunes int    // a longer word is unknown
 	maxTokens    int
-	maxRunes     int // Model2Vec cuts a long text before it tokenises it
+	maxRunes     int // where Model2Vec cuts a text: maxTokens times the median length of a token
 }
 
 // tokenizerSpec is the part of tokenizer.json that decides the ids.
@@ -87,7 +87,7 @@ func parseTokenizer(data []byte, maxTokens int) (*tokenizer, error) {
 	var spec tokenizerSpec
 	model := &spec.Model
 	model.Vocabulary = make(vocabulary, len(data)/bytesPerToken)
-	model.Continuation, model.MaxWordRunes = "##", 100
+	model.Continuation, model.MaxWordRunes = "##", 100 // the defaults of WordPiece
 	if err := json.Unmarshal(data, &spec, jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, err
 	}

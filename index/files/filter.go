@@ -18,13 +18,16 @@ type Filter struct {
 	root    Root
 	exclude []string
 
+	// mu guards folders, which holds the rules of every folder asked about so far.
+	// Its keys are prefixes: "" for the root, which is always there, or "dir/".
 	mu      sync.Mutex
-	folders map[string]folderRules // by prefix: "" or "dir/"
+	folders map[string]folderRules
 }
 
+// folderRules say what List does in one folder.
 type folderRules struct {
-	entered    bool
-	inWorkTree bool
+	entered    bool // whether List looks inside; if not, the rest is zero
+	inWorkTree bool // whether the folder is in a git work tree
 	rules      ignoreRules
 }
 
@@ -34,7 +37,7 @@ func NewFilter(ctx context.Context, root Root, exclude []string) *Filter {
 	if root.Git {
 		// The setting is usually absent, which git reports as a failure.
 		if name, err := git.Output(ctx, root.Dir, "config", "--path", "core.excludesFile"); err == nil {
-			rules = rules.with("", readSetting(relativeTo(root.Dir, string(name))))
+			rules = rules.with("", readGitFile(relativeTo(root.Dir, string(name))))
 		}
 	}
 	rules = slices.Concat(rules, repositoryRules(root.Dir, "")).enter(root, "")
@@ -57,6 +60,7 @@ func (f *Filter) AdmitsFolder(dir string) bool {
 	return f.folder(dir + "/").entered
 }
 
+// folder returns the rules for a prefix, and remembers them. The caller holds mu.
 func (f *Filter) folder(prefix string) folderRules {
 	known, ok := f.folders[prefix]
 	if !ok {
@@ -66,6 +70,8 @@ func (f *Filter) folder(prefix string) folderRules {
 	return known
 }
 
+// enter works out the rules of a folder from those of its parent, as
+// [lister.walk] does.
 func (f *Filter) enter(prefix string) folderRules {
 	dir := strings.TrimSuffix(prefix, "/")
 	above, _ := path.Split(dir)
@@ -101,7 +107,7 @@ func (r Root) GitState() []string {
 		filepath.Join(common, "shallow"),
 		filepath.Join(common, "reftable", "tables.list"),
 	}
-	if ref, ok := strings.CutPrefix(strings.TrimSpace(readSetting(head)), "ref: "); ok && filepath.IsLocal(ref) {
+	if ref, ok := strings.CutPrefix(strings.TrimSpace(readGitFile(head)), "ref: "); ok && filepath.IsLocal(ref) {
 		names = append(names, filepath.Join(common, ref))
 	}
 	return names

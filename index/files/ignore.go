@@ -72,23 +72,23 @@ type ignoreRules []rule
 func repositoryRules(dir, prefix string) ignoreRules {
 	var rules ignoreRules
 	if configHome := os.Getenv("XDG_CONFIG_HOME"); configHome != "" {
-		rules = rules.with(prefix, readSetting(filepath.Join(configHome, "git", "ignore")))
+		rules = rules.with(prefix, readGitFile(filepath.Join(configHome, "git", "ignore")))
 	} else if home, err := os.UserHomeDir(); err == nil {
-		rules = rules.with(prefix, readSetting(filepath.Join(home, ".config", "git", "ignore")))
+		rules = rules.with(prefix, readGitFile(filepath.Join(home, ".config", "git", "ignore")))
 	}
 	if repository := gitDir(dir); repository != "" {
-		rules = rules.with(prefix, readSetting(filepath.Join(commonDir(repository), "info", "exclude")))
+		rules = rules.with(prefix, readGitFile(filepath.Join(commonDir(repository), "info", "exclude")))
 	}
 	return rules
 }
 
 // enter adds the .gitignore of the folder prefix, which is "" or "dir/".
 func (rules ignoreRules) enter(root Root, prefix string) ignoreRules {
-	const maxSize = 16 << 20
-	raw, _ := Read(root, prefix+".gitignore", maxSize)
+	raw, _ := Read(root, prefix+".gitignore", maxGitFileSize)
 	return rules.with(prefix, strings.TrimPrefix(string(raw), "\ufeff"))
 }
 
+// with adds the lines of an ignore file that applies to the folder prefix.
 func (rules ignoreRules) with(prefix, ignoreFile string) ignoreRules {
 	rules = slices.Clip(rules) // sibling folders share the parent's rules
 	for line := range strings.Lines(ignoreFile) {
@@ -131,7 +131,8 @@ var toolFolders = sync.OnceValue(func() []string {
 })
 
 // buildFolder is where Cargo, Maven and sbt write. It is also an ordinary word,
-// so a folder of that name needs a second look.
+// so a folder of that name is output only at the root, or where a build
+// tool has left its signs.
 const buildFolder = "target"
 
 // IsToolOutput reports whether the folder dir holds installed packages, caches

@@ -119,8 +119,9 @@ type gitFiles struct {
 	untracked           []string // another repository is one entry, "dir/"
 }
 
-// askGit takes one process in all but the rare work tree that keeps source in
-// a folder with the name of the build folder.
+// askGit lists a work tree without its untracked build folders. That takes one
+// process, and a second in the rare work tree where a folder of that name holds
+// source, whose untracked files are then wanted after all.
 func (l *lister) askGit(ctx context.Context, prefix string) (gitFiles, error) {
 	var found gitFiles
 	dir := l.root.Abs(prefix)
@@ -162,7 +163,7 @@ func (g *gitFiles) read(ctx context.Context, dir string, extra ...string) error 
 		if path, ok := strings.CutPrefix(entry, "? "); ok {
 			g.untracked = append(g.untracked, path)
 		} else if header, path, ok := strings.Cut(entry, "\t"); ok {
-			if strings.HasPrefix(header[1:], " 160000 ") {
+			if strings.HasPrefix(header[1:], " 160000 ") { // the mode of a submodule
 				g.submodules = append(g.submodules, path)
 			} else {
 				g.tracked = append(g.tracked, path)

@@ -76,10 +76,12 @@ func refusal(kind fs.FileMode, size, maxSize int64) Reason {
 	return ""
 }
 
+// stamp returns [Info.Stamp]. A file system's clock moves in ticks, and two writes
+// within one tick get the same times, so those prove nothing until it has passed.
 func (m metadata) stamp(now time.Time) uint64 {
-	tick := 50 * time.Millisecond
+	tick := 50 * time.Millisecond // chosen by eye, above the timer ticks of Linux and Windows
 	if m.changed.Nanosecond() == 0 {
-		tick = 2 * time.Second // a file system that keeps whole seconds
+		tick = 2 * time.Second // a file system that keeps whole seconds; FAT keeps even ones
 	}
 	if now.Sub(m.changed) < tick || now.Sub(m.modified).Abs() < tick {
 		return 0
@@ -107,8 +109,8 @@ type Reader struct {
 	Root    Root
 	MaxSize int64
 
-	prefix  string
-	folder  *os.Root // at prefix
+	prefix  string   // of the last file: "" or "dir/"
+	folder  *os.Root // open at prefix, or nil
 	content bytes.Buffer
 }
 
@@ -153,6 +155,8 @@ func (r *Reader) Read(file string) ([]byte, Reason) {
 	return r.content.Bytes(), ""
 }
 
+// enter makes the folder at prefix the open one. An [os.Root] refuses any link
+// that leads out of it.
 func (r *Reader) enter(prefix string) error {
 	if r.folder != nil && r.prefix == prefix {
 		return nil

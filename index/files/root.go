@@ -97,7 +97,7 @@ func exists(name string) bool {
 // gitDir returns the repository of the work tree whose top is dir, or "".
 func gitDir(dir string) string {
 	repository := filepath.Join(dir, ".git")
-	if link, ok := strings.CutPrefix(readSetting(repository), "gitdir:"); ok {
+	if link, ok := strings.CutPrefix(readGitFile(repository), "gitdir:"); ok {
 		repository = relativeTo(dir, link)
 	}
 	if !exists(filepath.Join(repository, "HEAD")) {
@@ -109,7 +109,7 @@ func gitDir(dir string) string {
 // commonDir returns the repository that a linked work tree shares with the
 // main one. For any other work tree that is its own repository.
 func commonDir(repository string) string {
-	return relativeTo(repository, readSetting(filepath.Join(repository, "commondir")))
+	return relativeTo(repository, readGitFile(filepath.Join(repository, "commondir")))
 }
 
 // relativeTo resolves a name that git wrote in a file of dir.
@@ -124,10 +124,13 @@ func relativeTo(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// readSetting returns the text of one of git's own files, or "".
-func readSetting(name string) string {
-	const maxSize = 16 << 20
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
+// maxGitFileSize bounds what is read of an ignore file, or of another of git's
+// text files. It was chosen by eye, far above any real one.
+const maxGitFileSize = 16 << 20
+
+// readGitFile returns the text of one of git's own files, or "".
+func readGitFile(name string) string {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxGitFileSize {
 		return ""
 	}
 	raw, _ := os.ReadFile(name) // git also carries on without an unreadable one
@@ -146,6 +149,7 @@ func ignoredByGit(top, dir string) bool {
 		return err == nil
 	}
 
+	// Git gave no answer, so read the ignore files on the way down.
 	root, parent := Root{Dir: top}, ""
 	rules := repositoryRules(top, "")
 	for name := range strings.SplitSeq(rel, "/") {

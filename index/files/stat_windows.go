@@ -6,8 +6,8 @@ import (
 	"syscall"
 )
 
-// lstat makes do with the time of the last write and of creation: a change
-// time and a file number would each cost an open handle.
+// lstat uses the time of the last write for the change time, and the time of
+// creation for the identity. The real ones would cost opening the file.
 func lstat(name string) (metadata, error) {
 	info, err := os.Lstat(name)
 	if err != nil {

@@ -36,6 +36,8 @@ func Decode(raw []byte) (text []byte, err error) {
 		return nil, ErrBinary
 	}
 	if !utf8.Valid(text) {
+		// Text in another encoding has hardly any control characters, and random
+		// bytes have one in ten. The limit between them was chosen by eye.
 		if countControls(head) > len(head)/32+1 {
 			return nil, ErrBinary
 		}
@@ -68,6 +70,8 @@ func repairLatin1(data []byte) []byte {
 	return text
 }
 
+// replaceLoneCR turns each carriage return that no line feed follows into a line
+// feed. It copies text only if there is one.
 func replaceLoneCR(text []byte) []byte {
 	copied := false
 	for i := 0; ; {
@@ -85,8 +89,9 @@ func replaceLoneCR(text []byte) []byte {
 	}
 }
 
-// Minified reports whether a program has packed the text into lines that are
-// too long to read.
+// Minified reports whether a program has packed the text into lines that are too
+// long to read. The formats that are often minified have a lower limit on the
+// average line. The limits were chosen by eye.
 func Minified(file string, text []byte) bool {
 	file = strings.ToLower(file)
 	c, ext := lang.AllConventions(), path.Ext(file)

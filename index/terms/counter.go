@@ -11,18 +11,21 @@ import (
 // it has met, since splitting and stemming cost far more than a lookup. It is
 // not safe for concurrent use. The zero value is ready.
 type Counter struct {
-	words      table[span]  // by the hash of a word
-	stems      table[Term]  // by the hash of a part
-	indexes    table[int32] // into tallies, by term
-	expansions []int32      // each word's terms, as indexes into tallies
-	tallies    []tally
-	id         identifier
-	terms      []Term
+	// What is remembered from one text to the next.
+	tallies    []tally          // one for each term that has been met
+	indexes    hashTable[int32] // from a term to its index in tallies
+	expansions []int32          // the terms of each word, as indexes into tallies
+	words      hashTable[span]  // from the hash of a word to its run of expansions
+	stems      hashTable[Term]  // from the hash of a word's part to its term
 
-	seen    []int32 // the tallies of the current text
+	// What has been counted since the last Flush.
+	seen    []int32 // indexes of the tallies that have uses
 	uses    []use
 	phrases []Phrase
 
+	// Scratch space, kept so that counting allocates nothing.
+	id          identifier
+	terms       []Term
 	found       []tally
 	termOrder   hashSorter[tally]
 	phraseOrder hashSorter[Phrase]
@@ -37,16 +40,19 @@ type tally struct {
 	first, last int32 // indexes into uses; first is -1 until the term is seen
 }
 
+// A use is a link in the chain of a tally.
 type use struct {
 	Use
-	next int32
+	next int32 // an index into Counter.uses, or -1
 }
 
 // A Use says how often a term occurs in one unit of a text. What a unit is, is
 // up to the caller.
 type Use struct{ Unit, Count int32 }
 
-// maxRemembered bounds a Counter's memory on trees with millions of names.
+// maxRemembered is how many terms or stems a Counter holds before it forgets
+// them. It bounds the memory on trees with millions of names, and was chosen by
+// eye.
 const maxRemembered = 150_000
 
 // Add counts the words of text towards a unit and field, and returns how many
@@ -98,7 +104,7 @@ func (c *Counter) Flush(visit func(t Term, uses []Use)) []Phrase {
 		}
 		visit(t.term, uses)
 	}
-	phrases := slices.Compact(c.phraseOrder.sort(c.phrases, func(p Phrase) uint64 { return uint64(p) << 40 }))
+	phrases := slices.Compact(c.phraseOrder.sort(c.phrases, func(p Phrase) uint64 { return uint64(p) << (64 - phraseBits) }))
 	c.seen, c.uses, c.phrases = c.seen[:0], c.uses[:0], c.phrases[:0]
 	if len(c.tallies) > maxRemembered {
 		c.words.clear()
@@ -108,6 +114,7 @@ func (c *Counter) Flush(visit func(t Term, uses []Use)) []Phrase {
 	return phrases
 }
 
+// count adds one use in unit to tally i.
 func (c *Counter) count(i, unit int32) {
 	t := &c.tallies[i]
 	next := int32(len(c.uses))
@@ -125,6 +132,7 @@ func (c *Counter) count(i, unit int32) {
 	c.uses = append(c.uses, use{Use{unit, 1}, -1})
 }
 
+// lookup returns the tallies of a word's terms, with the whole word's first.
 func (c *Counter) lookup(word string) []int32 {
 	s, known := c.words.at(xxh3.HashString(word))
 	if !known {
@@ -139,6 +147,7 @@ func (c *Counter) lookup(word string) []int32 {
 	return c.expansions[s.start:s.end]
 }
 
+// stem is stemmed, with its results remembered.
 func (c *Counter) stem(part []byte) Term {
 	if !mayInflect(part) {
 		return stemmed(part)
@@ -153,6 +162,7 @@ func (c *Counter) stem(part []byte) Term {
 	return *t
 }
 
+// index returns the index of a term's tally, which it adds if the term is new.
 func (c *Counter) index(t Term) int32 {
 	i, known := c.indexes.at(uint64(t))
 	if !known {

@@ -6,10 +6,11 @@ import (
 	"slices"
 )
 
-// A table is a map whose keys are hashes already. A lookup touches one line of
-// the processor's cache, where a Go map of strings touches four. The zero value
-// is ready.
-type table[V any] struct {
+// A hashTable is a map whose keys are hashes already. It uses open addressing, so
+// a lookup mostly touches one line of the processor's cache. With Go's maps,
+// looking words up and stemming the new ones took a fifth of a first index. The
+// zero value is ready.
+type hashTable[V any] struct {
 	slots []slot[V] // a power of two of them, at most half in use
 	len   int
 }
@@ -21,11 +22,11 @@ type slot[V any] struct {
 
 // at returns the place of a key's value, which is good until the next call, and
 // whether the key was there. If not, it is now.
-func (t *table[V]) at(key uint64) (value *V, known bool) {
+func (t *hashTable[V]) at(key uint64) (value *V, known bool) {
 	if 2*t.len >= len(t.slots) {
 		t.grow()
 	}
-	key = max(key, 1)
+	key = max(key, 1) // 0 marks a free slot
 	mask := uint64(len(t.slots) - 1)
 	for i := key & mask; ; i = (i + 1) & mask {
 		switch s := &t.slots[i]; s.key {
@@ -39,9 +40,9 @@ func (t *table[V]) at(key uint64) (value *V, known bool) {
 	}
 }
 
-func (t *table[V]) grow() {
+func (t *hashTable[V]) grow() {
 	old := t.slots
-	*t = table[V]{slots: make([]slot[V], max(2*len(old), 64))}
+	*t = hashTable[V]{slots: make([]slot[V], max(2*len(old), 64))}
 	for _, s := range old {
 		if s.key != 0 {
 			value, _ := t.at(s.key)
@@ -50,7 +51,7 @@ func (t *table[V]) grow() {
 	}
 }
 
-func (t *table[V]) clear() {
+func (t *hashTable[V]) clear() {
 	clear(t.slots)
 	t.len = 0
 }

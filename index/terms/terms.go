@@ -76,7 +76,7 @@ func Split(word string) (parts []string) {
 // An identifier is a word cut into parts. It keeps its memory for the next word.
 type identifier struct {
 	whole []byte // the parts in lower case, end to end
-	ends  []int
+	ends  []int  // where each part ends in whole
 }
 
 func (id *identifier) split(word string) {
@@ -115,7 +115,9 @@ func (id *identifier) parts(yield func([]byte) bool) {
 	}
 }
 
-// appendTerms takes stemmed, or a function that remembers its results.
+// appendTerms appends the term of the whole, and those of the distinct parts that
+// are neither numbers nor single letters. The function term is stemmed, or one
+// that remembers its results.
 func (id *identifier) appendTerms(all []Term, term func(part []byte) Term) []Term {
 	if len(id.ends) == 1 {
 		return append(all, term(id.whole))
@@ -133,12 +135,15 @@ func (id *identifier) appendTerms(all []Term, term func(part []byte) Term) []Ter
 	for part := range id.parts {
 		add(part)
 	}
+	// A short name that ends in a version is also about what it is a version of:
+	// OAuth2, whose parts are o, auth and 2, gives oauth.
 	if len(id.ends) <= 3 && len(id.whole) > 0 && isDigit(id.whole[len(id.whole)-1]) {
-		add(bytes.TrimRight(id.whole, "0123456789")) // OAuth2 is about OAuth
+		add(bytes.TrimRight(id.whole, "0123456789"))
 	}
 	return all
 }
 
+// stemmed returns the term of a word in lower case.
 func stemmed(word []byte) Term {
 	if !mayInflect(word) {
 		return Term(xxh3.Hash(word))
@@ -157,7 +162,8 @@ func startsWord(rest string) bool {
 	return unicode.IsLower(r)
 }
 
-// maxStemmed spares the stemmer long compounds, which are rarely inflected.
+// maxStemmed is the length in bytes of the longest word that is stemmed. Longer
+// ones are compounds, which are rarely inflected. It was chosen by eye.
 const maxStemmed = 20
 
 // Stem returns the stem of a lower-case English word, and any other word as it is.
@@ -170,8 +176,9 @@ func Stem(word string) string {
 	return env.Current()
 }
 
-// mayInflect spares the stemmer, which is slow, the words that end in none of
-// its suffixes.
+// mayInflect reports whether a word could end in one of the suffixes of the
+// Snowball stemmer for English. The stemmer is slow, and is not run on other
+// words.
 func mayInflect[T string | []byte](word T) bool {
 	n := len(word)
 	if n < 4 || n > maxStemmed {

@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxWord drops hashes and encoded data, which nobody searches for.
+// maxWord is the length in bytes of the longest word that is kept. Longer ones
+// are encoded data, which nobody searches for. It was chosen by eye.
 const maxWord = 80
 
 // Words yields the searchable words of text with their byte offsets. Scripts
@@ -87,18 +88,22 @@ func pairAt(text string, i, size int) string {
 	return text[i : i+size]
 }
 
-// unspaced includes Hangul, whose particles attach to the word before them.
+// unspaced reports whether r is of a script that does not put spaces between
+// words. That includes Hangul, whose particles attach to the word before them.
 func unspaced(r rune) bool {
-	return r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+	const firstThai = 0xe00 // none of these scripts starts lower
+	return r >= firstThai && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
 // A Phrase is a 24-bit hash of three consecutive words of one line. It is only
-// ever looked up within one file, so so few bits rarely collide.
+// ever looked up among the phrases of one file, so it rarely collides.
 type Phrase uint32
+
+const phraseBits = 24
 
 // PhraseOf returns the phrase made of three whole words.
 func PhraseOf(a, b, c Term) Phrase {
-	const mix = 0x9e3779b97f4a7c15
-	return Phrase(((a*mix+b)*mix + c) * mix >> 40)
+	const mix = 0x9e3779b97f4a7c15 // the golden ratio, the usual factor of multiplicative hashing
+	return Phrase(((a*mix+b)*mix + c) * mix >> (64 - phraseBits))
 }

@@ -18,8 +18,8 @@ type scope struct {
 	root     files.Root
 	paths    []string // sorted
 	filter   *files.Filter
-	gitState []string
-	settings []string
+	gitState []string // absolute names; see [files.Root.GitState]
+	settings []string // paths of the files that say what is indexed
 }
 
 func newScope(ctx context.Context, root files.Root, exclude, settings []string) (*scope, error) {
@@ -52,6 +52,7 @@ func (s *scope) holdsFiles(dir string) bool {
 	return i < len(s.paths) && s.paths[i] < dir+"0" // '0' follows '/'
 }
 
+// hasFolder reports whether a folder holds listed files, or could come to.
 func (s *scope) hasFolder(dir string) bool {
 	return s.holdsFiles(dir) || s.filter.AdmitsFolder(dir)
 }
@@ -61,8 +62,8 @@ type effect int
 
 const (
 	changesNothing effect = iota
-	changesFile
-	changesListing
+	changesFile           // one file must be read again
+	changesListing        // the workspace must be listed again
 )
 
 // effectOf judges an event, and returns the path of its file if it changes one.

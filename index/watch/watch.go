@@ -20,12 +20,14 @@ import (
 	"sextant/index/files"
 )
 
+// These numbers were all chosen by eye.
 const (
 	// A burst of events is taken as one change once it has been quiet for
 	// quietTime, or has lasted for maxBurst.
 	quietTime = 20 * time.Millisecond
 	maxBurst  = time.Second
-	// Beyond maxPaths changed files a rescan is cheaper, and is kept on disk.
+	// Up to maxPaths files of one burst are reported one by one. Any more are left
+	// to a rescan.
 	maxPaths = 64
 	// Polling waits pollFactor times as long as a listing takes, and at least
 	// minPollInterval, so that it uses a small share of a core at any size.
@@ -46,20 +48,31 @@ type Listener struct {
 type Watcher struct {
 	root     files.Root
 	listener Listener
-	pending  chan struct{}
+	add      func(*fsnotify.Watcher, string) error // replaced in tests
+	// pending holds a value when something has changed that Next has not seen.
+	pending chan struct{}
 
-	notify  *fsnotify.Watcher
-	add     func(*fsnotify.Watcher, string) error // replaced in tests
-	polling bool
-	poll    *time.Timer
+	// These belong to the goroutine that calls the methods, and need no lock.
+	notify  *fsnotify.Watcher // nil while nothing is watched
+	polling bool              // set for good once the system refuses a watch
+	poll    *time.Timer       // asks for the next rescan
 
-	mu         sync.Mutex
-	scope      *scope
-	folders    map[string]bool // absolute names of those watched
-	touched    map[string]bool
-	rescan     bool
-	rewatch    bool // some watches may follow folders that have moved
-	overflowed bool
+	// mu guards the fields below, which that goroutine shares with the one that
+	// collects events and with the timer. Listener.Touched is called with mu held.
+	mu sync.Mutex
+	// scope is that of the last listing. It is set before any event can arrive.
+	scope *scope
+	// folders is true for the absolute name of each watched folder.
+	folders map[string]bool
+	// touched holds the files that were reported since Next last returned.
+	touched map[string]bool
+	// rescan says that more has changed than the touched files. Next clears it.
+	rescan bool
+	// rewatch says that the watches cannot be trusted, since a folder has moved or
+	// events were lost. Sync clears it, and makes all of them anew.
+	rewatch bool
+	// warnedOfLoss says that the listener has been told of lost events.
+	warnedOfLoss bool
 }
 
 // New returns a watcher that starts with the first Sync.
@@ -91,6 +104,8 @@ func (w *Watcher) Next(ctx context.Context) (rescan bool) {
 			busy = false
 		case <-limit:
 			busy = false
+		case <-ctx.Done():
+			busy = false
 		}
 	}
 
@@ -98,8 +113,8 @@ func (w *Watcher) Next(ctx context.Context) (rescan bool) {
 	defer w.mu.Unlock()
 	rescan, w.rescan = w.rescan, false
 	for file := range w.touched {
-		// The listing has the last word on a new file, but a save's temporary
-		// file has gone by now and needs none.
+		// Only a listing can tell whether a new file belongs in the index. An
+		// editor's temporary file has gone again by now, and needs none.
 		if !w.scope.listed(file) {
 			_, err := os.Lstat(w.root.Abs(file))
 			rescan = rescan || err == nil
@@ -124,7 +139,7 @@ func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string
 		if rewatch {
 			w.stopWatching()
 		}
-		w.watchOrPoll(next)
+		err = w.watchOrPoll(ctx, next)
 	}
 	if w.poll != nil {
 		w.poll.Stop()
@@ -153,20 +168,26 @@ func (w *Watcher) stopWatching() {
 	}
 }
 
-func (w *Watcher) watchOrPoll(scope *scope) {
+// watchOrPoll watches the scope, and turns to polling if the system refuses. It
+// fails only when it is cancelled.
+func (w *Watcher) watchOrPoll(ctx context.Context, scope *scope) error {
 	if w.polling {
-		return
+		return nil
 	}
-	if err := w.watch(scope); err != nil {
+	if err := w.watch(ctx, scope); err != nil {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		// Give the watches back: the user's other programs share the limit.
 		w.stopWatching()
 		w.polling = true
 		w.listener.Warn(fmt.Sprintf("cannot watch every folder of %s, probably because of a system limit (%v): checking for changes every few seconds instead", w.root.Dir, err))
 	}
+	return nil
 }
 
 // watch makes the watched folders those of the scope.
-func (w *Watcher) watch(scope *scope) error {
+func (w *Watcher) watch(ctx context.Context, scope *scope) error {
 	if w.notify == nil {
 		notify, err := fsnotify.NewWatcher()
 		if err != nil {
@@ -176,6 +197,7 @@ func (w *Watcher) watch(scope *scope) error {
 		go w.collect(notify)
 	}
 
+	// Every folder that is watched is a key, and is true once it is found to be needed.
 	wanted := map[string]bool{}
 	for _, dir := range w.notify.WatchList() {
 		wanted[dir] = false
@@ -189,6 +211,7 @@ func (w *Watcher) watch(scope *scope) error {
 		w.mu.Lock()
 		w.folders[dir] = true
 		w.mu.Unlock()
+		// A folder that has gone, or cannot be read, is no reason to stop watching.
 		if err := w.add(w.notify, dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && isDir(dir) {
 			return err
 		}
@@ -198,6 +221,9 @@ func (w *Watcher) watch(scope *scope) error {
 	// A folder is watched before it is read, so no new subfolder slips between.
 	var visit func(dir string) error
 	visit = func(dir string) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if err := add(w.root.Abs(dir)); err != nil {
 			return err
 		}
@@ -251,6 +277,7 @@ func (w *Watcher) collect(notify *fsnotify.Watcher) {
 	}
 }
 
+// note records what one event means for the index.
 func (w *Watcher) note(event fsnotify.Event) {
 	w.mu.Lock()
 	scope, watched := w.scope, w.folders[event.Name]
@@ -278,7 +305,7 @@ func (w *Watcher) note(event fsnotify.Event) {
 func (w *Watcher) lostEvents(err error) {
 	first := false
 	w.record(func() {
-		first, w.overflowed = !w.overflowed, true
+		first, w.warnedOfLoss = !w.warnedOfLoss, true
 		w.rescan, w.rewatch = true, true
 	})
 	if first {
@@ -286,7 +313,7 @@ func (w *Watcher) lostEvents(err error) {
 	}
 }
 
-// record updates the pending change and announces it.
+// record calls update with mu held, and wakes Next.
 func (w *Watcher) record(update func()) {
 	w.mu.Lock()
 	update()

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -203,5 +204,20 @@ func TestWatchLimitWarnsOnceAndPolls(t *testing.T) {
 	f.until(rescans)
 	if len(f.warnings) != 1 || f.notify != nil {
 		t.Errorf("warnings: %q; still watching: %v", f.warnings, f.notify != nil)
+	}
+}
+
+func TestCancelledSyncStopsAndDoesNotTurnToPolling(t *testing.T) {
+	f := newFixture(t, "a/x.py", "b/y.py")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	added := 0
+	f.add = func(notify *fsnotify.Watcher, dir string) error {
+		added++
+		cancel()
+		return notify.Add(dir)
+	}
+	if err := f.Sync(ctx, nil); !errors.Is(err, context.Canceled) || added != 1 || f.polling || len(f.warnings) > 0 {
+		t.Errorf("got %v after %d folders; polling is %v, with the warnings %q", err, added, f.polling, f.warnings)
 	}
 }
