@@ -69,6 +69,14 @@ hover = false
 	}
 }
 
+func TestAListReplacesTheEarlierOne(t *testing.T) {
+	for settings, exclude := range map[string][]string{`["c"]`: {"c"}, `[]`: {}, `{}`: {}, `null`: {"a", "b"}} {
+		want := Default()
+		want.Files.Exclude = exclude
+		wantConfig(t, "files.exclude = ['a', 'b']", `{"files": {"exclude": `+settings+`}}`, want)
+	}
+}
+
 func TestEncodings(t *testing.T) {
 	const clean = "[files]\n\texclude = [\"café\"]\n"
 	want := Default()

@@ -90,9 +90,14 @@ func (c *Config) applySettings(settings json.RawMessage) error {
 	return c.apply(value)
 }
 
-// apply lays one source over c, and checks what the tags cannot express.
+// apply lays one source of settings over c, and then checks the rules that types
+// and bounds cannot express.
 func (c *Config) apply(source any) error {
-	if err := assign(reflect.ValueOf(c).Elem(), source, "", ""); err != nil {
+	source, err := check(source, reflect.TypeFor[Config](), "", "")
+	if err != nil {
+		return err
+	}
+	if err := decode(source, c); err != nil {
 		return err
 	}
 	problems := []error{

@@ -1,9 +1,10 @@
 package sparse
 
 import (
-	"slices"
-	"sync"
+	"context"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"sextant/index/files"
 )
@@ -12,43 +13,33 @@ import (
 // it. They expire together, because hits refer to the listing by position.
 type cache struct {
 	files.Listing
-	expires  time.Time
-	capacity int
-
-	mu      sync.Mutex
-	entries []cacheEntry // the least recently used first
+	expires time.Time
+	hits    *lru.Cache[string, []hit] // by needle
 }
 
-type cacheEntry struct {
-	keyword string
-	hits    []hit
+// Invalidate forgets all that is cached. Call it when files change.
+func (s *Searcher) Invalidate() {
+	s.cache.Store(new(cache)) // expired, and distinct from any that a search holds
 }
 
-func (c *cache) get(keyword string) ([]hit, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	entry, ok := c.remove(keyword)
-	if ok {
-		c.entries = append(c.entries, entry)
+// currentCache returns the cache, or a new one with a fresh listing if it has expired.
+func (s *Searcher) currentCache(ctx context.Context) (*cache, error) {
+	old, now := s.cache.Load(), time.Now()
+	if now.Before(old.expires) {
+		return old, nil
 	}
-	return entry.hits, ok
-}
-
-func (c *cache) put(keyword string, hits []hit) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.remove(keyword)
-	if c.entries = append(c.entries, cacheEntry{keyword, hits}); len(c.entries) > c.capacity {
-		c.entries = slices.Delete(c.entries, 0, 1)
+	listing, err := files.List(ctx, s.root, s.cfg.Files.Exclude)
+	if err != nil {
+		return nil, err
 	}
-}
-
-func (c *cache) remove(keyword string) (cacheEntry, bool) {
-	i := slices.IndexFunc(c.entries, func(e cacheEntry) bool { return e.keyword == keyword })
-	if i < 0 {
-		return cacheEntry{}, false
+	// With a size of 0 the cache has expired from the start, and serves one search.
+	c, size := &cache{Listing: listing}, s.cfg.Search.CacheSize
+	if size > 0 {
+		c.expires = now.Add(seconds(s.cfg.Search.CacheSeconds))
 	}
-	entry := c.entries[i]
-	c.entries = slices.Delete(c.entries, i, i+1)
-	return entry, true
+	if c.hits, err = lru.New[string, []hit](max(size, 1)); err != nil {
+		return nil, err
+	}
+	s.cache.CompareAndSwap(old, c) // unless files have changed meanwhile
+	return c, nil
 }

@@ -31,7 +31,10 @@ func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Reques
 		}
 	}
 
-	const unknown = 0.5
+	const (
+		unknown       = 0.5 // a factor that cannot be measured without the index
+		namedSemantic = 0.3 // the least for a file whose path is in the goal's text
+	)
 	type scored struct {
 		match
 		factors    rank.Factors
@@ -44,7 +47,7 @@ func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Reques
 			TypeRelevance: rank.TypeRelevance(found.goal.Type, m.path, m.role),
 		}
 		if isNamed[m.path] {
-			f.Semantic, f.Structural = max(f.Semantic, 0.3), 1 // its path is in the goal's text
+			f.Semantic, f.Structural = max(f.Semantic, namedSemantic), 1
 		}
 		all[i] = scored{m, f, f.Confidence(cfg.Resolve.Weights)}
 	}
@@ -64,8 +67,9 @@ func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Reques
 	return result, nil
 }
 
-// semantic is high only for a file that is close to the best, and that has most
-// of the title's words: even the best file may be a poor one.
+// semantic returns that factor of a match. It is high only for a file that is
+// close to the best and has most of the title's words, since even the best file
+// may be a poor one.
 func (f *findings) semantic(m match) float64 {
 	held, title := 1.0, 1.0
 	for i, k := range f.keywords {
@@ -109,7 +113,7 @@ func bestLine(text []byte, keywords []keyword) int {
 	return best
 }
 
-// named returns the files that the goal's paths and stack frames can only mean.
+// named returns the file of each path and stack frame in the goal that fits only one.
 func (f *findings) named() []string {
 	byBase := make(map[string][]string) // the files that are called like a mention
 	var mentions []string
@@ -119,7 +123,7 @@ func (f *findings) named() []string {
 	for _, frame := range f.goal.Frames {
 		mentions = append(mentions, frame.Path)
 	}
-	const most = 100
+	const most = 100 // bounds the work that one goal can ask for
 	mentions = mentions[:min(len(mentions), most)]
 	for _, mention := range mentions {
 		byBase[path.Base(mention)] = nil

@@ -15,7 +15,8 @@ const maxKeywords = 64
 const shortKeyword = 3
 
 // A matcher counts keywords in a text, ignoring case. It takes one pass however
-// many keywords there are.
+// many keywords there are: a bit-parallel filter (shift-and) follows the first four
+// bytes of all of them at once, and only what passes it is compared in full.
 type matcher struct {
 	keywords [][]byte
 	// allowed[i][b] is the set of keywords that can have b as their i'th byte.

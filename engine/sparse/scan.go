@@ -25,7 +25,7 @@ type scan struct {
 	*Searcher
 	paths   []string
 	matcher *matcher
-	// ripgrep becomes nil once it has failed or has stopped paying its way.
+	// ripgrep becomes nil once it has failed, or has ruled out too few files to save time.
 	ripgrep atomic.Pointer[ripgrep]
 
 	mu      sync.Mutex
@@ -65,7 +65,7 @@ func (s *Searcher) scan(ctx context.Context, paths, keywords []string) (hits [][
 
 // batchLen returns how many of paths fit one command line, up to about share.
 func batchLen(paths []string, share int) int {
-	room := 120_000
+	room := 120_000 // bytes, safely under what each system allows
 	if runtime.GOOS == "windows" {
 		room = 30_000
 	}
@@ -95,6 +95,9 @@ func (sc *scan) candidates(ctx context.Context, start, end int) []int32 {
 	// Given a link or a pipe by name, ripgrep would follow it or wait on it.
 	var paths []string
 	for _, path := range sc.paths[start:end] {
+		if ctx.Err() != nil {
+			return nil
+		}
 		if _, reason := files.Stat(sc.root, path, sc.cfg.Files.MaxSize); reason == "" {
 			paths = append(paths, path)
 		}

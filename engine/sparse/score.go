@@ -16,10 +16,17 @@ import (
 type keyword struct {
 	text    string  // as the goal spells it
 	needle  string  // what is searched for
-	weight  float64 // by its place in the goal; [Searcher.score] brings in its rarity
+	weight  float64 // by its place in the goal; [Searcher.score] multiplies it by its rarity
 	inTitle bool
 	hits    []hit
 }
+
+// A keyword's weight starts from 1 + ln(count).
+const (
+	titleBonus       = 3
+	identifierFactor = 1.5
+	contextWeight    = 0.7 // the whole weight of a word that only the parent goal has
+)
 
 // keywordsOf returns the weightiest keywords of a goal, and of its context.
 func keywordsOf(g *goal.Goal, context string) []keyword {
@@ -41,16 +48,16 @@ func keywordsOf(g *goal.Goal, context string) []keyword {
 		}
 		weight := 1 + math.Log(float64(count))
 		if k.InTitle {
-			weight += 3
+			weight += titleBonus
 		}
 		if len(terms.Split(k.Text)) > 1 {
-			weight *= 1.5 // an identifier
+			weight *= identifierFactor
 		}
 		add(k.Text, weight, k.InTitle)
 	}
 	if goal.Check(context) == nil {
 		for _, k := range goal.Read(context).Keywords {
-			add(k.Text, 0.7, false)
+			add(k.Text, contextWeight, false)
 		}
 	}
 	slices.SortStableFunc(keywords, func(x, y keyword) int { return cmp.Compare(y.weight, x.weight) })
@@ -78,23 +85,29 @@ func needleOf(word string) string {
 type match struct {
 	path     string
 	role     files.Role
-	keywords uint64 // a set of indexes
+	keywords uint64 // a bit for each of the findings' keywords that it holds
 	score    float64
 }
 
 // score ranks the files in scope by BM25, counting their paths too. The best
 // gets a score of 1. For the files in named, a keyword in the path is enough.
 func (s *Searcher) score(found *findings, req rank.Request, named []string) []match {
-	const k1, b, inPath, inName = 1.2, 0.5, 1.0, 1.0
-	// The files without a hit were perhaps never read, so a typical size stands in for their mean.
-	const typicalSize = 16 << 10
+	const (
+		k1, b = 1.2, 0.5 // of BM25; k1 has its customary value
+		// A keyword in the path adds this much of its weight, and as much again in the name.
+		inPath, inName = 1.0, 1.0
+		// The files without a hit were perhaps never read, so this stands in for the mean size.
+		typicalSize = 16 << 10
+		// BM25's IDF is raised to this power, or an issue's many plain words would
+		// outvote its one rare name. It did better on the issues of docs/accuracy.md.
+		rarityPower = 1.5
+	)
 
 	byFile := make([]match, len(found.paths))
 	for i := range found.keywords {
 		k := &found.keywords[i]
 		n := float64(len(k.hits))
-		// Steeper than BM25's own, or an issue's many plain words outvote its one rare name.
-		k.weight *= math.Pow(math.Log1p((float64(len(found.paths))-n+0.5)/(n+0.5)), 1.5)
+		k.weight *= math.Pow(math.Log1p((float64(len(found.paths))-n+0.5)/(n+0.5)), rarityPower)
 		for _, h := range k.hits {
 			m, count := &byFile[h.file], float64(h.count)
 			if m.keywords == 0 {

@@ -1,6 +1,8 @@
 // Package sparse finds files by a goal's keywords, with no index and with one
 // file in memory at a time. It serves `sextant search`, and answers goals while
 // a first index is being built.
+//
+// A constant that names no source was chosen by eye.
 package sparse
 
 import (
@@ -24,8 +26,8 @@ import (
 type Searcher struct {
 	root    files.Root
 	cfg     config.Config
-	program string // ripgrep, or "" if it is not installed
-	slots   *semaphore.Weighted
+	program string              // ripgrep, or "" if it is not installed
+	slots   *semaphore.Weighted // one for each batch that may be scanned at once
 	cache   atomic.Pointer[cache]
 }
 
@@ -37,11 +39,6 @@ func New(root files.Root, cfg config.Config) *Searcher {
 	}
 	s.Invalidate()
 	return s
-}
-
-// Invalidate forgets all that is cached. Call it when files change.
-func (s *Searcher) Invalidate() {
-	s.cache.Store(new(cache)) // expired, and distinct from any that a search holds
 }
 
 // A Result lists files, best first.
@@ -75,7 +72,7 @@ func (s *Searcher) Search(ctx context.Context, req rank.Request) (*Result, error
 // findings are the hits of a goal's keywords.
 type findings struct {
 	goal     *goal.Goal
-	paths    []string
+	paths    []string // of the whole workspace, sorted
 	keywords []keyword
 	warnings []string
 }
@@ -98,7 +95,7 @@ func (s *Searcher) find(parent context.Context, req rank.Request) (*findings, er
 		found.paths = c.Paths
 		found.warnings = append(found.warnings, c.Warnings...)
 		s.lookUp(ctx, c, found)
-		found.discount(req)
+		found.removeOrigin(req)
 	}
 	switch {
 	case parent.Err() != nil:
@@ -111,12 +108,13 @@ func (s *Searcher) find(parent context.Context, req rank.Request) (*findings, er
 	return found, nil
 }
 
+// lookUp gives each keyword its hits. Those of a scan that was cut short are not cached.
 func (s *Searcher) lookUp(ctx context.Context, c *cache, found *findings) {
 	var missing []*keyword
 	var wanted []string
 	for i := range found.keywords {
 		k, cached := &found.keywords[i], false
-		if k.hits, cached = c.get(k.needle); !cached {
+		if k.hits, cached = c.hits.Get(k.needle); !cached {
 			missing, wanted = append(missing, k), append(wanted, k.needle)
 		}
 	}
@@ -129,13 +127,13 @@ func (s *Searcher) lookUp(ctx context.Context, c *cache, found *findings) {
 	}
 	for i, k := range missing {
 		if k.hits = hits[i]; ctx.Err() == nil {
-			c.put(k.needle, k.hits)
+			c.hits.Add(k.needle, k.hits)
 		}
 	}
 }
 
-// discount takes the goal's own words out of the file in which it is written.
-func (f *findings) discount(req rank.Request) {
+// removeOrigin takes the goal's own words out of the file in which it is written.
+func (f *findings) removeOrigin(req rank.Request) {
 	if req.Origin == nil {
 		return
 	}
@@ -153,23 +151,6 @@ func (f *findings) discount(req rank.Request) {
 			}
 		}
 	}
-}
-
-func (s *Searcher) currentCache(ctx context.Context) (*cache, error) {
-	old, now := s.cache.Load(), time.Now()
-	if now.Before(old.expires) {
-		return old, nil
-	}
-	listing, err := files.List(ctx, s.root, s.cfg.Files.Exclude)
-	if err != nil {
-		return nil, err
-	}
-	c := &cache{Listing: listing, capacity: s.cfg.Search.CacheSize}
-	if c.capacity > 0 {
-		c.expires = now.Add(seconds(s.cfg.Search.CacheSeconds))
-	}
-	s.cache.CompareAndSwap(old, c) // unless files have changed meanwhile
-	return c, nil
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
