@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -57,7 +58,11 @@ With --hold-out, report how each repository fares under weights fitted without i
 func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
 	profile := score.Profile{History: !f.noHistory, Model: examples[0].Profile.Model}
 	if f.holdOut {
-		if err := f.report(cmd, f.heldOut(examples, fit.Options{Profile: profile}, true)); err != nil {
+		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile}, true)
+		if err != nil {
+			return err
+		}
+		if err := f.report(cmd, outcomes); err != nil {
 			return err
 		}
 	}
@@ -73,8 +78,13 @@ func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
 	everyRepo := func(string) bool { return true }
 	for _, profile.History = range []bool{false, true} {
 		problem := fit.NewProblem(examples, fit.Options{Profile: profile})
-		w := problem.Fit(everyRepo)
-		problem.FitSymbols(w, everyRepo)
+		w, err := problem.Fit(cmd.Context(), everyRepo)
+		if err != nil {
+			return err
+		}
+		if err := problem.FitSymbols(cmd.Context(), w, everyRepo); err != nil {
+			return err
+		}
 		long := profile
 		long.Long = true
 		weights[profile], weights[long] = w.Short, w.Long
@@ -107,7 +117,8 @@ func foldsOf(examples []*fit.Example, folds int) (foldOf map[string]int, count i
 	return foldOf, folds
 }
 
-func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bool) []fit.Outcome {
+// heldOut ranks each example with weights that were fitted without its fold.
+func (f *fitFlags) heldOut(ctx context.Context, examples []*fit.Example, opts fit.Options, symbols bool) ([]fit.Outcome, error) {
 	problem := fit.NewProblem(examples, opts)
 	foldOf, folds := foldsOf(examples, f.folds)
 	outcomes := make([]fit.Outcome, len(examples))
@@ -116,9 +127,14 @@ func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bo
 	for fold := range folds {
 		group.Go(func() error {
 			use := func(repo string) bool { return foldOf[repo] != fold }
-			w := problem.Fit(use)
+			w, err := problem.Fit(ctx, use)
+			if err != nil {
+				return err
+			}
 			if symbols && slices.ContainsFunc(examples, func(e *fit.Example) bool { return !use(e.Repo) && len(e.Functions) > 0 }) {
-				problem.FitSymbols(w, use)
+				if err := problem.FitSymbols(ctx, w, use); err != nil {
+					return err
+				}
 			}
 			for i, e := range examples {
 				if !use(e.Repo) {
@@ -128,10 +144,10 @@ func (f *fitFlags) heldOut(examples []*fit.Example, opts fit.Options, symbols bo
 			return nil
 		})
 	}
-	_ = group.Wait() // no fit fails
-	return outcomes
+	return outcomes, group.Wait()
 }
 
+// ablation reports held-out accuracy with every signal, and then without each group.
 func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile score.Profile) error {
 	groups := []string{""}
 	for _, spec := range score.FileSpecs {
@@ -141,7 +157,11 @@ func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile
 	}
 	var t table
 	for _, group := range groups {
-		names, sets := groupBy(f.heldOut(examples, fit.Options{Profile: profile, Without: group}, false), bySet)
+		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile, Without: group}, false)
+		if err != nil {
+			return err
+		}
+		names, sets := groupBy(outcomes, bySet)
 		if group == "" {
 			t, group = newTable(cmd.OutOrStdout(), append([]string{"without (Acc@1 / Acc@5 / MRR)"}, names...)...), "nothing"
 		}

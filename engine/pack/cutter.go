@@ -10,14 +10,14 @@ import (
 // function whatever it holds, is one chunk. The rest (imports, the fields of a
 // class, prose) is cut into short passages.
 type cutter struct {
-	*source
+	*packFile
 	query       *query
 	passageSize int // in bytes
 	next        int // the first line that is in no chunk yet
 }
 
 func (c *cutter) cut(defs []lang.Def, scores []float64) {
-	// What no definition holds has no score in the ranking.
+	// The ranking scores only definitions, so the lines outside them get a part of the best score.
 	topLevel := 1.0
 	if best := slices.Max(append(scores, 0)); best > 0 {
 		topLevel = best * topLevelMatch

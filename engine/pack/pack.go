@@ -53,17 +53,21 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 	if cfg.Context.Budget < 1 {
 		return nil, errors.New("the budget must be at least 1 token")
 	}
-	go encoding() // takes about as long as the ranking
+	go encoding() // building it takes about as long as the ranking, so do both at once
 	ranked, err := rank.All(ctx, s, cfg, req)
 	if err != nil {
 		return nil, err
 	}
 	g, budget, shares := goal.Read(req.Goal), cfg.Context.Budget, cfg.Context.Shares
+	q, err := newQuery(ctx, s, g)
+	if err != nil {
+		return nil, err
+	}
 	b := &builder{
 		snapshot: s,
 		request:  req,
 		goal:     g,
-		query:    newQuery(s, g),
+		query:    q,
 		budget:   budget,
 		shares:   [numTiers]float64{shares.Mentioned, shares.Keyword, shares.Neighbors, shares.Semantic},
 		seen:     make(map[index.FileID]bool),
@@ -73,24 +77,30 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 		return nil, err
 	}
 	title := titleMarkdown(g.Title, budget/8)
-	taken := b.fill(budget - countTokens(title))
+	taken, err := b.fill(ctx, budget-countTokens(title))
+	if err != nil {
+		return nil, err
+	}
 
 	// Filling goes by estimates, since joining pieces changes their tokens a
 	// little. Only the count of the finished document decides.
-	p := b.render(title)
-	for p.Used > budget {
+	p, err := b.render(ctx, title)
+	for err == nil && p.Used > budget {
 		for excess := p.Used - budget; excess > 0 && len(taken) > 0; taken = taken[:len(taken)-1] {
 			last := taken[len(taken)-1]
 			last.taken, excess = false, excess-last.tokens
 		}
-		p = b.render(title)
+		p, err = b.render(ctx, title)
 	}
-	if len(b.sources) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	if len(b.files) == 0 {
 		p.Warnings = append(p.Warnings, "no file matches the goal")
 	} else if p.Empty() {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing fits in a budget of %d tokens", budget))
 	}
-	return p, ctx.Err()
+	return p, nil
 }
 
 // A builder holds the state of one call to [Build].
@@ -102,27 +112,30 @@ type builder struct {
 	budget   int
 	shares   [numTiers]float64
 
-	sources  []*source // by tier, then best first
-	seen     map[index.FileID]bool
+	files    []*packFile           // by tier, then best first
+	seen     map[index.FileID]bool // the files that a tier has taken or refused
 	warnings []string
 }
 
 // render makes a pack of the pieces that are taken.
-func (b *builder) render(title string) *Pack {
+func (b *builder) render(ctx context.Context, title string) (*Pack, error) {
 	p := &Pack{Goal: b.request.Goal, Budget: b.budget, Tokenizer: Tokenizer, Warnings: b.warnings}
 	for t, share := range b.shares {
 		p.Tiers = append(p.Tiers, Tier{Name: tierNames[t], Share: share, Items: []Item{}})
 	}
 	var body strings.Builder
-	for _, src := range b.sources {
-		tier := &p.Tiers[src.tier]
-		for i, item := range src.items() {
-			text := itemMarkdown(item, src.language)
+	for _, file := range b.files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		tier := &p.Tiers[file.tier]
+		for i, item := range file.items() {
+			text := itemMarkdown(item, file.language)
 			if i == 0 {
-				text = fileMarkdown(src.path, src.reason) + text
+				text = fileMarkdown(file.path, file.reason) + text
 			}
 			if len(tier.Items) == 0 {
-				text = tierMarkdown(src.tier) + text
+				text = tierMarkdown(file.tier) + text
 			}
 			item.Tokens = countTokens(text)
 			tier.Items = append(tier.Items, item)
@@ -133,5 +146,5 @@ func (b *builder) render(title string) *Pack {
 	if body.Len() > 0 {
 		p.Used, p.markdown = p.Used+countTokens(title), title+body.String()
 	}
-	return p
+	return p, nil
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -16,6 +17,7 @@ import (
 	mdtext "github.com/yuin/goldmark/text"
 
 	"sextant/engine/config"
+	"sextant/engine/internal/canceltest"
 	"sextant/engine/rank"
 	"sextant/index"
 	"sextant/index/embed"
@@ -25,8 +27,8 @@ import (
 
 type tree = map[string]string
 
-// packer indexes some files, and returns a function that packs them.
-func packer(t *testing.T, contents tree, embedder index.Embedder) func(req rank.Request, budget int) *Pack {
+// indexed returns a workspace of some files.
+func indexed(t *testing.T, contents tree, embedder index.Embedder) *index.Workspace {
 	t.Helper()
 	root := files.Root{Dir: t.TempDir()}
 	for name, text := range contents {
@@ -42,6 +44,13 @@ func packer(t *testing.T, contents tree, embedder index.Embedder) func(req rank.
 	if _, err := ws.Refresh(t.Context()); err != nil {
 		t.Fatal(err)
 	}
+	return ws
+}
+
+// packer indexes some files, and returns a function that packs them.
+func packer(t *testing.T, contents tree, embedder index.Embedder) func(req rank.Request, budget int) *Pack {
+	t.Helper()
+	ws := indexed(t, contents, embedder)
 	return func(req rank.Request, budget int) (p *Pack) {
 		t.Helper()
 		cfg := config.Default()
@@ -195,6 +204,26 @@ func randomWorkspace(r *rand.Rand, size int) tree {
 		contents[fmt.Sprintf("d%d.%s", i, []string{"md", "rst", "cfg"}[i%3])] = randomText(r, r.IntN(size*40))
 	}
 	return contents
+}
+
+func TestCancellation(t *testing.T) {
+	const numFiles = 6
+	contents := tree{}
+	for i := range numFiles {
+		contents[fmt.Sprintf("m%d.py", i)] = fmt.Sprintf("import m%d\n\ndef refund():\n    pass\n", i+1)
+	}
+	cfg, req := config.Default(), rank.Request{Goal: "refund in m0.py"}
+	if err := indexed(t, contents, nil).View(t.Context(), func(s *index.Snapshot) error {
+		ranking := canceltest.AtEveryCheck(t, func(ctx context.Context) error { _, err := rank.All(ctx, s, cfg, req); return err })
+		packing := canceltest.AtEveryCheck(t, func(ctx context.Context) error { _, err := Build(ctx, s, cfg, req); return err })
+		// Each file is admitted, offered and rendered.
+		if packing < ranking+3*numFiles {
+			t.Errorf("a pack checks its context %d times, and its ranking alone %d", packing, ranking)
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestPackProperties(t *testing.T) {

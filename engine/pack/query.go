@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -13,12 +14,15 @@ import (
 type query struct {
 	snapshot *index.Snapshot
 	weights  map[terms.Term]float64
-	length   float64
-	products map[index.FileID]float64 // with each file that shares a term
+	length   float64                  // the Euclidean norm of weights
+	products map[index.FileID]float64 // the dot product with each file that shares a term
 }
 
-func newQuery(s *index.Snapshot, g *goal.Goal) *query {
-	const titleCounts, maxKeywords = 3, 300
+func newQuery(ctx context.Context, s *index.Snapshot, g *goal.Goal) (*query, error) {
+	const (
+		titleCounts = 3   // a word of the title counts as this many; chosen by eye
+		maxKeywords = 300 // bounds the work that one goal can ask for
+	)
 	var order []terms.Term // sums must not depend on the order of a map
 	counts := make(map[terms.Term]int)
 	for _, keyword := range g.Keywords[:min(len(g.Keywords), maxKeywords)] {
@@ -36,6 +40,9 @@ func newQuery(s *index.Snapshot, g *goal.Goal) *query {
 	q := &query{snapshot: s, weights: make(map[terms.Term]float64), products: make(map[index.FileID]float64)}
 	var postings []index.Posting
 	for _, t := range order {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if postings = s.AppendPostings(postings[:0], t); len(postings) == 0 {
 			continue
 		}
@@ -45,7 +52,7 @@ func newQuery(s *index.Snapshot, g *goal.Goal) *query {
 			q.products[p.File] += weight * damp(int(p.Count))
 		}
 	}
-	return q
+	return q, nil
 }
 
 func damp(count int) float64 { return 1 + math.Log(float64(count)) }
@@ -53,8 +60,8 @@ func damp(count int) float64 { return 1 + math.Log(float64(count)) }
 // matches reports whether a file has any of the goal's words.
 func (q *query) matches(f index.FileID) bool { return q.products[f] > 0 }
 
-// cosine compares the goal with a file. As is usual ("lnc.ltc"), rarity is
-// weighed on the goal's side alone, so no other file has to be read.
+// cosine compares the goal with a file. Only the goal's side is weighted by IDF,
+// which is the scheme called lnc.ltc, so no other file has to be read.
 func (q *query) cosine(f index.FileID) float64 {
 	if !q.matches(f) {
 		return 0

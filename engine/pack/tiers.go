@@ -52,26 +52,40 @@ func (b *builder) chooseFiles(ctx context.Context, ranked []rank.File) error {
 	if len(all) == 0 {
 		return nil
 	}
-	for t, candidates := range [numTiers]func([]candidate) []candidate{b.named, b.bestMatches, b.neighbours, b.similar} {
-		room := b.width(tier(t))
-		for _, c := range candidates(all) {
-			if err := ctx.Err(); err != nil {
-				return err
+	for t := range numTiers {
+		room := b.maxFiles(t)
+		for _, c := range b.wantedBy(ctx, t, all) {
+			if room <= 0 || ctx.Err() != nil {
+				break
 			}
-			if room > 0 && b.admit(c, tier(t), all[0].Confidence) {
+			if b.admit(c, t, all[0].Confidence) {
 				room--
 			}
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
-// width returns how many files a tier may hold. It grows with the root of the
+// wantedBy returns the files that a tier would hold, best first. It depends on what
+// the earlier tiers took. If ctx ends, the list is incomplete.
+func (b *builder) wantedBy(ctx context.Context, t tier, ranked []candidate) []candidate {
+	switch t {
+	case mentioned:
+		return b.named(ranked)
+	case keyword:
+		return b.bestMatches(ranked)
+	case neighbors:
+		return b.neighbours(ctx, ranked)
+	}
+	return b.similar(ctx, ranked)
+}
+
+// maxFiles returns how many files a tier may hold. It grows with the root of the
 // budget, so that a larger pack has both more files and more of each.
-func (b *builder) width(t tier) int {
-	files := b.shares[t] * math.Sqrt(float64(b.budget)) / narrowness
+func (b *builder) maxFiles(t tier) int {
+	files := b.shares[t] * math.Sqrt(float64(b.budget)) / filesDivisor
 	if t == mentioned {
-		files *= 3 // the user asked for these
+		files *= mentionedFactor
 	}
 	return int(math.Ceil(files))
 }
@@ -93,24 +107,24 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 		}
 		return false
 	}
-	src := &source{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
-	src.weight = math.Exp(steepness * max(c.Confidence-bestConfidence, -0.5))
-	src.cut(string(text), b.snapshot.Defs(c.id), b.query, b.budget)
-	if len(src.chunks) == 0 {
+	file := &packFile{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
+	file.weight = math.Exp(steepness * max(c.Confidence-bestConfidence, -maxShortfall))
+	file.cut(string(text), b.snapshot.Defs(c.id), b.query, b.budget)
+	if len(file.chunks) == 0 {
 		return false
 	}
-	b.sources = append(b.sources, src)
+	b.files = append(b.files, file)
 	return true
 }
 
 // named returns the files that the goal names. Where a name such as "app.py"
 // fits several, it takes the best.
 func (b *builder) named(ranked []candidate) (list []candidate) {
-	open := slices.Clone(b.goal.Paths)
+	unmatched := slices.Clone(b.goal.Paths)
 	for _, c := range ranked {
-		before := len(open)
-		open = slices.DeleteFunc(open, func(p goal.Path) bool { return strings.HasSuffix("/"+c.Path, "/"+p.Text) })
-		if c.Mentioned = c.Mentioned || len(open) < before; c.Mentioned {
+		before := len(unmatched)
+		unmatched = slices.DeleteFunc(unmatched, func(p goal.Path) bool { return strings.HasSuffix("/"+c.Path, "/"+p.Text) })
+		if c.Mentioned = c.Mentioned || len(unmatched) < before; c.Mentioned {
 			c.reason = reason{text: "named in the goal"}
 			list = append(list, c)
 		}
@@ -118,6 +132,7 @@ func (b *builder) named(ranked []candidate) (list []candidate) {
 	return list
 }
 
+// bestMatches returns the best-ranked files that share a word with the goal.
 func (b *builder) bestMatches(ranked []candidate) (list []candidate) {
 	for _, c := range ranked {
 		// The gap is from this tier's own best, as a named file is far ahead of any match.
@@ -131,8 +146,7 @@ func (b *builder) bestMatches(ranked []candidate) (list []candidate) {
 
 // neighbours returns what the files so far import, and what imports them, in
 // the order of the ranking.
-func (b *builder) neighbours(ranked []candidate) (list []candidate) {
-	const hub = 200 // a file with more possible importers is not a clue to any
+func (b *builder) neighbours(ctx context.Context, ranked []candidate) (list []candidate) {
 	byID := make(map[index.FileID]rank.File, len(ranked))
 	for _, c := range ranked {
 		byID[c.id] = c.File
@@ -144,13 +158,16 @@ func (b *builder) neighbours(ranked []candidate) (list []candidate) {
 		}
 	}
 
-	g, seeds := graph.Of(b.snapshot), slices.Clone(b.sources)
-	slices.SortStableFunc(seeds, func(x, y *source) int { return cmp.Compare(y.weight, x.weight) })
+	g, seeds := graph.Of(b.snapshot), slices.Clone(b.files)
+	slices.SortStableFunc(seeds, func(x, y *packFile) int { return cmp.Compare(y.weight, x.weight) })
 	for i, seed := range seeds {
+		if ctx.Err() != nil {
+			break
+		}
 		for _, id := range g.Imports(seed.id) {
 			add(id, reason{"imported by", seed.path})
 		}
-		if i < importerSeeds && g.ImporterBound(seed.id) <= hub {
+		if i < importerSeeds && g.ImporterBound(seed.id) <= maxImporters {
 			for id := range g.Importers(seed.id) {
 				add(id, reason{"imports", seed.path})
 			}
@@ -161,7 +178,7 @@ func (b *builder) neighbours(ranked []candidate) (list []candidate) {
 }
 
 // similar orders the best of the files that are left by their likeness to the goal.
-func (b *builder) similar(ranked []candidate) []candidate {
+func (b *builder) similar(ctx context.Context, ranked []candidate) []candidate {
 	method, cosine := "TF-IDF", b.query.cosine
 	if embedder := b.snapshot.Embedder(); embedder != nil {
 		if vector := embedder.Embed(b.request.Goal); vector != nil {
@@ -173,7 +190,7 @@ func (b *builder) similar(ranked []candidate) []candidate {
 	var list []candidate
 	likeness := make(map[index.FileID]float64)
 	for _, c := range ranked {
-		if len(list) >= similarPool*b.width(semantic) {
+		if len(list) >= similarPool*b.maxFiles(semantic) || ctx.Err() != nil {
 			break
 		} else if b.seen[c.id] {
 			continue

@@ -15,13 +15,15 @@ import (
 )
 
 var (
-	// "[WIP] Add" and "{id} is lost" are prose.
+	// jsonStart matches the start of text that is meant as JSON, valid or not. It
+	// does not match prose such as "[WIP] Add" and "{id} is lost".
 	jsonStart = regexp.MustCompile(`^\s*(?:(?://.*|/\*(?s:.*?)\*/)\s*)*(?:\{\s*(?:["'“}/]|\w+\s*:|$)|\{[ \t]*\n|\[\s*[{"]|\[\s*\]\s*$)`)
-	// A fenced block is how JSON arrives from a chat.
+	// fencedBlock matches text that is one code block, as JSON copied from a chat is.
 	fencedBlock = regexp.MustCompile("(?s)^(\\s*)```(?i:json)?[ \t]*(\n.*?)```\\s*$")
 )
 
-// asJSON returns text, with its lines in place, if it is meant as JSON.
+// asJSON reports whether text is meant as JSON, and returns it without any fence
+// but with its line numbers unchanged.
 func asJSON(text string) (string, bool) {
 	if m := fencedBlock.FindStringSubmatch(text); m != nil {
 		text = m[1] + m[2]
@@ -91,6 +93,7 @@ func (v value) members() object {
 	}
 }
 
+// readDocument checks that text is one JSON value. An error has the line at fault.
 func readDocument(text string) (value, error) {
 	lineAt := func(offset int) int { return 1 + strings.Count(text[:min(offset, len(text))], "\n") }
 	dec := jsontext.NewDecoder(strings.NewReader(text))
@@ -164,7 +167,7 @@ func parseSubgoal(v value) (s Subgoal, err error) {
 	if done, ok := s.source.get("done"); ok {
 		s.Done = done.raw.Kind() == 't'
 	}
-	s.details, _ = s.source.text("description") // any other kind is only passed through
+	s.details, _ = s.source.text("description") // one that is not a string is kept in the output, but not searched for
 	if kind, ok := s.source.get("change_type"); ok && kind.text() != "" {
 		if s.kind, err = goal.ParseChangeType(kind.text()); err != nil {
 			return s, &Error{kind.line, err.Error()}

@@ -19,7 +19,7 @@ type Plan struct {
 	Subgoals []Subgoal
 	Warnings []string
 
-	source object // of a JSON plan, whose keys are kept
+	source object // the JSON that it was read from, if any; the output keeps its keys
 }
 
 // A Subgoal is one step of a plan.
@@ -32,7 +32,7 @@ type Subgoal struct {
 	details string          // what the plan says under the title
 	context string          // the section and the items that it stands under
 	kind    goal.ChangeType // if the plan sets it
-	source  object
+	source  object          // as in Plan
 }
 
 // An Error is a fault in a plan.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +11,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"sextant/engine/config"
 	"sextant/engine/goal"
+	"sextant/engine/internal/canceltest"
 	"sextant/engine/rank"
+	"sextant/index"
+	"sextant/index/files"
 )
 
 func mustParse(t *testing.T, text string) *Plan {
@@ -205,4 +210,25 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("read back %q, want %q", got, want)
 		}
 	})
+}
+
+func TestCancellation(t *testing.T) {
+	ws := index.Open(files.Root{Dir: t.TempDir()}, index.Options{CacheDir: t.TempDir()})
+	defer func() { _ = ws.Close() }()
+	if _, err := ws.Refresh(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	p := mustParse(t, "- Add a cart\n- Add a coupon\n- Add a refund")
+	if err := ws.View(t.Context(), func(s *index.Snapshot) error {
+		checks := canceltest.AtEveryCheck(t, func(ctx context.Context) error {
+			_, err := Resolve(ctx, s, config.Default(), p, rank.Request{})
+			return err
+		})
+		if checks < len(p.Subgoals) {
+			t.Errorf("%d subgoals, but only %d checks of the context", len(p.Subgoals), checks)
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
 }

@@ -8,10 +8,11 @@ import (
 
 var (
 	// stepBreak matches what may stand between two steps. Quoted text and
-	// brackets are matched too, so that nothing inside them is.
+	// brackets are matched too, so that a break inside them is passed over.
 	stepBreak = regexp.MustCompile("(`[^`]*`" + `|"[^"]*"|“[^”]*”|\([^()]*\))` +
 		`|(?i:(?:[,;]\s+(?:and\s+)?|\s+and\s+)(?:then|finally|lastly|afterwards?|after that)\b,?\s+)` +
 		`|[.!?;]+\s+|[。！？；]\s*|[，、,]\s*(?:然后|接着|最后|その後|次に)|\n`)
+	// leadIn matches the words that only put a step in order, such as "then".
 	leadIn       = regexp.MustCompile(`^(?i:(?:and )?(?:then|after that|afterwards?|finally|lastly)\b,? |(?:first|second|third|next)(?:ly)?, )|^(?:首先|然后|接着|最后)[，,]?`)
 	abbreviation = regexp.MustCompile(`(?i)(?:^|[\s(])(?:e\.g|i\.e|vs|cf|approx|incl|esp|resp|fig)$`)
 	condition    = regexp.MustCompile(`(?i)\b(?:if|when|unless|once)\b`)
@@ -35,6 +36,7 @@ func proseSteps(blocks []block) []Subgoal {
 	return steps
 }
 
+// appendSteps adds the steps of a paragraph that starts on the given line.
 func appendSteps(steps []Subgoal, text string, line int) []Subgoal {
 	start := 0
 	cut := func(end, next int) {
@@ -46,7 +48,7 @@ func appendSteps(steps []Subgoal, text string, line int) []Subgoal {
 		start = next
 	}
 	for _, m := range stepBreak.FindAllStringSubmatchIndex(text, -1) {
-		const nearby = 200 // bytes that decide, which keeps the work linear
+		const nearby = 200 // only this many bytes on each side are read, which keeps the work linear
 		before, after := text[max(start, m[0]-nearby):m[0]], text[m[1]:min(len(text), m[1]+nearby)]
 		if quoted := m[2] >= 0; !quoted && separatesSteps(before, text[m[0]:m[1]], after) {
 			cut(m[0], m[1])
@@ -56,9 +58,10 @@ func appendSteps(steps []Subgoal, text string, line int) []Subgoal {
 	return steps
 }
 
+// separatesSteps reports whether a match of stepBreak really ends a step.
 func separatesSteps(before, separator, after string) bool {
 	switch {
-	case separator == "\n": // one step a line, or a wrapped sentence?
+	case separator == "\n": // it may end a step, or only wrap a sentence
 		return !unfinished.MatchString(before) && capitalised.MatchString(after) || leadIn.MatchString(after) && !opensWithCondition(before)
 	case separator[0] == '.':
 		midSentence := strings.HasSuffix(before, "etc") || strings.HasPrefix(separator, "..")

@@ -32,6 +32,7 @@ func Resolve(ctx context.Context, s *index.Snapshot, cfg config.Config, p *Plan,
 	return result, nil
 }
 
+// request returns req with a subgoal as its goal, and the plan around it as context.
 func (p *Plan) request(sub Subgoal, req rank.Request) rank.Request {
 	req.Goal = strings.TrimSpace(sub.Title + "\n" + sub.details)
 	if req.Type == "" {

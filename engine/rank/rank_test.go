@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"sextant/engine"
 	"sextant/engine/config"
 	"sextant/engine/goal"
 	"sextant/engine/rank"
@@ -75,6 +76,7 @@ type workspace struct {
 
 func newShop(t *testing.T) *workspace {
 	w := &workspace{t, t.TempDir(), config.Default()}
+	w.cfg.Model.Enabled = false
 	for _, f := range txtar.Parse([]byte(shop)).Files {
 		w.write(f.Name, string(f.Data))
 	}
@@ -102,18 +104,29 @@ func (w *workspace) commit(subject string) {
 	}
 }
 
-func (w *workspace) resolve(req rank.Request) (result *rank.Result) {
+// view indexes the workspace as it is now, and calls use with its snapshot.
+func (w *workspace) view(use func(*index.Snapshot) error) {
 	w.Helper()
 	root, err := files.FindRoot(w.dir)
 	w.must(err)
-	ws := index.Open(root, index.Options{CacheDir: w.TempDir()})
+	opts, warnings := engine.IndexOptions(w.cfg)
+	if len(warnings) > 0 {
+		w.Fatal(warnings)
+	}
+	opts.CacheDir = w.TempDir()
+	ws := index.Open(root, opts)
 	defer func() { w.must(ws.Close()) }()
 	_, err = ws.Refresh(w.Context())
 	w.must(err)
-	w.must(ws.View(w.Context(), func(s *index.Snapshot) (err error) {
+	w.must(ws.View(w.Context(), use))
+}
+
+func (w *workspace) resolve(req rank.Request) (result *rank.Result) {
+	w.Helper()
+	w.view(func(s *index.Snapshot) (err error) {
 		result, err = rank.Resolve(w.Context(), s, w.cfg, req)
 		return err
-	}))
+	})
 	return result
 }
 

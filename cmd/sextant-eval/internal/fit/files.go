@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -9,8 +10,8 @@ import (
 	"sextant/engine/score"
 )
 
-// The shape of the loss. It and thresholdOdds were chosen by accuracy on held-out
-// repositories, as docs/accuracy.md says.
+// The shape of the loss. It was chosen by accuracy on held-out repositories, as
+// docs/accuracy.md says.
 const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
@@ -127,7 +128,7 @@ func (p Pair) For(e *Example) *score.Weights {
 // Fit returns the best weights for the examples of the repositories that use
 // accepts. Those for short and for long goals are held close to each other, so
 // that each learns from both kinds.
-func (p *Problem) Fit(use func(repo string) bool) Pair {
+func (p *Problem) Fit(ctx context.Context, use func(repo string) bool) (Pair, error) {
 	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
 	start := make([]float64, len(p.params))
 	for i, param := range p.params {
@@ -135,10 +136,13 @@ func (p *Problem) Fit(use func(repo string) bool) Pair {
 			start[i] = -2
 		}
 	}
-	x := minimise(slices.Concat(start, start), func(x, gradient []float64) float64 {
+	x, err := minimise(ctx, slices.Concat(start, start), func(x, gradient []float64) float64 {
 		return p.loss(groups, x, gradient) + p.penalty(x, gradient)
 	})
-	return Pair{p.weights(x[:len(start)]), p.weights(x[len(start):])}
+	if err != nil {
+		return Pair{}, err
+	}
+	return Pair{p.weights(x[:len(start)]), p.weights(x[len(start):])}, nil
 }
 
 // weights puts fitted parameters in their places. One with the wrong sign becomes 0.
@@ -158,7 +162,8 @@ func (p *Problem) weights(x []float64) *score.Weights {
 }
 
 // minimise runs L-BFGS on a loss that adds its gradient to a zeroed slice.
-func minimise(start []float64, loss func(x, gradient []float64) float64) []float64 {
+// It fails only if ctx ends.
+func minimise(ctx context.Context, start []float64, loss func(x, gradient []float64) float64) ([]float64, error) {
 	// The optimiser asks for a value and then its gradient; one pass gives both.
 	at, gradient, value := []float64(nil), make([]float64, len(start)), 0.0
 	evaluate := func(x []float64) float64 {
@@ -169,11 +174,15 @@ func minimise(start []float64, loss func(x, gradient []float64) float64) []float
 		return value
 	}
 	result, _ := optimize.Minimize(optimize.Problem{
-		Func: evaluate,
-		Grad: func(into, x []float64) { evaluate(x); copy(into, gradient) },
+		Func:   evaluate,
+		Grad:   func(into, x []float64) { evaluate(x); copy(into, gradient) },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, start, &optimize.Settings{MajorIterations: iterations, GradientThreshold: 1e-4}, &optimize.LBFGS{Store: 30})
-	// An error only says that the line search could not do better than result.
-	return result.X
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// Any other error only says that the line search could not do better than result.
+	return result.X, nil
 }
 
 // loss returns the weighted mean of the groups' losses, and adds its gradient. x

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -53,7 +55,10 @@ func TestGradientMatchesLoss(t *testing.T) {
 func TestFitFindsTheSignal(t *testing.T) {
 	examples := synthetic()
 	wrong := func(opts Options) (n int) {
-		pair := NewProblem(examples, opts).Fit(func(string) bool { return true })
+		pair, err := NewProblem(examples, opts).Fit(t.Context(), func(string) bool { return true })
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, e := range examples {
 			if o := Evaluate(e, pair.For(e)); !o.AccurateAt(2) || o.Kept != len(e.Case.Files) {
 				n++
@@ -63,5 +68,22 @@ func TestFitFindsTheSignal(t *testing.T) {
 	}
 	if with, without := wrong(Options{}), wrong(Options{Without: "path"}); with > 0 || without < 30 {
 		t.Errorf("%d examples are wrong with the signal, and %d without", with, without)
+	}
+}
+
+func TestCancellationStopsAFit(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	const stopAt = 3
+	calls := 0
+	_, err := minimise(ctx, []float64{50}, func(x, gradient []float64) float64 {
+		if calls++; calls == stopAt {
+			cancel()
+		}
+		gradient[0] = 4 * math.Pow(x[0], 3)
+		return math.Pow(x[0], 4)
+	})
+	if !errors.Is(err, context.Canceled) || calls > stopAt+1 {
+		t.Errorf("cancelled in call %d, but it made %d and gave the error %v", stopAt, calls, err)
 	}
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // FitSymbols sets the symbol weights of a pair, given its file weights.
-func (p *Problem) FitSymbols(pair Pair, use func(repo string) bool) {
+func (p *Problem) FitSymbols(ctx context.Context, pair Pair, use func(repo string) bool) error {
 	type list struct {
 		functions []function
 		right     []bool
@@ -37,11 +38,11 @@ func (p *Problem) FitSymbols(pair Pair, use func(repo string) bool) {
 	}
 	if len(lists) == 0 {
 		pair.setSymbols(score.Fitted()[p.opts.Profile].Symbols[:])
-		return
+		return nil
 	}
 
 	var odds []float64
-	x := minimise(make([]float64, score.NumSymbolSignals), func(x, gradient []float64) (loss float64) {
+	x, err := minimise(ctx, make([]float64, score.NumSymbolSignals), func(x, gradient []float64) (loss float64) {
 		for _, l := range lists {
 			odds = odds[:0]
 			var total float64
@@ -74,7 +75,11 @@ func (p *Problem) FitSymbols(pair Pair, use func(repo string) bool) {
 		}
 		return loss
 	})
+	if err != nil {
+		return err
+	}
 	pair.setSymbols(x)
+	return nil
 }
 
 func (p Pair) setSymbols(weights []float64) {
