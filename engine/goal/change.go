@@ -20,22 +20,25 @@ const (
 	Unknown       ChangeType = "unknown"
 )
 
-// ranked is the order in which types with equal cues win.
-var ranked = []ChangeType{BugFix, Refactor, AddFeature, Test, Documentation, Unknown}
+// tieOrder is the order in which types with equal cues win.
+var tieOrder = []ChangeType{BugFix, Refactor, AddFeature, Test, Documentation, Unknown}
 
 // ParseChangeType returns the change type with the given name.
 func ParseChangeType(name string) (ChangeType, error) {
-	if t := ChangeType(name); slices.Contains(ranked, t) {
+	if t := ChangeType(name); slices.Contains(tieOrder, t) {
 		return t, nil
 	}
 	return "", fmt.Errorf("unknown change type %q: want add_feature, refactor, bug_fix, test, documentation or unknown", name)
 }
 
+// A cue is a word that points to a type of change.
 type cue struct {
 	change   ChangeType
-	strength float64
+	strength float64 // 1 for a strong cue
 }
 
+// cues holds every form of each cue. The strengths are part of the product's
+// specification, and are not fitted.
 var cues = func() map[string]cue {
 	all := map[string]cue{}
 	for _, row := range []struct {
@@ -82,18 +85,24 @@ type heading struct {
 }
 
 var (
-	prefix    = pattern(`^(?:\[([^\]]{1,40})\]:?|([\w./,-]{1,40})(?:\(([^)]{1,60})\))?!?:(?:\s|$))\s*`)
+	// prefix matches "[topic]", "topic:" and "type(topic):".
+	prefix = pattern(`^(?:\[([^\]]{1,40})\]:?|([\w./,-]{1,40})(?:\(([^)]{1,60})\))?!?:(?:\s|$))\s*`)
+	// reference matches "(#12)" and "fixes #12".
 	reference = pattern(`(?i)\(?(?:(?:close|fix|resolve)e?[sd]? )?#\d+\)?`)
 	// A pasted "TypeError: ..." is not about the folder types or the file errors.js.
 	exception = pattern(`\w(?:Error|Exception|Warning)$`)
 	// Prefixes of commit subjects that give neither a type nor a topic.
-	idleLabels = wordSet("chore wip style misc minor revert enh mnt maint")
+	emptyLabels = wordSet("chore wip style misc minor revert enh mnt maint")
 )
 
+// maxPrefixes is how many prefixes are read, as in "[ui] fix: menu: ...".
+const maxPrefixes = 3
+
+// readTitle splits off the prefixes of a title, and its references to issues.
 func readTitle(title string) heading {
 	h := heading{rest: title}
 	var words []string
-	for range 3 {
+	for range maxPrefixes {
 		m := prefix().FindStringSubmatch(h.rest)
 		if m == nil || len(m[0]) == len(h.rest) {
 			break
@@ -108,7 +117,7 @@ func readTitle(title string) heading {
 				h.label = c.change
 			case labels && (c.change == Test || c.change == Documentation):
 				h.label = c.change // "fix(tests): ..."
-			case !idleLabels[lower]:
+			case !emptyLabels[lower]:
 				words = append(words, topic)
 			}
 		}
@@ -126,6 +135,7 @@ func readTitle(title string) heading {
 // cueWords returns the words of text that are English rather than parts of code.
 func cueWords(text string) []string {
 	var words []string
+	// "Clean up" and "clean up" become the one word that is a cue.
 	for field := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(text, "lean up", "leanup"))) {
 		for _, cue := range unspacedCues {
 			if strings.Contains(field, cue[0]) {
@@ -141,6 +151,18 @@ func cueWords(text string) []string {
 	return words
 }
 
+// When a title does not decide the type, each cue is weighed by where it stands.
+// The weights were chosen by eye, and only their order matters much.
+const (
+	titleWeight         = 1
+	bodyWeight          = 0.5
+	symptomStrength     = 0.9  // just below a strong cue
+	traceScore          = 0.75 // above any cue in the body
+	passingMentionScore = 0.6  // below any cue in the title
+)
+
+// classify tells the type of change. The title's prefix and verb decide if they
+// can; otherwise the strongest cue does.
 func classify(h heading, lines []Line) ChangeType {
 	words := cueWords(h.rest)
 	if h.label == Test || h.label == Documentation {
@@ -166,24 +188,24 @@ func classify(h heading, lines []Line) ChangeType {
 			if c, ok := cues[word]; ok && c.change != Test && c.change != Documentation {
 				scores[c.change] = max(scores[c.change], weight*c.strength)
 			} else if symptoms[word] || len(word) > 5 && (strings.HasSuffix(word, "error") || strings.HasSuffix(word, "exception")) {
-				scores[BugFix] = max(scores[BugFix], weight*0.9)
+				scores[BugFix] = max(scores[BugFix], weight*symptomStrength)
 			}
 		}
 	}
-	note(words, 1)
+	note(words, titleWeight)
 	for _, line := range lines[min(1, len(lines)):] {
 		switch line.Part {
 		case Prose:
-			note(cueWords(line.Text), 0.5)
+			note(cueWords(line.Text), bodyWeight)
 		case Trace:
-			scores[BugFix] = max(scores[BugFix], 0.75)
+			scores[BugFix] = max(scores[BugFix], traceScore)
 		}
 	}
 	if mentioned != "" && len(lines) == 1 {
-		scores[mentioned] = 0.6 // it wins only where nothing else is a cue
+		scores[mentioned] = passingMentionScore
 	}
 	best := Unknown
-	for _, t := range ranked {
+	for _, t := range tieOrder {
 		if scores[t] > scores[best] {
 			best = t
 		}
@@ -192,17 +214,19 @@ func classify(h heading, lines []Line) ChangeType {
 }
 
 var (
+	// Words that report a fault.
 	symptoms = wordSet("fails fail failed failure broken breaks wrong incorrect incorrectly regression panic panics hangs leak leaks segfault raises throws")
 	// Words that may come between a verb and its object without changing what it is.
-	openers = wordSet(`write update extend expand increase enhance remove delete drop skip enable disable cover move port
+	leadingWords = wordSet(`write update extend expand increase enhance remove delete drop skip enable disable cover move port
 		use make rewrite revise clarify mention explain describe tweak adjust supplement refine polish
 		a an the some more missing flaky failing broken unit integration regression e2e`)
 	// Words that end the object of a verb.
 	prepositions = wordSet("for of on to in when with that from about so if after before under into by as")
 	// Nouns that make "test" or "comment" the name of a feature, as in "test runner".
-	compounds = wordSet(`client runner discovery collection database framework command generator generation
+	featureNouns = wordSet(`client runner discovery collection database framework command generator generation
 		parser parsing form model field thread type store upload search id ids flag option mode setting endpoint`)
-	blemishes = wordSet("typo typos spelling grammar wording link links example examples section note instructions")
+	// Nouns for what is corrected in a text, as in "a typo in the docs".
+	textFlaws = wordSet("typo typos spelling grammar wording link links example examples section note instructions")
 )
 
 // subjectOf returns Test or Documentation if that is what a title's verb acts
@@ -213,37 +237,37 @@ func subjectOf(words []string) (subject, mentioned ChangeType) {
 		return "", ""
 	}
 	verb, isCue := cues[words[0]]
-	opens := isCue || openers[words[0]]
+	leadsToObject := isCue || leadingWords[words[0]]
 	// "Check that it fails" and "Verify the parser" ask for a test. "Validate
 	// tokens on login" and "Verify signatures on receipt" ask for behaviour.
 	if verb.change == Test && len(words) > 1 &&
 		(words[1] == "that" || words[0] == "verify" && !slices.ContainsFunc(words, func(w string) bool { return prepositions[w] })) {
 		return Test, ""
 	}
-	inObject, blemish := true, false
+	inObject, isAboutFlaw := true, false
 	for i, word := range words {
 		next := ""
 		if i+1 < len(words) {
 			next = words[i+1]
 		}
 		c := cues[word]
-		if c.strength == 1 && (c.change == Test || c.change == Documentation) && !compounds[next] {
+		if c.strength == 1 && (c.change == Test || c.change == Documentation) && !featureNouns[next] {
 			endsPhrase := next == "" || prepositions[next]
 			// "document" and "comment" are everyday nouns in many programs.
 			everyday := i > 0 && (word == "document" || word == "documents" || strings.HasPrefix(word, "comment") && !endsPhrase)
-			reported := slices.ContainsFunc(words[i:], func(w string) bool { return symptoms[w] }) && (!opens || i == 0)
+			reported := slices.ContainsFunc(words[i:], func(w string) bool { return symptoms[w] }) && (!leadsToObject || i == 0)
 			switch {
 			case everyday || reported:
-			case i == 0 || inObject && (opens || endsPhrase && i < 3), blemish:
+			case i == 0 || inObject && (leadsToObject || endsPhrase && i < 3), isAboutFlaw:
 				return c.change, ""
-			case opens && next == "" && i > 1 && slices.ContainsFunc(words[i-2:i], func(w string) bool { return w == "in" || w == "to" }):
+			case leadsToObject && next == "" && i > 1 && slices.ContainsFunc(words[i-2:i], func(w string) bool { return w == "in" || w == "to" }):
 				return c.change, "" // "... in the tests"
 			default:
 				mentioned = c.change
 			}
 		}
 		inObject = inObject && !prepositions[word]
-		blemish = blemish || blemishes[word] && inObject
+		isAboutFlaw = isAboutFlaw || textFlaws[word] && inObject
 	}
 	return "", mentioned
 }

@@ -4,7 +4,6 @@ package goal
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -14,7 +13,8 @@ import (
 // MaxSize is the size in bytes of the longest goal that is accepted.
 const MaxSize = 1 << 20
 
-// Of a long goal, only the start and the end are read. The middle of one is a log.
+// Of a long goal, only the start and the end are read. The middle is mostly a
+// pasted log. The sizes were chosen by eye.
 const (
 	headSize = 48 << 10
 	tailSize = 16 << 10
@@ -118,13 +118,14 @@ func Read(text string) *Goal {
 	return g
 }
 
+// typography replaces typographic quotes and spaces with plain ones.
 var typography = strings.NewReplacer(
 	"\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ",
 	"“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`, "‘", "'", "’", "'", "：", ": ",
 )
 
 // terminalCodes come along with pasted output, and would stick to the next word.
-var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+var terminalCodes = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 func normalise(text string) string {
 	if len(text) > headSize+tailSize {
@@ -133,7 +134,7 @@ func normalise(text string) string {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, " ")
 	}
-	return typography.Replace(terminalCodes.ReplaceAllString(text, ""))
+	return typography.Replace(terminalCodes().ReplaceAllString(text, ""))
 }
 
 func wordSet(words string) map[string]bool {
@@ -157,9 +158,13 @@ var stopWords = wordSet(`
 	under until up us ve very via was wasn we were what when where whether which while who why will
 	with within without won would wouldn yet you your`)
 
+// weakCue is the strength up to which a cue, such as "rename" or "validate", may
+// also say what a goal is about.
+const weakCue = 0.7
+
 // IsRoutine reports whether a lower-case word is one that any goal might use,
 // whatever it is about.
-func IsRoutine(word string) bool { return routineWords[word] || cues[word].strength > 0.7 }
+func IsRoutine(word string) bool { return routineWords[word] || cues[word].strength > weakCue }
 
 var routineWords = wordSet(`
 	allow allows always avoid better change changed changes ci correctly ensure expected handle handling improve improved

@@ -16,7 +16,9 @@ func pattern(expr string) func() *regexp.Regexp {
 
 var (
 	htmlComment = pattern(`(?s)<!--.*?-->`)
-	marker      = pattern(`^(?:#{1,6}\s+|(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?(?:(?://+|#|/\*+|--)\s*)?(?:(?:TODO|FIXME|GOAL)\b(?:\([^)]*\))?:?\s*)?`)
+	// marker matches what may come before a title: a heading's or a list's mark,
+	// a checkbox, the start of a comment, and a word such as TODO.
+	marker = pattern(`^(?:#{1,6}\s+|(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?(?:(?://+|#|/\*+|--)\s*)?(?:(?:TODO|FIXME|GOAL)\b(?:\([^)]*\))?:?\s*)?`)
 	// A heading of an issue template, rather than one that the reporter wrote.
 	templateHeading = pattern(`(?i)^(?:(?:bug|feature|issue|problem|code|error)s? ?(?:report|request|summary|description|sample)?|description|summary|` +
 		`(?:expected|actual|current|desired|observed) (?:behaviou?rs?|results?|outcomes?|output)|(?:steps?(?:/code)?|how|code) (?:to|for) reproduc\w+.*|to reproduce|reproduction|` +
@@ -25,7 +27,8 @@ var (
 		`(?:[\w.]+ )?versions?(?: info\w*)?|environment(?: info\w*)?|system (?:details|info\w*)|operating system|os|installation|checklist)$`)
 	// A line of a list of installed versions: "numpy: 1.21.0", "six==1.16", "xarray: None".
 	versionLine = pattern(`^[-*\s]*[\w .()-]{1,32}(?::\s*|==|\s+)(?:v?\d+\.\d[\w.+-]*|None)(?:\s+[(\[|].*|\s+\w*_\d+.*)?$`)
-	checkbox    = pattern(`(?i)^[-*]\s+\[[ x]\]\s+(?:I |I'|.*\b(?:searched|duplicate|latest version|code of conduct|self-contained|copy & pastes)\b)`)
+	// A promise that a template has the reporter tick.
+	checkbox = pattern(`(?i)^[-*]\s+\[[ x]\]\s+(?:I |I'|.*\b(?:searched|duplicate|latest version|code of conduct|self-contained|copy & pastes)\b)`)
 )
 
 // splitLines drops what an issue template put there, and tells the rest apart.
@@ -43,12 +46,12 @@ func splitLines(text string) []Line {
 			fenced = !fenced
 			continue
 		}
-		if line == "" || boilerplate(line, len(lines) == 0) {
+		if line == "" || isBoilerplate(line, len(lines) == 0) {
 			continue
 		}
 		indented := raw[0] == ' ' || raw[0] == '\t'
 		_, isFrame := lang.ReadFrame(line)
-		traced = isFrame || traced && (indented || numbered(line))
+		traced = isFrame || traced && (indented || isNumbered(line))
 		part := Prose
 		switch {
 		case len(lines) == 0:
@@ -68,13 +71,15 @@ func splitLines(text string) []Line {
 	return lines
 }
 
-func boilerplate(line string, first bool) bool {
+// isBoilerplate reports whether a line comes from an issue template. The first
+// line is the title, and needs more signs of that.
+func isBoilerplate(line string, first bool) bool {
 	if line[0] == '-' || line[0] == '*' {
 		if strings.Contains(line, "] ") && checkbox().MatchString(line) {
 			return true
 		}
 	}
-	if len(line) > 100 {
+	if len(line) > 100 { // too long for a heading or a version
 		return false
 	}
 	bare := strings.Trim(line, "#*_:?.<>/() \t")
@@ -85,13 +90,15 @@ func boilerplate(line string, first bool) bool {
 		versionLine().MatchString(line)
 }
 
-// numbered is true of the source lines that IPython prints under a frame.
-func numbered(line string) bool {
+// isNumbered reports whether a line starts with a line number, as the source that
+// IPython prints under a frame does.
+func isNumbered(line string) bool {
 	line = strings.TrimLeft(line, "-> ")
 	return line != "" && unicode.IsDigit(rune(line[0]))
 }
 
-// looksLikeCode finds the code of trackers that have no fences.
+// looksLikeCode finds code that is not fenced: it is indented, has a prompt, or
+// has the punctuation of code and no English but what is also a keyword.
 func looksLikeCode(raw, line string) bool {
 	if strings.HasPrefix(raw, "\t") || strings.HasPrefix(raw, "    ") || strings.HasPrefix(line, ">>>") || strings.HasPrefix(line, "$ ") {
 		return true

@@ -28,6 +28,12 @@ type Name struct {
 	Marked bool
 }
 
+// These limits were chosen by eye, to keep a pasted log from costing much.
+const (
+	maxTokenSize = 300
+	maxCommits   = 20
+)
+
 // mentions adds to a goal what its lines name.
 type mentions struct {
 	goal   *Goal
@@ -68,14 +74,14 @@ func (m *mentions) read(line Line) string {
 	}
 	inTicks := false
 	for start := 0; start < len(text); {
-		end := start + runLength(text[start:])
+		end := start + tokenLength(text[start:])
 		if end == start {
 			inTicks = inTicks != (text[start] == '`' && !strings.HasPrefix(text[start+1:], "`"))
 			start++
 			continue
 		}
 		marked := inTicks || line.Part >= Code || strings.HasPrefix(text[end:], "(")
-		m.readRun(text[start:end], line.Part, marked)
+		m.readToken(text[start:end], line.Part, marked)
 		start = end
 	}
 	return text
@@ -90,8 +96,8 @@ func withoutFolders(frame string) string {
 	return strings.Join(fields, " ")
 }
 
-// runLength returns the length of the path or name that text starts with.
-func runLength(text string) int {
+// tokenLength returns the length of the path or name that text starts with.
+func tokenLength(text string) int {
 	end := strings.IndexFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`_./\:#-+$`, r)
 	})
@@ -101,6 +107,8 @@ func runLength(text string) int {
 	return end
 }
 
+// readAddress notes the file that a web address points to, and returns the
+// words of the address that are worth searching for.
 func (m *mentions) readAddress(text string) string {
 	u, err := url.Parse(strings.TrimRight(text, ".,;:"))
 	if err != nil {
@@ -124,6 +132,8 @@ func (m *mentions) readAddress(text string) string {
 	return " " + strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", " ") + " "
 }
 
+// readQuotes notes quotations of several words, which may be messages in the
+// code.
 func (m *mentions) readQuotes(text string) {
 	for _, match := range quoted().FindAllStringSubmatch(text, -1) {
 		if quote := match[1] + match[2] + match[3]; strings.Contains(strings.TrimSpace(quote), " ") && !m.quotes[quote] {
@@ -146,16 +156,16 @@ var (
 	})
 )
 
-// readRun takes a run as a path and as names, since "models.py" and "os.path"
+// readToken takes a token as a path and as names, since "models.py" and "os.path"
 // look alike. The workspace will tell which it is.
-func (m *mentions) readRun(run string, part Part, marked bool) {
-	m.readCommit(run, part)
-	run = strings.Trim(run, ":#-+")
-	if run = strings.TrimRight(run, "."); len(run) < 2 || len(run) > 300 {
+func (m *mentions) readToken(token string, part Part, marked bool) {
+	m.readCommit(token, part)
+	token = strings.Trim(token, ":#-+")
+	if token = strings.TrimRight(token, "."); len(token) < 2 || len(token) > maxTokenSize {
 		return
 	}
-	if strings.ContainsAny(run, `./\`) {
-		p := Path{Text: strings.ReplaceAll(run, `\`, "/")}
+	if strings.ContainsAny(token, `./\`) {
+		p := Path{Text: strings.ReplaceAll(token, `\`, "/")}
 		p.Text, _, _ = strings.Cut(p.Text, "::") // a pytest node id
 		if strings.ContainsAny(p.Text, ":#") {
 			if match := pathWithLine().FindStringSubmatch(p.Text); match != nil {
@@ -164,19 +174,23 @@ func (m *mentions) readRun(run string, part Part, marked bool) {
 		}
 		m.addPath(p)
 	}
-	for name := range strings.FieldsFuncSeq(toDots().Replace(run), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
+	for name := range strings.FieldsFuncSeq(toDots().Replace(token), func(r rune) bool { return strings.ContainsRune(`/\:-+`, r) }) {
 		name = strings.Trim(name, ".")
 		m.addName(name, part, marked || isIdentifier(name))
 	}
 }
 
-func (m *mentions) readCommit(run string, part Part) {
-	run = strings.TrimRight(run, ".:")
-	number, isIssue := strings.CutPrefix(run, "#")
+// readCommit notes a token that is the id of a commit or the number of an
+// issue.
+func (m *mentions) readCommit(token string, part Part) {
+	token = strings.TrimRight(token, ".:")
+	number, isIssue := strings.CutPrefix(token, "#")
+	// "#1" and "#22" more often number the items of a list or a backtrace.
 	isIssue = isIssue && len(number) >= 3 && strings.Trim(number, "0123456789") == "" && part <= Prose
-	isID := len(run) >= 7 && strings.Trim(run, "0123456789abcdef") == "" && strings.ContainsAny(run, "0123456789")
-	if (isIssue || isID) && len(m.goal.Commits) < 20 && !slices.Contains(m.goal.Commits, run) {
-		m.goal.Commits = append(m.goal.Commits, run)
+	// By default, git shortens an id to no fewer than seven digits.
+	isID := len(token) >= 7 && strings.Trim(token, "0123456789abcdef") == "" && strings.ContainsAny(token, "0123456789")
+	if (isIssue || isID) && len(m.goal.Commits) < maxCommits && !slices.Contains(m.goal.Commits, token) {
+		m.goal.Commits = append(m.goal.Commits, token)
 	}
 }
 

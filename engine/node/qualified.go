@@ -37,6 +37,7 @@ func (q *search) matchQualified(parts []string, asPath string) {
 		}
 	}
 
+	// A type that matches stands for its constructors.
 	for ref := range matches {
 		if ref.Def != wholeFile && q.def(ref).Kind.IsType() {
 			q.types[strings.ToLower(q.def(ref).Name)] = true
@@ -52,6 +53,7 @@ func (q *search) matchQualified(parts []string, asPath string) {
 	}
 }
 
+// namesFile reports whether a reference is the end of some path.
 func (q *search) namesFile(reference string) bool {
 	return slices.ContainsFunc(q.s.Named(reference), func(f index.FileID) bool {
 		return endsInSegments(q.s.Path(f), reference)

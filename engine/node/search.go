@@ -20,7 +20,8 @@ type search struct {
 	scope     string // "" or "dir/"
 	exactOnly bool
 
-	total       int
+	total int
+	// best is by score. first is by id, and has room only under FirstMatch.
 	best, first shortlist
 	// types holds the lower-cased names of the matching types, which stand for
 	// their constructors and their files.
@@ -136,6 +137,7 @@ func (q *search) matchName(name string) {
 		}
 	}
 
+	// A constructor that is named after its type is offered only if the type is not.
 	constructors := map[string][]index.NameHit{}
 	for hitName, hit := range hits {
 		if hit.Kind == lang.Constructor && q.s.Language(hit.File).NamesConstructorsAfterTypes() {
@@ -154,7 +156,7 @@ func (q *search) matchName(name string) {
 }
 
 // offerHit is [search.offer] for a hit that fits name no better than bound. It
-// looks at no more of the hit than it takes to turn it away.
+// decodes the hit's file only if a match that good would make a shortlist.
 func (q *search) offerHit(hit index.NameHit, name string, bound match) bool {
 	if q.scope != "" && !strings.HasPrefix(q.s.Path(hit.File), q.scope) {
 		return false

@@ -8,7 +8,8 @@ import (
 	"sextant/index"
 )
 
-// A match is a way in which a reference fits a node. Its value is its score.
+// A match is a way in which a reference fits a node. Its value is its score,
+// which is part of the product's specification and appears in JSON.
 type match int
 
 const (
@@ -18,6 +19,8 @@ const (
 	exactName match = 80
 	exactID   match = 100
 
+	// sourceBonus is added for a node outside the tests. It is less than the gap
+	// between two kinds of match, so it only decides among equals.
 	sourceBonus = 10
 )
 

@@ -103,11 +103,13 @@ func (q *search) nearFiles(base string, distances map[string]int) {
 // A typo is a lower-cased name that may hold a few mistakes.
 type typo struct {
 	runes     []rune
-	size      int // in bytes
-	tolerance int
-	letters   uint64
+	size      int    // in bytes
+	tolerance int    // how many mistakes it may hold
+	letters   uint64 // its letterSet
 }
 
+// newTypo allows one mistake, and another for each seven letters, up to three.
+// These numbers, and the lengths in cuts and isShort, were chosen by eye.
 func newTypo(name string) typo {
 	lower := strings.ToLower(name)
 	runes := []rune(lower)
@@ -115,8 +117,8 @@ func newTypo(name string) typo {
 }
 
 // cuts returns ways to cut the name into pieces that the index can look up, the
-// cheapest first. One mistake, a swap included, spares a piece of the first, and
-// two mostly spare a piece of the second.
+// cheapest first. A name with one mistake, a swap included, still has one of its
+// halves right, and one with two mistakes mostly has one of its thirds right.
 func (t typo) cuts() (cuts [][]string) {
 	n := len(t.runes)
 	if n >= 3 {
@@ -149,7 +151,7 @@ func (t typo) variants() []string {
 }
 
 // distanceTo counts the mistakes, and reports whether they are few enough.
-// Two cheap bounds spare most names the count.
+// Most names are ruled out first, by their length or by their letters.
 func (t typo) distanceTo(lower string) (int, bool) {
 	bytesPerRune := (t.size + len(t.runes) - 1) / len(t.runes)
 	if max(len(lower)-t.size, t.size-len(lower)) > t.tolerance*bytesPerRune ||
@@ -160,6 +162,8 @@ func (t typo) distanceTo(lower string) (int, bool) {
 	return distance, distance <= t.tolerance
 }
 
+// letterSet has a bit for each letter of a text. One mistake changes at most
+// two bits.
 func letterSet(text string) (set uint64) {
 	for _, r := range text {
 		set |= 1 << (r % 64)

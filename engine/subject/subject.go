@@ -24,7 +24,8 @@ type Subject struct {
 }
 
 // OfTests returns the subjects of the top-level tests in a file, where they are
-// known. A test's name proposes, and what the file imports decides.
+// known. The test's name gives guesses, and the files near the test (itself, its
+// subjects and its imports) choose among the definitions of those names.
 func OfTests(s *index.Snapshot, f index.FileID) []Subject {
 	var subjects []Subject
 	var near []index.FileID
@@ -42,13 +43,13 @@ func OfTests(s *index.Snapshot, f index.FileID) []Subject {
 			g := graph.Of(s)
 			near = slices.Concat([]index.FileID{f}, g.Subjects(f), g.Imports(f))
 		}
-		for rank, name := range guesses(stem) {
+		for nth, name := range guesses(stem) {
 			n, ok := known[name]
 			if !ok {
 				n = find(s, f, near, name)
 				known[name] = n
 			}
-			if n.ID != "" && convincing(n, name, rank < 2, slices.Contains(near, n.Ref.File)) {
+			if n.ID != "" && convincing(n, name, nth < wholeGuesses, slices.Contains(near, n.Ref.File)) {
 				subjects = append(subjects, Subject{index.DefRef{File: f, Def: i}, n.Qualified(), referenceTo(s, n)})
 				break
 			}
@@ -59,6 +60,7 @@ func OfTests(s *index.Snapshot, f index.FileID) []Subject {
 
 // convincing reports whether a guess at a name is evidence enough for n. A
 // single word such as "run" fits by chance, and so does part of a test's name.
+// whole says that the guess keeps the whole stem, and near that n is in a near file.
 func convincing(n node.Node, guess string, whole, near bool) bool {
 	oneWord := !strings.ContainsFunc(guess[1:], func(r rune) bool { return r == '_' || r == '.' || unicode.IsUpper(r) })
 	if !near {
@@ -83,6 +85,9 @@ func withoutAffixes(name string) (string, bool) {
 	}
 	return name, false
 }
+
+// wholeGuesses is how many of the first guesses keep the whole stem.
+const wholeGuesses = 2
 
 // guesses returns the names that a stem may stand for, longest first. The first
 // two are the whole stem; the rest drop the words that describe the case.
@@ -112,6 +117,7 @@ func uncapitalise(name string) string {
 // file, or else the only one in the test's language that is not a member.
 func find(s *index.Snapshot, test index.FileID, near []index.FileID, name string) node.Node {
 	var elsewhere []index.DefRef
+	// A rank is an index into near, and the lowest wins. This one is beyond them all.
 	best, bestRank := index.DefRef{}, 2*len(near)
 	for _, hit := range s.Defining(name[strings.LastIndexByte(name, '.')+1:]) {
 		if hit.Test || s.Role(hit.File) == files.Test || !hit.Kind.IsType() && !hit.Kind.IsFunc() || hit.Kind == lang.Constructor {
@@ -148,6 +154,8 @@ func find(s *index.Snapshot, test index.FileID, near []index.FileID, name string
 	return node.Node{}
 }
 
+// referenceTo returns the qualified name of n if that resolves to it, and
+// otherwise its id.
 func referenceTo(s *index.Snapshot, n node.Node) string {
 	found, err := node.Resolve(s, n.Qualified(), node.Options{ExactOnly: true, Limit: 1})
 	if err == nil && found.Node != nil && found.Node.ID == n.ID {

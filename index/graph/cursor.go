@@ -60,8 +60,11 @@ func (g *Graph) At(f index.FileID, text []byte, offset int) Binding {
 	return binding
 }
 
+// evalProbe evaluates the word that a probe found, in the probed text of a
+// file.
 func (w *workspace) evalProbe(indexed *file, probe lang.Probe) value {
-	// The probe numbers definitions and imports as its own text has them.
+	// The probe numbers definitions and imports as its own text has them. If that
+	// is not the text that was indexed, the numbers would name the wrong nodes.
 	sameDef := func(a, b lang.Def) bool { return a.Name == b.Name && a.Parent == b.Parent }
 	if !slices.EqualFunc(indexed.defs(), probe.Defs, sameDef) {
 		return value{}

@@ -1,7 +1,7 @@
 // Package graph binds the imports, calls and base types of a snapshot's files.
 //
 // No edge is stored. A file is bound when it is asked about, and a reverse
-// question binds only the files that are filed under a fitting key. So the
+// question binds only the files that the index lists under a fitting key. So the
 // graph of a snapshot costs nothing to set up, and is never out of date.
 package graph
 

@@ -23,7 +23,8 @@ func (w *workspace) imports(f *file) []Edge {
 type importSet struct {
 	*binder
 	from *file
-	via  map[index.FileID]string
+	// via has a key for each of those files. The value is its Edge.Via.
+	via map[index.FileID]string
 }
 
 func (w *workspace) bindImports(f *file) []Edge {
@@ -43,13 +44,13 @@ func (w *workspace) bindImports(f *file) []Edge {
 		set.addPath(set.lookup(f, use.Scope, names[0], anyArgs), names[1:], false)
 	}
 	if f.scoping().FolderPackages {
-		set.addMethods()
+		set.addPackageMethods()
 	}
 	if f.scoping().ExtensionMethods {
 		set.addExtensionMethods()
 	}
 	for _, m := range packages {
-		set.addUnnamed(m)
+		set.addWholePackage(m)
 	}
 
 	delete(set.via, f.id)
@@ -76,7 +77,7 @@ func (s *importSet) addPath(v value, names []string, explicit bool) value {
 		if named = v.module.File; len(names) == 0 {
 			break
 		}
-		v, names = s.step(v, names[0]), names[1:]
+		v, names = s.followName(v, names[0]), names[1:]
 	}
 	var via string
 	if named != lang.NoFile && named != s.from.langFile() {
@@ -91,9 +92,9 @@ func (s *importSet) addPath(v value, names []string, explicit bool) value {
 	return v
 }
 
-// step follows one name of a path. It may give nothing for a name that leads
+// followName follows one name of a path. It may give nothing for a name that leads
 // to no other file.
-func (s *importSet) step(v value, name string) value {
+func (s *importSet) followName(v value, name string) value {
 	switch scoping := s.from.scoping(); {
 	case v.module.File == lang.NoFile || scoping.ChainedImports:
 		return s.moduleMember(s.from, v.family, v.module, name, anyArgs)
@@ -129,8 +130,8 @@ func (w *workspace) reExported(v value, name string) value {
 	return next
 }
 
-// addMethods adds the files of the same folder whose methods are called.
-func (s *importSet) addMethods() {
+// addPackageMethods adds the files of the same folder whose methods are called.
+func (s *importSet) addPackageMethods() {
 	f := s.from
 	for _, call := range f.body().Calls {
 		if f.body().Exprs[call.Callee].Op != lang.OpMember {
@@ -168,13 +169,15 @@ func (f *file) isExtensionMethod(def int) bool {
 	return f.scoping().ExtensionMethods && f.defs()[def].Kind == lang.Method && f.signature(def).Receiver != lang.Unknown
 }
 
+// isNew reports whether a file is not yet a dependency, and could become one.
 func (s *importSet) isNew(f lang.File) bool {
 	_, seen := s.via[index.FileID(f)]
 	return !seen && f != s.from.langFile()
 }
 
-// addUnnamed adds all of a package that is imported for its effects alone.
-func (s *importSet) addUnnamed(m lang.Module) {
+// addWholePackage adds every file of an imported package from which no name is
+// used, since it must be imported for its side effects.
+func (s *importSet) addWholePackage(m lang.Module) {
 	files := s.from.language.Rule.Holders(s.workspace, s.from.langFile(), m, "")
 	if !slices.ContainsFunc(files, func(f lang.File) bool { return !s.isNew(f) }) {
 		for _, f := range files {
@@ -206,7 +209,7 @@ func (w *workspace) importerCandidates(f *file) []index.FileID {
 
 // byPath sorts files, which it may reorder, and drops repeats.
 func (w *workspace) byPath(files []lang.File) []index.FileID {
-	// Ids mostly follow paths, so this leaves little for the dearer sort to do.
+	// Ids mostly follow paths, so this leaves little for the slower sort by path to do.
 	slices.Sort(files)
 	return w.s.SortByPath(convert[index.FileID](slices.Compact(files)))
 }

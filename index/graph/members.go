@@ -12,7 +12,8 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 	if v.isModule() {
 		m := b.moduleMember(from, v.family, v.module, name, args)
 		if !m.known() && name != lang.DefaultName {
-			if main := b.callable(v); main.defs != nil && !main.isModule() {
+			// What require returns may be the default export, with members of its own.
+			if main := b.orDefaultExport(v); main.defs != nil && !main.isModule() {
 				return b.member(from, main, name, args)
 			}
 		}
@@ -38,7 +39,7 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 		}
 	}
 	if from != nil && from.scoping().ExtensionMethods {
-		return m.merge(value{defs: b.fitting(b.extensionMethods(from, v, name), args)})
+		return m.merge(value{defs: b.narrowOverloads(b.extensionMethods(from, v, name), args)})
 	}
 	return m
 }
@@ -49,7 +50,7 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 	line := b.lineage(t)
 	for _, ancestor := range line.types {
 		defs := b.ownMembers(ancestor, name)
-		if fit := b.taking(defs, args); len(fit) > 0 {
+		if fit := b.accepting(defs, args); len(fit) > 0 {
 			return value{defs: fit}
 		}
 		if args == onlyTypes {
@@ -62,7 +63,7 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 			return v
 		}
 	}
-	if line.open {
+	if line.leavesWorkspace {
 		return libraryValue
 	}
 	return value{defs: unfit}
@@ -71,9 +72,9 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 // ownMembers finds the Defs that belong to a type, inside it or elsewhere.
 func (b *binder) ownMembers(t index.DefRef, name string) []index.DefRef {
 	scoping := b.file(t.File).scoping()
-	parts := b.parts(t)
+	parts := b.partsOf(t)
 	var defs []index.DefRef
-	for _, f := range b.extenders(t) {
+	for _, f := range b.filesExtending(t) {
 		defs = append(defs, f.refs(name, func(i int, d *lang.Def) bool {
 			if d.Kind == lang.Constructor && scoping.ImplicitThis {
 				return false // its name means the type
@@ -81,29 +82,30 @@ func (b *binder) ownMembers(t index.DefRef, name string) []index.DefRef {
 			if d.Parent >= 0 && slices.Contains(parts, f.ref(d.Parent)) && d.Owner != "" {
 				return b.def(t).Kind.IsType() || d.Kind == lang.Method
 			}
-			return !scoping.ExtensionMethods && d.Kind.IsFunc() && b.receives(f, i, t)
+			return !scoping.ExtensionMethods && d.Kind.IsFunc() && b.isMethodOf(f, i, t)
 		})...)
 	}
 	return defs
 }
 
-// receives reports whether a Def is a method of t that is written outside it.
-func (b *binder) receives(f *file, def int, t index.DefRef) bool {
-	return b.mayName(f, f.signature(def).Receiver, t) && slices.Contains(b.receiver(f, def).defs, t)
+// isMethodOf reports whether a Def is a method of t that is written outside it.
+func (b *binder) isMethodOf(f *file, def int, t index.DefRef) bool {
+	return b.isSpelledAs(f, f.signature(def).Receiver, t) && slices.Contains(b.receiver(f, def).defs, t)
 }
 
-// mayName reports whether an expression is spelled as t is. It saves evaluating
+// isSpelledAs reports whether an expression is spelled as t is. It saves evaluating
 // most expressions.
-func (b *binder) mayName(f *file, id lang.ExprID, t index.DefRef) bool {
+func (b *binder) isSpelledAs(f *file, id lang.ExprID, t index.DefRef) bool {
 	return id != lang.Unknown && (f.body().LastName(id) == b.def(t).Name || f.body().Exprs[id].Op == lang.OpDef)
 }
 
+// receiver evaluates the type that a method written outside it belongs to.
 func (b *binder) receiver(f *file, def int) value {
 	return b.eval(f, f.outside(def), f.signature(def).Receiver)
 }
 
-// extenders lists the files that may add members or bases to a type, its own first.
-func (w *workspace) extenders(t index.DefRef) []*file {
+// filesExtending lists the files that may add members or bases to a type, its own first.
+func (w *workspace) filesExtending(t index.DefRef) []*file {
 	type key index.DefRef
 	return w.Memo(key(t), func() any {
 		home := w.file(t.File)
@@ -121,14 +123,15 @@ func (w *workspace) extenders(t index.DefRef) []*file {
 	}).([]*file)
 }
 
-// parts lists the Defs that make up a type: more than one if it is partial.
-func (b *binder) parts(t index.DefRef) []index.DefRef {
+// partsOf lists the Defs that make up a type. A partial class of C# has
+// several.
+func (b *binder) partsOf(t index.DefRef) []index.DefRef {
 	home, d := b.file(t.File), b.def(t)
 	parts := []index.DefRef{t}
 	if !d.Kind.IsType() || home.signature(t.Def).Receiver == lang.Unknown {
 		return parts
 	}
-	for _, f := range b.extenders(t) {
+	for _, f := range b.filesExtending(t) {
 		parts = append(parts, f.refs(d.Name, func(i int, other *lang.Def) bool {
 			return f.ref(i) != t && other.Kind == d.Kind && other.Owner == d.Owner &&
 				f.spaceOf(lang.Scope(i)) == home.spaceOf(lang.Scope(t.Def))
@@ -139,13 +142,13 @@ func (b *binder) parts(t index.DefRef) []index.DefRef {
 
 // field evaluates a field that a type itself declares.
 func (b *binder) field(t index.DefRef, name string) value {
-	for _, part := range b.parts(t) {
+	for _, part := range b.partsOf(t) {
 		f := b.file(part.File)
 		for i, field := range f.body().Fields {
 			if field.Owner != part.Def || field.Name != name {
 				continue
 			}
-			return b.once(valueKey{file: f, kind: fieldKey, n: i}, func() value {
+			return b.remembered(valueKey{file: f, kind: fieldKey, n: i}, func() value {
 				v := instanceOf(b.typeOf(b.eval(f, field.Scope, field.Type)))
 				v.field = true
 				return v
@@ -190,10 +193,11 @@ func (b *binder) canName(from *file, t index.DefRef) bool {
 
 // A lineage is a type and its ancestors, in the order in which they are searched.
 type lineage struct {
-	types []index.DefRef
-	open  bool // some ancestor is a library's
+	types           []index.DefRef
+	leavesWorkspace bool // some ancestor is a library's, and may have any member
 }
 
+// lineage works out the lineage of a type.
 func (b *binder) lineage(t index.DefRef) lineage {
 	line, ok := b.lineages[t]
 	if ok {
@@ -203,19 +207,19 @@ func (b *binder) lineage(t index.DefRef) lineage {
 	if b.depth >= maxDepth {
 		return line
 	}
-	b.lineages[t] = line
+	b.lineages[t] = line // a type that inherits from itself finds this, and stops
 	b.depth++
 	bases := b.bases(t)
-	if b.file(t.File).scoping().FolderPackages { // the shallowest member wins
+	if b.file(t.File).scoping().FolderPackages { // among embedded types, the shallowest member wins
 		for _, base := range bases {
 			line.types = append(line.types, base.defs...)
 		}
 	}
 	for _, base := range bases {
-		line.open = line.open || base.library
+		line.leavesWorkspace = line.leavesWorkspace || base.library
 		for _, ref := range base.defs {
 			inherited := b.lineage(ref)
-			line.open = line.open || inherited.open
+			line.leavesWorkspace = line.leavesWorkspace || inherited.leavesWorkspace
 			line.types = extendLineage(line.types, inherited.types, b.file(t.File).scoping().FolderPackages)
 		}
 	}
@@ -242,12 +246,12 @@ func extendLineage(types, ancestors []index.DefRef, keepFirst bool) []index.DefR
 func (b *binder) bases(t index.DefRef) []value {
 	var all []value
 	if b.def(t).Kind == lang.Type {
-		all = append(all, b.declared(t, 0))
+		all = append(all, b.declaredType(t, 0))
 	}
-	parts := b.parts(t)
-	for _, f := range b.extenders(t) {
+	parts := b.partsOf(t)
+	for _, f := range b.filesExtending(t) {
 		for _, base := range f.body().Bases {
-			if b.mayName(f, base.Type, t) && slices.ContainsFunc(b.eval(f, base.Scope, base.Type).defs, func(ref index.DefRef) bool { return slices.Contains(parts, ref) }) {
+			if b.isSpelledAs(f, base.Type, t) && slices.ContainsFunc(b.eval(f, base.Scope, base.Type).defs, func(ref index.DefRef) bool { return slices.Contains(parts, ref) }) {
 				all = append(all, b.typeOf(b.eval(f, base.Scope, base.Base)))
 			}
 		}

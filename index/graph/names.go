@@ -28,7 +28,8 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 	return missing.merge(b.atTopLevel(f, space, name, args, true))
 }
 
-// inDef finds a name that a Def makes visible to the code inside it.
+// inDef finds a name that a Def makes visible to the code inside it. directly
+// says that the code is in no deeper Def.
 func (b *binder) inDef(f *file, def int, directly bool, name string, args int) value {
 	d, implicit := &f.defs()[def], f.scoping().ImplicitThis
 	if implicit && d.Kind.IsType() {
@@ -49,7 +50,10 @@ func (b *binder) inDef(f *file, def int, directly bool, name string, args int) v
 	return value{}
 }
 
-// atTopLevel finds a name in a namespace of f.
+// atTopLevel finds a name in a namespace of f. It tries in turn the file's own
+// definitions, its named imports and the project's global ones, the modules
+// around the file, the modules that any code can name, and last the wildcard
+// imports.
 func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bool) value {
 	rule, scoping := f.language.Rule, f.scoping()
 	sees := func(scope lang.Scope) bool {
@@ -59,7 +63,7 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 	inScope := func(imp *lang.Import) bool { return useImports && imp.Scope < 0 && sees(imp.Scope) }
 
 	own := definitions(f, name, func(def int) bool { return sees(lang.Scope(def)) })
-	v := value{defs: b.fitting(own, args)}
+	v := value{defs: b.narrowOverloads(own, args)}
 	if !v.found() || scoping.ChainedImports {
 		v = v.merge(b.namedImports(f, name, inScope))
 	}
@@ -72,7 +76,7 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 		return v
 	}
 	for _, m := range rule.Around(b.workspace, f.langFile(), space) {
-		if v := b.held(f, f.language, m, name, args); v.found() {
+		if v := b.providedBy(f, f.language, m, name, args); v.found() {
 			return v
 		}
 	}
@@ -104,6 +108,8 @@ func (b *binder) namedImports(f *file, name string, chosen func(*lang.Import) bo
 	return b.importsAs(f, name, func(imp *lang.Import) bool { return !imp.Has(lang.ExportOnly) && chosen(imp) })
 }
 
+// importsAs evaluates the chosen imports of f that go by a name, export-only
+// ones included.
 func (b *binder) importsAs(f *file, name string, chosen func(*lang.Import) bool) value {
 	name, macro := strings.CutSuffix(name, lang.MacroMark)
 	var v value
@@ -133,11 +139,13 @@ func (w *workspace) aliases(f *file) []string {
 	return f.aliases
 }
 
+// wildcardImports finds a name through the chosen wildcard imports of f.
 func (b *binder) wildcardImports(f *file, name string, args int, chosen func(*lang.Import) bool) value {
 	return b.wildcards(f, f, name, args, func(imp *lang.Import) bool { return !imp.Has(lang.ExportOnly) && chosen(imp) })
 }
 
-// wildcards finds a name for from in what the chosen imports of f open up.
+// wildcards finds a name, for code in from, in the modules and types whose
+// members the chosen imports of f bring in.
 func (b *binder) wildcards(from, f *file, name string, args int, chosen func(*lang.Import) bool) value {
 	var v value
 	imports := f.header().Imports
@@ -147,8 +155,8 @@ func (b *binder) wildcards(from, f *file, name string, args int, chosen func(*la
 			case opened.library:
 				v = libraryValue
 			case opened.isModule() && !from.scoping().ChainedImports:
-				v = v.merge(b.held(from, opened.family, opened.module, name, args))
-			case name != "super":
+				v = v.merge(b.providedBy(from, opened.family, opened.module, name, args))
+			case name != "super": // Rust's word for the parent module is no member to bring in
 				if member := b.member(from, opened, name, args); member.found() || opened.isModule() {
 					v = v.merge(member)
 				}
@@ -163,7 +171,7 @@ func (b *binder) imported(f *file, i int) value { return b.importedFor(f, f, i) 
 // importedFor evaluates the ith import of f. Only a global import is evaluated
 // for another file than its own.
 func (b *binder) importedFor(from, f *file, i int) value {
-	return b.once(valueKey{file: f, kind: importKey, n: i}, func() value {
+	return b.remembered(valueKey{file: f, kind: importKey, n: i}, func() value {
 		imp := f.header().Imports[i]
 		if !f.language.IsCode() { // a project file has no scope of its own
 			if from == f {
@@ -211,7 +219,7 @@ func (b *binder) importStart(f *file, imp lang.Import) (value, []string) {
 
 // moduleMember finds a name in a module, for code in from.
 func (b *binder) moduleMember(from *file, l *lang.Language, m lang.Module, name string, args int) value {
-	v := b.held(from, l, m, name, args)
+	v := b.providedBy(from, l, m, name, args)
 	if !v.found() || l.Scoping.ChainedImports {
 		if child, ok := l.Rule.Child(b.workspace, m, name); ok {
 			return v.merge(moduleValue(l, child))
@@ -223,8 +231,8 @@ func (b *binder) moduleMember(from *file, l *lang.Language, m lang.Module, name 
 	return v
 }
 
-// held finds a name that a module defines or passes on.
-func (b *binder) held(from *file, l *lang.Language, m lang.Module, name string, args int) value {
+// providedBy finds a name that a module defines or passes on.
+func (b *binder) providedBy(from *file, l *lang.Language, m lang.Module, name string, args int) value {
 	var defs []index.DefRef
 	for _, holder := range l.Rule.Holders(b.workspace, from.langFile(), m, name) {
 		f := b.file(index.FileID(holder))
@@ -232,7 +240,7 @@ func (b *binder) held(from *file, l *lang.Language, m lang.Module, name string, 
 			return f.spaceOf(lang.Scope(def)) == m.Space && (l.Scoping.Includes || !f.isPrivate(def))
 		})...)
 	}
-	v := value{defs: b.fitting(defs, args)}
+	v := value{defs: b.narrowOverloads(defs, args)}
 	if m.File == lang.NoFile || v.found() && !l.Scoping.ChainedImports {
 		return v
 	}
@@ -240,7 +248,7 @@ func (b *binder) held(from *file, l *lang.Language, m lang.Module, name string, 
 	if v = v.merge(b.exported(f, m.Space, name)); v.known() || name == lang.DefaultName {
 		return v
 	}
-	return b.once(valueKey{file: f, kind: wildcardKey, space: m.Space, name: name}, func() value {
+	return b.remembered(valueKey{file: f, kind: wildcardKey, space: m.Space, name: name}, func() value {
 		return b.wildcards(f, f, name, anyArgs, exportsFrom(f, m.Space))
 	})
 }
@@ -250,23 +258,27 @@ func (b *binder) exported(f *file, space, name string) value {
 	return b.importsAs(f, name, exportsFrom(f, space))
 }
 
+// exportsFrom chooses the imports that a namespace of f passes on to its
+// importers.
 func exportsFrom(f *file, space string) func(*lang.Import) bool {
 	return func(imp *lang.Import) bool {
 		return imp.Has(lang.Exported) && imp.Scope < 0 && f.spaceOf(imp.Scope) == space
 	}
 }
 
-// fitting narrows overloads to those that take args, if any do.
-func (b *binder) fitting(defs []index.DefRef, args int) []index.DefRef {
+// narrowOverloads narrows overloads to those that take args, if any do.
+func (b *binder) narrowOverloads(defs []index.DefRef, args int) []index.DefRef {
 	if len(defs) > 1 {
-		if fit := b.taking(defs, args); len(fit) > 0 {
+		if fit := b.accepting(defs, args); len(fit) > 0 {
 			return fit
 		}
 	}
 	return defs
 }
 
-func (b *binder) taking(defs []index.DefRef, args int) []index.DefRef {
+// accepting keeps the Defs that can be called with args arguments, which may
+// also be anyArgs or onlyTypes.
+func (b *binder) accepting(defs []index.DefRef, args int) []index.DefRef {
 	return slices.DeleteFunc(slices.Clone(defs), func(ref index.DefRef) bool {
 		f := b.file(ref.File)
 		if args == onlyTypes {

@@ -36,7 +36,7 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 			if within != nil && !within.has(from) {
 				continue
 			}
-			for _, to := range b.callable(b.eval(f, base.Scope, base.Base)).targets() {
+			for _, to := range b.orDefaultExport(b.eval(f, base.Scope, base.Base)).targets() {
 				if to != from && to.Def != wholeFile && from.Def != wholeFile {
 					edges = append(edges, Edge{From: from, To: to, Kind: Inherits})
 				}
@@ -46,12 +46,13 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 	return w.sortEdges(edges)
 }
 
+// callees returns the Defs that a call of f may reach.
 func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
 	args := anyArgs
 	if f.scoping().Overloads {
 		args = call.Args
 	}
-	targets := b.callable(b.evalCalled(f, call.Scope, call.Callee, args)).targets()
+	targets := b.orDefaultExport(b.evalCalled(f, call.Scope, call.Callee, args)).targets()
 	targets = slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool { return to.Def == wholeFile })
 	// A type may share its name with a function or a constant, which is then
 	// what is called.
@@ -62,7 +63,8 @@ func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
 	})
 }
 
-// An extent is a node with all that belongs to it.
+// An extent is a node with all the Defs that belong to it, such as the methods
+// of a type. Its edges are those of all of them.
 type extent struct {
 	defs       map[index.DefRef]bool
 	files      []*file // where those are, and where more of a type may be written
@@ -83,15 +85,15 @@ func (w *workspace) extent(n index.DefRef) *extent {
 		}
 	}
 	if isType {
-		e.files = w.extenders(n)
-		for _, part := range b.parts(n) {
+		e.files = w.filesExtending(n)
+		for _, part := range b.partsOf(n) {
 			e.defs[part] = true
 		}
 	}
 	for _, f := range e.files {
 		for i, d := range f.defs() {
 			if n.Def == wholeFile || d.Parent >= 0 && e.defs[f.ref(d.Parent)] ||
-				isType && d.Kind.IsFunc() && !f.scoping().ExtensionMethods && b.receives(f, i, n) {
+				isType && d.Kind.IsFunc() && !f.scoping().ExtensionMethods && b.isMethodOf(f, i, n) {
 				e.defs[f.ref(i)] = true
 			}
 		}
@@ -101,7 +103,8 @@ func (w *workspace) extent(n index.DefRef) *extent {
 
 func (e *extent) has(ref index.DefRef) bool { return e.defs[ref] }
 
-// reachedBy reports whether an edge comes into the extent.
+// reachedBy reports whether an edge comes into the extent. A function that
+// calls itself counts, but one member of a type that calls another does not.
 func (e *extent) reachedBy(edge Edge) bool {
 	if e.constructs != nil && edge.Kind == Calls && edge.To == *e.constructs {
 		return true

@@ -62,6 +62,7 @@ func (g *Graph) NamedTests(id index.FileID) []index.FileID {
 	})
 }
 
+// isSubject reports whether a file is one that a test can be about.
 func isSubject(f *file) bool { return f.language.IsCode() && !f.isTest() }
 
 // subjectNames returns the names that a file's tests may be named after.
@@ -84,13 +85,13 @@ func (w *workspace) namedSubjects(test *file) []index.FileID {
 		name = lang.Stem(test.path())
 	}
 	if strings.HasPrefix(name, "__") {
-		return nil
+		return nil // a file such as __init__.py is there for the language, and tests nothing
 	}
 	fits := func(f *file) bool {
 		return isSubject(f) && f.language.SameFamily(test.language) &&
 			slices.ContainsFunc(subjectNames(f.path()), func(s string) bool { return strings.EqualFold(s, name) })
 	}
-	var imported, namesakes []index.FileID
+	var imported, sameName []index.FileID
 	for _, e := range w.imports(test) {
 		if fits(w.file(e.To.File)) {
 			imported = append(imported, e.To.File)
@@ -98,28 +99,29 @@ func (w *workspace) namedSubjects(test *file) []index.FileID {
 	}
 	for _, id := range w.s.Named(name) {
 		if f := w.file(id); fits(f) && (!f.scoping().FolderPackages || lang.Dir(f.path()) == lang.Dir(test.path())) {
-			namesakes = append(namesakes, id)
+			sameName = append(sameName, id)
 		}
 	}
 	closeness := func(id index.FileID) int { return sharedFolders(w.s.Path(id), test.path()) }
 	switch {
 	case test.scoping().FolderPackages:
-		return namesakes
+		return sameName
 	case imported != nil:
-		return w.withImplementations(lang.Best(imported, closeness), namesakes)
+		return w.withImplementations(lang.Best(imported, closeness), sameName)
 	case test.language.TestSubject(test.path()) == "":
 		return nil // a helper may share a name by chance
 	}
-	if nearest := lang.Best(namesakes, closeness); len(nearest) == 1 {
+	if nearest := lang.Best(sameName, closeness); len(nearest) == 1 {
 		return nearest
 	}
 	return nil
 }
 
-// withImplementations adds to included headers the namesakes that implement them.
-func (w *workspace) withImplementations(headers, namesakes []index.FileID) []index.FileID {
+// withImplementations adds to included headers the files of the same name that
+// implement them.
+func (w *workspace) withImplementations(headers, sameName []index.FileID) []index.FileID {
 	all := convert[lang.File](headers)
-	for _, id := range namesakes {
+	for _, id := range sameName {
 		f := w.file(id)
 		if f.scoping().Includes && slices.ContainsFunc(w.imports(f), func(e Edge) bool { return slices.Contains(headers, e.To.File) }) {
 			all = append(all, f.langFile())

@@ -36,6 +36,7 @@ func (v value) isModule() bool { return v.family != nil }
 // found reports whether v is something in the workspace.
 func (v value) found() bool { return v.defs != nil || v.isModule() || v.field }
 
+// known reports whether v is something in the workspace or in a library.
 func (v value) known() bool { return v.found() || v.library }
 
 // merge adds what w means to a name that already means v.
@@ -68,7 +69,8 @@ func (v value) targets() []index.DefRef {
 }
 
 const (
-	// maxDepth bounds the steps of inference, which follow users' code.
+	// maxDepth bounds the steps of inference, since code can make a chain of any
+	// length. It was chosen by eye to lie far beyond written code.
 	maxDepth = 200
 	// anyArgs is the number of arguments of something that is not being called.
 	anyArgs = -1
@@ -85,28 +87,33 @@ type binder struct {
 	depth    int
 }
 
-// A valueKey names an expression (by n), an import (by n and the kind), or a
-// name in a module's wildcard imports.
+// A valueKey names something that a binder has evaluated.
 type valueKey struct {
 	file        *file
-	kind        byte
+	kind        keyKind
 	scope       lang.Scope
 	n           int
 	space, name string
 }
 
+// A keyKind says which fields of a valueKey are set, and what they mean.
+type keyKind byte
+
 const (
-	exprKey = iota
-	importKey
-	wildcardKey
-	fieldKey
+	exprKey      keyKind = iota // the expression n, written in scope
+	importKey                   // the import n
+	wildcardKey                 // name, sought in the wildcard exports of space
+	fieldKey                    // the type of the field n
+	signatureKey                // the type of the Def that scope is
 )
 
 func (w *workspace) newBinder() *binder {
 	return &binder{workspace: w, values: map[valueKey]value{}, lineages: map[index.DefRef]lineage{}}
 }
 
-func (b *binder) once(key valueKey, evaluate func() value) value {
+// remembered evaluates something once. While it is being evaluated, it is
+// unknown.
+func (b *binder) remembered(key valueKey, evaluate func() value) value {
 	v, ok := b.values[key]
 	if !ok && b.depth < maxDepth {
 		b.values[key] = value{}
@@ -125,7 +132,7 @@ func (b *binder) eval(f *file, scope lang.Scope, id lang.ExprID) value {
 	if id == lang.Unknown {
 		return value{}
 	}
-	return b.once(valueKey{file: f, kind: exprKey, scope: scope, n: int(id)}, func() value { return b.evalCalled(f, scope, id, anyArgs) })
+	return b.remembered(valueKey{file: f, kind: exprKey, scope: scope, n: int(id)}, func() value { return b.evalCalled(f, scope, id, anyArgs) })
 }
 
 // evalCalled is eval for an expression that is called with some arguments.
@@ -137,7 +144,7 @@ func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int)
 			args = onlyTypes
 		}
 		v := b.lookup(f, scope, body.Names[e.N], args)
-		if v.defs = b.fitting(v.defs, args); v.library && !v.field {
+		if v.defs = b.narrowOverloads(v.defs, args); v.library && !v.field {
 			v.typeName = body.Names[e.N]
 		}
 		return v
@@ -169,8 +176,9 @@ func instanceOf(v value) value {
 	return v
 }
 
-// declared evaluates the nth part of the type in a Def's signature.
-func (b *binder) declared(ref index.DefRef, n int) value {
+// declaredType evaluates the type in a Def's signature: the nth, where a
+// function has several results.
+func (b *binder) declaredType(ref index.DefRef, n int) value {
 	f := b.file(ref.File)
 	id := f.signature(ref.Def).Type
 	for ; id != lang.Unknown && f.body().Exprs[id].Op == lang.OpPair; n-- {
@@ -183,16 +191,16 @@ func (b *binder) declared(ref index.DefRef, n int) value {
 	if n > 0 {
 		return value{}
 	}
-	return b.once(valueKey{file: f, kind: fieldKey, scope: lang.Scope(ref.Def), n: -1}, func() value {
+	return b.remembered(valueKey{file: f, kind: signatureKey, scope: lang.Scope(ref.Def)}, func() value {
 		return instanceOf(b.typeOf(b.eval(f, lang.Scope(ref.Def), id)))
 	})
 }
 
-// agreed returns the nth declared type of defs, if it is the same for all.
-func (b *binder) agreed(defs []index.DefRef, n int) value {
-	v := b.declared(defs[0], n)
+// commonType returns the nth declared type of defs, if it is the same for all.
+func (b *binder) commonType(defs []index.DefRef, n int) value {
+	v := b.declaredType(defs[0], n)
 	for _, ref := range defs[1:] {
-		if other := b.declared(ref, n); other.library != v.library || !slices.Equal(other.defs, v.defs) {
+		if other := b.declaredType(ref, n); other.library != v.library || !slices.Equal(other.defs, v.defs) {
 			return value{}
 		}
 	}
@@ -204,7 +212,7 @@ func (b *binder) typeOf(v value) value {
 	if v.defs == nil || v.isModule() || b.def(v.defs[0]).Kind.IsType() {
 		return v
 	}
-	return b.agreed(v.defs, 0)
+	return b.commonType(v.defs, 0)
 }
 
 // underlying looks through aliases.
@@ -213,7 +221,7 @@ func (b *binder) underlying(v value) value {
 		if v.defs == nil || b.def(v.defs[0]).Kind != lang.Type {
 			break
 		}
-		v = b.agreed(v.defs, 0)
+		v = b.commonType(v.defs, 0)
 	}
 	return v
 }
@@ -223,18 +231,18 @@ func (b *binder) result(callee value, n int) value {
 	if callee.library {
 		return libraryValue
 	}
-	switch callee = b.callable(callee); {
+	switch callee = b.orDefaultExport(callee); {
 	case callee.defs == nil || callee.instance:
 	case b.def(callee.defs[0]).Kind.IsType():
 		return instanceOf(callee)
 	case b.def(callee.defs[0]).Kind.IsFunc():
-		return b.agreed(callee.defs, n)
+		return b.commonType(callee.defs, n)
 	}
 	return value{}
 }
 
-// callable replaces a module by its default export, as require gives it.
-func (b *binder) callable(v value) value {
+// orDefaultExport replaces a module by its default export, as require gives it.
+func (b *binder) orDefaultExport(v value) value {
 	if v.isModule() && v.defs == nil && v.module.File != lang.NoFile {
 		return b.exported(b.file(index.FileID(v.module.File)), v.module.Space, lang.DefaultName)
 	}

@@ -114,9 +114,9 @@ type file struct {
 		body   *lang.Body
 		defs   []lang.Def
 	}
-	byName  map[string][]int
-	aliases []string
-	scans   int // of defs, by name
+	byName  map[string][]int // indexes into defs
+	scans   int              // how often named has been called
+	aliases []string         // parallel to the imports of the header
 
 	imports   []Edge
 	importers []index.FileID
@@ -173,7 +173,8 @@ func nonNil[T any](list []T) []T {
 	return list
 }
 
-// scansBeforeMap is about where a map starts to pay for itself.
+// scansBeforeMap is how often a file is searched for a name before it gets a map.
+// Most files are searched only a few times. The number was chosen by eye.
 const scansBeforeMap = 16
 
 // named returns the indexes of the Defs with a name.

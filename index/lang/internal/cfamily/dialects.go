@@ -15,6 +15,7 @@ var cppOnlyLine = lazy.Regexp(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespa
 func isCPlusPlus(text []byte) bool {
 	rest := text
 	for line := range bytes.Lines(text) {
+		// The first letters spare most lines the pattern.
 		if start := string(line[:min(len(line), 5)]); (start == "class" || start == "names" || start == "templ") && cppOnlyLine().Match(rest) {
 			return true
 		}

@@ -32,7 +32,8 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 	if imp.Has(facts.System) && (standardHeaders()[name] || path.Ext(name) == "" && !strings.Contains(name, "/")) {
 		return rule.Module{}, false
 	}
-	// An include root serves the folder that it is in, or is.
+	// Take the candidate that serves the nearest folder above the file. Failing
+	// that, take the only other one.
 	best, only := rule.NoFile, rule.NoFile
 	bestDepth, others := -1, 0
 	for _, c := range includeCandidates(w, name) {
@@ -54,10 +55,12 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 	return rule.FileModule(best), best != rule.NoFile
 }
 
+// An includeCandidate is a file that an include would name if some folder, its
+// root, were on the include path.
 type includeCandidate struct {
 	file         rule.File
-	serves       string
-	public, test bool // public: its root is named as one of includeFolders
+	serves       string // the folder whose files probably have that root on their path
+	public, test bool   // public: its root is named as one of includeFolders
 }
 
 // includeCandidates lists the files whose path ends in name.
@@ -107,6 +110,8 @@ func (r importRule) included(w rule.Workspace, from rule.File) map[rule.File]boo
 
 func isHeader(file string) bool { return !strings.HasPrefix(path.Ext(file), ".c") }
 
+// Holders lists the included headers that define a name, and the one source
+// file that the linker would take it from.
 func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
 	if name == "" || m.File != rule.NoFile {
 		return nil

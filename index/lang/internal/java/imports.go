@@ -8,7 +8,7 @@ import (
 // importRule finds a type by its package clause, wherever its file lies.
 type importRule struct{ rule.Namespaces }
 
-// A package does not see into the packages around it.
+// Around is the file's own package alone: it does not see the packages around it.
 func (importRule) Around(_ rule.Workspace, _ rule.File, space string) []rule.Module {
 	return []rule.Module{rule.SpaceModule(space)}
 }

@@ -160,6 +160,8 @@ func visitPair(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.VisitChildren(n)
 }
 
+// visitVariable handles one declarator, which may be an import, a function or a
+// class as well as a variable.
 func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, value := n.Field("name"), n.Field("value")
 	kind := facts.Variable

@@ -108,6 +108,7 @@ func packageExport(w rule.Workspace, manifest rule.File, subpath string) (rule.M
 	return packageTarget(w, manifest, append(targets, subpath, path.Join("src", subpath)))
 }
 
+// buildFolders are the usual names for what a package builds from its src.
 var buildFolders = lazy.Words("dist lib build out esm cjs types")
 
 // packageTarget finds the first of a package's targets. They often name build
@@ -140,6 +141,7 @@ func mapPattern(mappings []facts.Import, name string) []string {
 		return ok
 	})
 	var targets []string
+	// A pattern with no star scores more than its length, and so beats any with one.
 	for _, m := range rule.Best(fitting, func(m facts.Import) int { return strings.IndexByte(m.Alias+" *", '*') }) {
 		star, _ := relpath.MatchStar(m.Alias, name)
 		targets = append(targets, strings.ReplaceAll(m.Module, "*", star))
@@ -178,6 +180,8 @@ func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 	file := w.Path(f)
 	keys := []string{specifierKey(file)}
 	segments := strings.Split(trimExtension(file), "/")
+	// addMapping adds the specifiers that a mapping could turn into this file, or
+	// into a folder above it.
 	addMapping := func(m facts.Import) {
 		_, afterStar, hasStar := strings.Cut(m.Module, "*")
 		for i, segment := range segments {

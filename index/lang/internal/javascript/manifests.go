@@ -12,9 +12,12 @@ import (
 	"sextant/index/lang/internal/rule"
 )
 
+// maxJSONBrackets is far more than a manifest has, and was chosen by eye.
+const maxJSONBrackets = 100_000
+
 // readJSON reads JSON with comments. A broken file reads as nothing.
 func readJSON(text []byte) (value any) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > 100_000 {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxJSONBrackets {
 		return nil // hujson recurses without a limit
 	}
 	if standard, err := hujson.Standardize(append(bytes.Clone(text), '\n')); err == nil {

@@ -44,6 +44,8 @@ func visitSpecifiers(x *extract.Extractor, list syntax.Node, module string, flag
 	}
 }
 
+// onlyExported are the flags of a name that importers see, but the file does
+// not.
 const onlyExported = facts.Exported | facts.ExportOnly
 
 func visitExport(x *extract.Extractor, n syntax.Node) facts.ExprID {

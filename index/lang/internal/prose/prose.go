@@ -138,6 +138,8 @@ func underlinedHeadings(text []byte) []heading {
 		offset += len(raw)
 		name := bytes.TrimLeft(title.text, " \t")
 		overlined := bytes.Equal(over.text, under.text)
+		// The format wants an underline as long as the title. Docutils accepts a shorter
+		// one of at least four characters.
 		if isAdornment(under.text) && len(name) > 0 && !isAdornment(name) &&
 			len(under.text) >= min(utf8.RuneCount(name), 4) &&
 			(overlined || len(over.text) == 0 && len(name) == len(title.text)) {

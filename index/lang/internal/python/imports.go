@@ -117,6 +117,8 @@ var standardModules = lazy.Words(`abc argparse ast asyncio base64 collections co
 	socket sqlite3 string struct subprocess sys tempfile textwrap threading time traceback types typing unittest
 	urllib uuid warnings weakref xml zipfile`)
 
+// packageAt returns the module of a folder, and whether it has an __init__
+// file.
 func packageAt(w rule.Workspace, dir string) (rule.Module, bool) {
 	m, ok := rule.FirstFile(w, relpath.Join(dir, "__init__.py"), relpath.Join(dir, "__init__.pyi"))
 	if m.Dir = dir; !ok {
@@ -230,6 +232,8 @@ func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
 	}
 }
 
+// Importers lists the files that import a name of f, or a module that is named
+// like f in any of the ways that moduleKey tells apart.
 func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 	file := w.Path(f)
 	if !strings.HasPrefix(path.Ext(file), ".py") {

@@ -8,8 +8,9 @@ import (
 	"sextant/index/lang/internal/relpath"
 )
 
-// Namespaces is what Java, C# and C++ share: modules are dotted names that
-// any file may add to.
+// Namespaces is for the Rule of a language whose modules are dotted names that
+// any file may add to, as in Java, C# and C++. The Rule embeds it, and adds
+// Holders.
 type Namespaces struct{ Base }
 
 func (Namespaces) Child(w Workspace, m Module, name string) (Module, bool) {

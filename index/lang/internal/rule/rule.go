@@ -21,6 +21,7 @@ type Workspace interface {
 	InDir(dir string) []File
 	// Named lists the files with a last path segment, with or without extension.
 	Named(base string) []File
+	// WithKey lists the files that have a key among their Facts.Keys.
 	WithKey(key string) []File
 	HasKey(key string) bool
 	// HasDir reports whether any file is under a folder.
@@ -64,7 +65,7 @@ type Rule interface {
 	Around(w Workspace, from File, space string) []Module
 	// Root finds a module that any code can name, such as a crate.
 	Root(w Workspace, from File, space, name string) (Module, bool)
-	// Preludes lists the files whose Global imports hold in a file.
+	// Preludes lists the files whose Global imports apply to a file.
 	Preludes(w Workspace, from File) []File
 	// Importers lists every file that may import f, in any order.
 	Importers(w Workspace, f File) []File

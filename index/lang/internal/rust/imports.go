@@ -104,6 +104,7 @@ func (r importRule) parent(w rule.Workspace, m rule.Module) (rule.Module, bool) 
 	return parent, parent.File != rule.NoFile
 }
 
+// crateRoot follows "mod" declarations up from a file to the root of its crate.
 func (r importRule) crateRoot(w rule.Workspace, f rule.File) rule.Module {
 	m := rule.FileModule(f)
 	for seen := []rule.Module{m}; ; seen = append(seen, m) {
@@ -178,6 +179,8 @@ func dependencyNamed(w rule.Workspace, dir, name string) rule.Module {
 	return rule.FileModule(rule.NoFile)
 }
 
+// libraryOf finds the root file of a package's library. The first setting of a
+// manifest is always its library: see readCargo.
 func libraryOf(w rule.Workspace, manifest rule.File) rule.Module {
 	if m, ok := rule.FirstFile(w, relpath.Join(relpath.Dir(w.Path(manifest)), w.Header(manifest).Imports[0].Module)); ok {
 		return m
