@@ -9,7 +9,10 @@ package match
 import (
 	"math"
 	"path"
+	"slices"
 	"strings"
+
+	"sextant/index/lang"
 )
 
 // k1 is how slowly repeats of a term stop counting. This is BM25's customary value.
@@ -62,7 +65,7 @@ func Ratio(x, best float32) float64 {
 // for its folder, such as __init__.py, it returns the folder's name.
 func FileStem(file string) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
-	if dir := path.Dir(file); dir != "." && (name == "__init__" || name == "index" || name == "mod") {
+	if dir := path.Dir(file); dir != "." && slices.Contains(lang.AllConventions().FolderStems, name) {
 		return path.Base(dir)
 	}
 	return name
