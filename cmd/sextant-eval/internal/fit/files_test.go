@@ -80,7 +80,7 @@ func TestCancellationStopsAFit(t *testing.T) {
 		if calls++; calls == stopAt {
 			cancel()
 		}
-		gradient[0] = 4 * math.Pow(x[0], 3)
+		gradient[0] = 4 * x[0] * x[0] * x[0]
 		return math.Pow(x[0], 4)
 	})
 	if !errors.Is(err, context.Canceled) || calls > stopAt+1 {
