@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/tools/txtar"
 
+	"sextant/index/internal/coding"
 	"sextant/index/internal/segment"
 	"sextant/index/internal/store"
 	"sextant/index/lang"
@@ -93,7 +94,7 @@ func sampleTexts(t *testing.T) map[string][]byte {
 }
 
 func fingerprint(image store.Image) string {
-	var all store.Encoder
+	var all coding.Encoder
 	for _, name := range slices.Sorted(maps.Keys(image)) {
 		all.String(name)
 		all.Bytes(image[name])

@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sextant/index/files"
-	"sextant/index/internal/store"
+	"sextant/index/internal/coding"
 	"sextant/index/terms"
 )
 
@@ -233,7 +233,7 @@ func TestAFailedReadOfASoundCacheIsNotRetried(t *testing.T) {
 	calls := 0
 	err := w.View(t.Context(), func(*Snapshot) error {
 		calls++
-		new(store.Decoder).Uint64() // reads past the end, as a bug might
+		new(coding.Decoder).Uint64() // reads past the end, as a bug might
 		return nil
 	})
 	if calls != 1 || err == nil || !strings.Contains(err.Error(), "internal error") {

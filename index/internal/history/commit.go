@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"sextant/index/internal/coding"
 	"sextant/index/internal/store"
 )
 
@@ -22,7 +23,7 @@ type change struct {
 	path   string
 }
 
-func (c commit) encode(e *store.Encoder, pathIDs map[string]int) {
+func (c commit) encode(e *coding.Encoder, pathIDs map[string]int) {
 	e.String(c.id)
 	e.String(c.subject)
 	e.Int(boolToInt(c.root))
@@ -44,7 +45,7 @@ func (h *History) reusable() map[string]commit {
 		paths[i] = string(h.paths.At(i))
 	}
 	for i := range h.Len() {
-		d := store.Decoder(h.commits.At(i))
+		d := coding.Decoder(h.commits.At(i))
 		c := commit{id: d.String(), subject: d.String(), root: d.Int() != 0, time: h.Date(i)}
 		for len(d) > 0 {
 			c.changes = append(c.changes, change{byte(d.Int()), paths[d.Int()]})

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"path"
 
+	"sextant/index/internal/coding"
 	"sextant/index/internal/postings"
 	"sextant/index/internal/store"
 	"sextant/index/terms"
@@ -41,7 +42,7 @@ type History struct {
 // Open reads the history that Update made.
 func Open(f *store.File) (h *History, err error) {
 	err = store.Guard(func() error {
-		d := store.Decoder(f.Section("head").All())
+		d := coding.Decoder(f.Section("head").All())
 		h = &History{
 			Head: d.String(), Time: int64(d.Int()), Complete: d.Int() != 0,
 			Table:   postings.Open(f),
@@ -69,14 +70,14 @@ func (h *History) Size(commit int) (tokens, files int) {
 
 // Describe returns a commit's id and subject.
 func (h *History) Describe(commit int) (id, subject string) {
-	d := store.Decoder(h.commits.At(commit))
+	d := coding.Decoder(h.commits.At(commit))
 	return d.String(), d.String()
 }
 
 // Find returns the commit whose id starts with prefix.
 func (h *History) Find(prefix string) (commit int, ok bool) {
 	for commit := range h.Len() {
-		if d := store.Decoder(h.commits.At(commit)); bytes.HasPrefix(d.Bytes(), []byte(prefix)) {
+		if d := coding.Decoder(h.commits.At(commit)); bytes.HasPrefix(d.Bytes(), []byte(prefix)) {
 			return commit, true
 		}
 	}
@@ -86,7 +87,7 @@ func (h *History) Find(prefix string) (commit int, ok bool) {
 // Changed yields the files that a commit touched, by their paths in Head.
 func (h *History) Changed(commit int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for d := store.Decoder(h.changed.At(commit)); len(d) > 0; {
+		for d := coding.Decoder(h.changed.At(commit)); len(d) > 0; {
 			if !yield(string(h.paths.At(d.Int()))) {
 				return
 			}
@@ -129,7 +130,7 @@ func (h *History) at(name string) File {
 	if !ok {
 		return File{}
 	}
-	d := store.Decoder(h.states.At(i))
+	d := coding.Decoder(h.states.At(i))
 	f := File{Entry: Entry(d.Int()), Blob: d.Uint64()}
 	for commit := 0; len(d) > 0; {
 		commit += d.Int()
@@ -146,7 +147,7 @@ func build(head headCommit, complete bool, commits []commit, tree []TreeEntry) s
 	image := store.Image{}
 	table := newPathTable(commits, tree)
 	var raw, changed store.ListBuilder
-	var sizes, times store.Encoder
+	var sizes, times coding.Encoder
 	var subjects postings.Builder
 	var counter terms.Counter
 	total := 0
@@ -166,7 +167,7 @@ func build(head headCommit, complete bool, commits []commit, tree []TreeEntry) s
 		}
 		changed.End()
 	}
-	var summary store.Encoder
+	var summary coding.Encoder
 	summary.String(head.id)
 	summary.Int(int(head.time))
 	summary.Int(boolToInt(complete))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"sextant/index/internal/coding"
 	"sextant/index/internal/store"
 	"sextant/index/terms"
 )
@@ -37,7 +38,7 @@ func (b *Builder) Add(doc int, t terms.Term, count int) {
 // If visit is not nil, it is called for every posting, in ascending order of
 // terms.
 func (b *Builder) Save(image store.Image, visit func(doc, ordinal int, t terms.Term)) {
-	var dictionary store.Encoder
+	var dictionary coding.Encoder
 	var lists store.PackedListBuilder
 	entries := sortByTerm(b.entries)
 	b.entries = nil
@@ -137,7 +138,7 @@ func (p Table) Docs(t terms.Term) iter.Seq2[int, int] {
 		if !ok {
 			return
 		}
-		list := store.Decoder(p.lists.At(ordinal))
+		list := coding.Decoder(p.lists.At(ordinal))
 		for doc := 0; len(list) > 0; {
 			step, count := 0, 1
 			if len(list) >= 2 && list[0]|list[1] < 0x80 {

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"sextant/index/internal/store"
+	"sextant/index/internal/coding"
 	"sextant/index/lang"
 	"sextant/index/terms"
 )
@@ -49,7 +49,7 @@ func (s *Segment) Content(file int) Content {
 // Terms yields a file's terms, of all fields but its path, with their counts.
 func (s *Segment) Terms(file int) iter.Seq2[terms.Term, int] {
 	return func(yield func(terms.Term, int) bool) {
-		steps, usage := store.Decoder(s.part(file, partOrdinals)), store.Decoder(s.part(file, partUsage))
+		steps, usage := coding.Decoder(s.part(file, partOrdinals)), coding.Decoder(s.part(file, partUsage))
 		for ordinal := 0; len(steps) > 0; {
 			ordinal += steps.Int()
 			if !yield(s.Term(ordinal), totalUses(&usage)) {
@@ -64,7 +64,7 @@ func (s *Segment) Terms(file int) iter.Seq2[terms.Term, int] {
 // other term the number is odd, and the rest of it is the length in bytes of a
 // list, so that readers can skip the list. The list has units and counts, in the
 // form that package postings gives to documents and counts.
-func encodeUses(usage, scratch *store.Encoder, uses []terms.Use) {
+func encodeUses(usage, scratch *coding.Encoder, uses []terms.Use) {
 	if len(uses) == 1 && uses[0].Count == 1 {
 		usage.Int(int(uses[0].Unit) << 1)
 		return
@@ -89,14 +89,14 @@ func encodeUses(usage, scratch *store.Encoder, uses []terms.Use) {
 	*usage = append(*usage, *scratch...)
 }
 
-func decodeUses(usage *store.Decoder, visit func(unit, count int)) {
+func decodeUses(usage *coding.Decoder, visit func(unit, count int)) {
 	head := usage.Int()
 	if head&1 == 0 {
 		visit(head>>1, 1)
 		return
 	}
 	unit := 0
-	for d := store.Decoder(usage.Take(head >> 1)); len(d) > 0; {
+	for d := coding.Decoder(usage.Take(head >> 1)); len(d) > 0; {
 		step, count := d.Int(), 1
 		if step&1 != 0 {
 			count = d.Int()
@@ -106,7 +106,7 @@ func decodeUses(usage *store.Decoder, visit func(unit, count int)) {
 	}
 }
 
-func totalUses(usage *store.Decoder) (total int) {
+func totalUses(usage *coding.Decoder) (total int) {
 	decodeUses(usage, func(_, count int) { total += count })
 	return total
 }
@@ -135,7 +135,7 @@ func (s *Segment) Probe(list []terms.Term) Probe {
 // Uses calls visit for each unit of a file that has one of the probe's terms,
 // giving the term's index in the probed list. Terms come in ascending order.
 func (s *Segment) Uses(file int, probe Probe, visit func(term, unit, count int)) {
-	steps, usage := store.Decoder(s.part(file, partOrdinals)), store.Decoder(s.part(file, partUsage))
+	steps, usage := coding.Decoder(s.part(file, partOrdinals)), coding.Decoder(s.part(file, partUsage))
 	ordinal, nextStep, nextUses := 0, 0, 0
 	for nextStep < len(steps) && len(probe) > 0 {
 		var step, head int
@@ -156,7 +156,7 @@ func (s *Segment) Uses(file int, probe Probe, visit func(term, unit, count int))
 // A file's steps take one byte or two, too well mixed for the processor to predict
 // a branch between them, so this takes none. With binary.Uvarint in its place, Uses
 // took half as long again over the files of Django.
-func intAt(d store.Decoder, i int) (n, next int) {
+func intAt(d coding.Decoder, i int) (n, next int) {
 	if i+1 < len(d) {
 		if low, high := int(d[i]), int(d[i+1]); low&high < 0x80 {
 			hasHigh := low >> 7
@@ -177,7 +177,7 @@ type Unit struct {
 
 // Units appends a file's units to list.
 func (s *Segment) Units(file int, list []Unit) []Unit {
-	for d := store.Decoder(s.part(file, partUnits)); len(d) > 0; {
+	for d := coding.Decoder(s.part(file, partUnits)); len(d) > 0; {
 		u := Unit{Tokens: int32(d.Int())}
 		u.Kind, u.Test = unpackKind(d.Int())
 		list = append(list, u)

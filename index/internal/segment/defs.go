@@ -3,7 +3,7 @@ package segment
 import (
 	"strings"
 
-	"sextant/index/internal/store"
+	"sextant/index/internal/coding"
 	"sextant/index/lang"
 )
 
@@ -35,7 +35,7 @@ func encodeDefs(defs []lang.Def) []byte {
 	if len(defs) == 0 {
 		return nil
 	}
-	var body, all store.Encoder
+	var body, all coding.Encoder
 	var prev lang.Def
 	textSize := 0
 	text := func(s, before string) {
@@ -75,7 +75,7 @@ func encodeDefs(defs []lang.Def) []byte {
 	return append(all, body...)
 }
 
-func decodeDefs(d store.Decoder) []lang.Def {
+func decodeDefs(d coding.Decoder) []lang.Def {
 	if len(d) == 0 {
 		return nil
 	}

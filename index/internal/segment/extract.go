@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"sextant/index/internal/store"
+	"sextant/index/internal/coding"
 	"sextant/index/lang"
 	"sextant/index/terms"
 )
@@ -31,7 +31,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 		tokens[s.unit] += n
 		m.Tokens += int32(n)
 	}
-	var units store.Encoder
+	var units coding.Encoder
 	units.Int(tokens[0])
 	units.Int(0)
 	for i, def := range facts.Defs {
@@ -44,7 +44,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 	}
 
 	var c Content
-	var usage, scratch store.Encoder
+	var usage, scratch coding.Encoder
 	phrases := counter.Flush(func(t terms.Term, uses []terms.Use) {
 		c.terms = append(c.terms, t)
 		encodeUses(&usage, &scratch, uses)
@@ -99,7 +99,7 @@ const maxEmbedded = 1500
 // embedUnits encodes a vector for the start of the file, and one for each
 // definition that is not a variable or a constant.
 func embedUnits(source string, defs []lang.Def, embedder Embedder) []byte {
-	var vectors store.Encoder
+	var vectors coding.Encoder
 	add := func(unit, start, end int) {
 		if v := embedder.Embed(source[start:min(end, start+maxEmbedded)]); v != nil {
 			vectors.Int(unit)
@@ -133,7 +133,7 @@ func quantise(v []float32) []byte {
 // and 0 for the units that have no embedding.
 func (s *Segment) Similar(file int, vector []float32) []float32 {
 	var cosines []float32
-	for d := store.Decoder(s.part(file, partVectors)); len(d) > 0; {
+	for d := coding.Decoder(s.part(file, partVectors)); len(d) > 0; {
 		if cosines == nil {
 			cosines = make([]float32, len(s.Units(file, nil)))
 		}

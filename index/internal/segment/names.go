@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sextant/index/internal/coding"
 	"sextant/index/internal/store"
 	"sextant/index/lang"
 )
@@ -136,7 +137,7 @@ func openNames(f *store.File, section string) Names {
 }
 
 func (n *Names) yieldHits(i int, yield func(Hit) bool) bool {
-	for d := store.Decoder(n.hits.At(i)); len(d) > 0; {
+	for d := coding.Decoder(n.hits.At(i)); len(d) > 0; {
 		hit := Hit{File: d.Int(), Def: d.Int()}
 		hit.Kind, hit.Test = unpackKind(d.Int())
 		hit.Capitals = uint8(d.Int())

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"sextant/index/files"
+	"sextant/index/internal/coding"
 	"sextant/index/internal/postings"
 	"sextant/index/internal/store"
 	"sextant/index/terms"
@@ -87,7 +88,7 @@ func Build(docs []Doc) store.Image {
 			size += len(part)
 		}
 	}
-	parts.Encoder = make(store.Encoder, 0, size)
+	parts.Encoder = make(coding.Encoder, 0, size)
 	for i, doc := range docs {
 		doc.parts[partOrdinals] = ordinals[i]
 		for _, part := range doc.parts {
@@ -99,7 +100,7 @@ func Build(docs []Doc) store.Image {
 }
 
 func saveFiles(image store.Image, docs []Doc) {
-	var table, paths store.Encoder
+	var table, paths coding.Encoder
 	table.Int(len(docs))
 	for _, f := range docs {
 		paths = append(paths, f.Path...)
@@ -122,7 +123,7 @@ func saveFiles(image store.Image, docs []Doc) {
 
 // savePostings inverts the docs' terms, and returns each doc's own terms as
 // steps through the dictionary, which is far shorter than their hashes.
-func savePostings(image store.Image, docs []Doc) []store.Encoder {
+func savePostings(image store.Image, docs []Doc) []coding.Encoder {
 	var builder postings.Builder
 	const termsOfPath = 16 // a guess, to make room
 	total := 0
@@ -135,7 +136,7 @@ func savePostings(image store.Image, docs []Doc) []store.Encoder {
 		if doc.Skip != "" {
 			continue
 		}
-		usage := store.Decoder(doc.parts[partUsage])
+		usage := coding.Decoder(doc.parts[partUsage])
 		for _, t := range doc.terms {
 			builder.Add(i, t, totalUses(&usage))
 		}
@@ -143,7 +144,7 @@ func savePostings(image store.Image, docs []Doc) []store.Encoder {
 		counter.Flush(func(t terms.Term, uses []terms.Use) { builder.Add(i, t, int(uses[0].Count)) })
 	}
 
-	ordinals := make([]store.Encoder, len(docs))
+	ordinals := make([]coding.Encoder, len(docs))
 	type progress struct {
 		pending []terms.Term
 		last    int
@@ -151,7 +152,7 @@ func savePostings(image store.Image, docs []Doc) []store.Encoder {
 	state := make([]progress, len(docs))
 	for i, doc := range docs {
 		state[i].pending = doc.terms
-		ordinals[i] = make(store.Encoder, 0, 2*len(doc.terms))
+		ordinals[i] = make(coding.Encoder, 0, 2*len(doc.terms))
 	}
 	builder.Save(image, func(doc, ordinal int, t terms.Term) {
 		if s := &state[doc]; len(s.pending) > 0 && s.pending[0] == t { // else it is from the path
@@ -208,7 +209,7 @@ func Open(f *store.File) (s *Segment, err error) {
 
 func loadFiles(f *store.File) []File {
 	paths := string(f.Section("paths").All()) // a copy, as paths are used after the file is unmapped
-	d := store.Decoder(f.Section("files").All())
+	d := coding.Decoder(f.Section("files").All())
 	all := make([]File, d.Int())
 	for i := range all {
 		f, n := &all[i], d.Int()

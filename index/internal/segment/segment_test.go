@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"sextant/index/files"
+	"sextant/index/internal/coding"
 	"sextant/index/internal/store"
 	"sextant/index/lang"
 	"sextant/index/terms"
@@ -135,11 +136,11 @@ func FuzzIntAt(f *testing.F) {
 		f.Add(n, 300)
 	}
 	f.Fuzz(func(t *testing.T, a, b int) {
-		var e store.Encoder
+		var e coding.Encoder
 		e.Int(a)
 		e.Int(b)
-		first, next := intAt(store.Decoder(e), 0)
-		second, end := intAt(store.Decoder(e), next)
+		first, next := intAt(coding.Decoder(e), 0)
+		second, end := intAt(coding.Decoder(e), next)
 		same(t, "the numbers and their end", []int{a, b, len(e)}, []int{first, second, end})
 	})
 }

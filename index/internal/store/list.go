@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"sort"
+
+	"sextant/index/internal/coding"
 )
 
 // A List is an array of byte strings. One section has the items end to end, and
@@ -55,7 +57,7 @@ func (l List) Find(item string) (int, bool) {
 
 // A ListBuilder builds a List: encode an item, then call End.
 type ListBuilder struct {
-	Encoder
+	coding.Encoder
 	ends []byte
 }
 
@@ -90,7 +92,7 @@ func (f *File) PackedList(name string) PackedList { return PackedList{f.List(nam
 
 // At returns item i, without copying it.
 func (l PackedList) At(i int) []byte {
-	pack := Decoder(l.packs.At(i / packSize))
+	pack := coding.Decoder(l.packs.At(i / packSize))
 	for range i % packSize {
 		pack.Bytes()
 	}
@@ -99,7 +101,7 @@ func (l PackedList) At(i int) []byte {
 
 // A PackedListBuilder builds a PackedList: encode an item, then call End.
 type PackedListBuilder struct {
-	Encoder
+	coding.Encoder
 	packs ListBuilder
 	items int
 }

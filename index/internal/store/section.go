@@ -9,15 +9,12 @@ import (
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
+
+	"sextant/index/internal/coding"
 )
 
 // ErrDamaged reports a file that was truncated or changed after it was written.
 var ErrDamaged = errors.New("damaged cache")
-
-// damage is the panic that carries a failed check up to Guard. Returning an
-// error from every read would burden each query for an event that none of them
-// can handle.
-type damage string
 
 // Guard calls read, and returns ErrDamaged if read touches a block that fails its
 // checksum, or faults as it would on a mapped file that has been truncated. It
@@ -29,7 +26,7 @@ func Guard(read func() error) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case damage, memoryFault:
+		case coding.Damage, memoryFault:
 			err = fmt.Errorf("%w: %v", ErrDamaged, r)
 		default:
 			panic(r)
@@ -78,7 +75,7 @@ func blockSums(data []byte) []byte {
 func (s *Section) verify(block int) {
 	data := s.data[block*blockSize : min((block+1)*blockSize, len(s.data))]
 	if xxh3.Hash(data) != binary.LittleEndian.Uint64(s.sums[block*8:]) {
-		panic(damage("checksum mismatch"))
+		panic(coding.Damage("checksum mismatch"))
 	}
 	s.verified[block].Store(true)
 }
@@ -89,7 +86,7 @@ func (s *Section) Len() int { return len(s.data) }
 // Slice returns bytes start to end, without copying them.
 func (s *Section) Slice(start, end int) []byte {
 	if start > end || end > len(s.data) {
-		panic(damage("offset out of range"))
+		panic(coding.Damage("offset out of range"))
 	}
 	if s.sums != nil {
 		for block := start / blockSize; block*blockSize < end; block++ {

@@ -20,6 +20,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 	bolt "go.etcd.io/bbolt"
+
+	"sextant/index/internal/coding"
 )
 
 // TempSuffix ends the name of a file that is still being written, or whose
@@ -111,7 +113,7 @@ func put(tx *bolt.Tx, image Image) error {
 	if err != nil {
 		return err
 	}
-	var contents Encoder
+	var contents coding.Encoder
 	for _, name := range slices.Sorted(maps.Keys(image)) {
 		contents.String(name)
 		contents.Int(len(image[name]))
@@ -174,7 +176,7 @@ func (f *File) load(handle *os.File) (err error) {
 	if end < 0 || int64(end) > info.Size() || xxh3.Hash(contents[:end]) != binary.LittleEndian.Uint64(contents[end:]) {
 		return errors.New("bad table of contents")
 	}
-	for d := Decoder(bytes.Clone(contents[:end])); len(d) > 0; {
+	for d := coding.Decoder(bytes.Clone(contents[:end])); len(d) > 0; {
 		name, size, sums := d.String(), d.Int(), d.Bytes()
 		data := bucket.Get([]byte(name))
 		if len(data) != size {
@@ -189,7 +191,7 @@ func (f *File) load(handle *os.File) (err error) {
 func (f *File) Section(name string) *Section {
 	s, ok := f.sections[name]
 	if !ok {
-		panic(damage("no section " + name))
+		panic(coding.Damage("no section " + name))
 	}
 	return s
 }

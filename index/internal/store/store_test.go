@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sextant/index/internal/coding"
 )
 
 // sample has an empty section, a small one, and several of many blocks.
@@ -172,12 +174,12 @@ func FuzzCoding(f *testing.F) {
 	f.Add(128, ^uint64(0), "text")
 	f.Add(-1, uint64(1), strings.Repeat("\x80", 200))
 	f.Fuzz(func(t *testing.T, n int, hash uint64, text string) {
-		var e Encoder
+		var e coding.Encoder
 		e.Int(n)
 		e.Uint64(hash)
 		e.String(text)
 		e.Bytes([]byte(text))
-		read := func(d Decoder) error {
+		read := func(d coding.Decoder) error {
 			return Guard(func() error {
 				if d.Int() != n || d.Uint64() != hash || d.String() != text || string(d.Bytes()) != text || len(d) > 0 {
 					return errors.New("read other values than were written")
@@ -185,8 +187,8 @@ func FuzzCoding(f *testing.F) {
 				return nil
 			})
 		}
-		must(t, read(Decoder(e)))
-		if err := read(Decoder(e[:hash%uint64(len(e))])); !errors.Is(err, ErrDamaged) {
+		must(t, read(coding.Decoder(e)))
+		if err := read(coding.Decoder(e[:hash%uint64(len(e))])); !errors.Is(err, ErrDamaged) {
 			t.Errorf("a record that is cut short: got %v", err)
 		}
 	})

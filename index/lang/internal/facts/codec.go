@@ -1,6 +1,6 @@
 package facts
 
-import "encoding/binary"
+import "sextant/index/internal/coding"
 
 // Links are the length of the header, the header, then the body. Both are
 // sequences of varints and strings. A change here needs a new format version.
@@ -8,45 +8,37 @@ import "encoding/binary"
 // opBits is how many low bits of a stored Expr hold its Op.
 const opBits = 4
 
-type encoder struct{ buf []byte }
-
-func (e *encoder) int(v int)    { e.buf = binary.AppendUvarint(e.buf, uint64(v)) }
-func (e *encoder) signed(v int) { e.buf = binary.AppendVarint(e.buf, int64(v)) }
-
-func (e *encoder) string(s string) {
-	e.int(len(s))
-	e.buf = append(e.buf, s...)
-}
+type encoder struct{ coding.Encoder }
 
 // repeated writes s, or one byte if it is the same as an earlier string.
 func (e *encoder) repeated(s, earlier string) {
 	if s == earlier {
-		e.int(0)
+		e.Int(0)
 		return
 	}
-	e.int(len(s) + 1)
-	e.buf = append(e.buf, s...)
+	e.Int(len(s) + 1)
+	e.Encoder = append(e.Encoder, s...)
 }
 
 // sorted writes ascending numbers as their differences.
 func (e *encoder) sorted(values []int) {
-	e.int(len(values))
+	e.Int(len(values))
 	previous := 0
 	for _, v := range values {
-		e.int(v - previous)
+		e.Int(v - previous)
 		previous = v
 	}
 }
 
 func (e *encoder) imports(imports []Import) {
-	e.int(len(imports))
+	e.Int(len(imports))
 	var module string
 	for _, imp := range imports {
 		e.repeated(imp.Module, module)
-		e.string(imp.Path)
+		e.String(imp.Path)
 		e.repeated(imp.Alias, LastName(imp.Path))
-		e.signed(int(imp.Scope))
-		e.int(int(imp.Flags))
+		e.Signed(int(imp.Scope))
+		e.Int(int(imp.Flags))
 		module = imp.Module
 	}
 }
@@ -54,12 +46,12 @@ func (e *encoder) imports(imports []Import) {
 // EncodeLinks returns the Links of a file.
 func EncodeLinks(h *Header, b *Body) []byte {
 	var head encoder
-	head.string(h.Package)
-	head.int(len(h.Spaces))
+	head.String(h.Package)
+	head.Int(len(h.Spaces))
 	for _, s := range h.Spaces {
-		head.string(s.Name)
-		head.int(s.Start)
-		head.int(s.End)
+		head.String(s.Name)
+		head.Int(s.Start)
+		head.Int(s.End)
 	}
 	head.imports(h.Imports)
 	head.imports(h.Uses)
@@ -67,92 +59,78 @@ func EncodeLinks(h *Header, b *Body) []byte {
 	head.sorted(h.Hidden)
 
 	var e encoder
-	e.string(string(head.buf))
+	e.Bytes(head.Encoder)
 	e.body(b)
-	return e.buf
+	return e.Encoder
 }
 
 func (e *encoder) body(b *Body) {
-	e.int(len(b.Names))
+	e.Int(len(b.Names))
 	for _, name := range b.Names {
-		e.string(name)
+		e.String(name)
 	}
-	e.int(len(b.Exprs))
+	e.Int(len(b.Exprs))
 	for id, expr := range b.Exprs {
-		e.int(int(expr.N)<<opBits | int(expr.Op))
+		e.Int(int(expr.N)<<opBits | int(expr.Op))
 		if HasOperand(expr.Op) {
-			e.int(id - int(expr.X))
+			e.Int(id - int(expr.X))
 		}
 	}
-	e.int(len(b.Calls))
+	e.Int(len(b.Calls))
 	var scope Scope
 	for _, c := range b.Calls {
-		e.signed(int(c.Scope - scope))
-		e.int(int(c.Callee))
-		e.int(c.Args)
+		e.Signed(int(c.Scope - scope))
+		e.Int(int(c.Callee))
+		e.Int(c.Args)
 		scope = c.Scope
 	}
-	e.int(len(b.Bases))
+	e.Int(len(b.Bases))
 	for _, base := range b.Bases {
-		e.signed(int(base.Scope))
-		e.int(int(base.Type))
-		e.int(int(base.Base))
+		e.Signed(int(base.Scope))
+		e.Int(int(base.Type))
+		e.Int(int(base.Base))
 	}
-	e.int(len(b.Fields))
+	e.Int(len(b.Fields))
 	for _, f := range b.Fields {
-		e.int(f.Owner)
-		e.string(f.Name)
-		e.signed(int(f.Scope))
-		e.int(int(f.Type))
+		e.Int(f.Owner)
+		e.String(f.Name)
+		e.Signed(int(f.Scope))
+		e.Int(int(f.Type))
 	}
-	e.int(len(b.Signatures))
+	e.Int(len(b.Signatures))
 	for _, s := range b.Signatures {
 		for _, v := range [...]int{s.Def, int(s.Type), int(s.Receiver), s.MinArgs, s.MaxArgs} {
-			e.int(v)
+			e.Int(v)
 		}
 	}
 }
 
-// A decoder reads what an encoder wrote. The store has checked that the bytes
-// are intact. At the end it reads zeros, so that a file with no Links has an
-// empty Header and Body.
+// A decoder reads what an encoder wrote.
 type decoder struct {
-	data []byte
-	text string // one copy of data, which all decoded strings share
-	at   int
+	coding.Decoder
+	text string // one copy of all the bytes, which the decoded strings share
 }
 
-func newDecoder(data []byte) *decoder { return &decoder{data: data, text: string(data)} }
-
-func (d *decoder) int() int {
-	v, size := binary.Uvarint(d.data[d.at:])
-	d.at += size
-	return int(v)
-}
-
-func (d *decoder) signed() int {
-	v, size := binary.Varint(d.data[d.at:])
-	d.at += size
-	return int(v)
-}
+func newDecoder(data []byte) *decoder { return &decoder{data, string(data)} }
 
 func (d *decoder) take(n int) string {
-	d.at += n
-	return d.text[d.at-n : d.at]
+	start := len(d.text) - len(d.Decoder)
+	d.Take(n)
+	return d.text[start : start+n]
 }
 
-func (d *decoder) string() string { return d.take(d.int()) }
-func (d *decoder) expr() ExprID   { return ExprID(d.int()) }
+func (d *decoder) string() string { return d.take(d.Int()) }
+func (d *decoder) expr() ExprID   { return ExprID(d.Int()) }
 
 func (d *decoder) repeated(earlier string) string {
-	if n := d.int(); n > 0 {
+	if n := d.Int(); n > 0 {
 		return d.take(n - 1)
 	}
 	return earlier
 }
 
 func decodeList[T any](d *decoder, item func() T) []T {
-	n := d.int()
+	n := d.Int()
 	if n == 0 {
 		return nil
 	}
@@ -165,7 +143,7 @@ func decodeList[T any](d *decoder, item func() T) []T {
 
 func (d *decoder) sorted() []int {
 	v := 0
-	return decodeList(d, func() int { v += d.int(); return v })
+	return decodeList(d, func() int { v += d.Int(); return v })
 }
 
 func (d *decoder) imports() []Import {
@@ -173,13 +151,20 @@ func (d *decoder) imports() []Import {
 	return decodeList(d, func() Import {
 		module = d.repeated(module)
 		path := d.string()
-		return Import{module, path, d.repeated(LastName(path)), Scope(d.signed()), ImportFlags(d.int())}
+		return Import{module, path, d.repeated(LastName(path)), Scope(d.Signed()), ImportFlags(d.Int())}
 	})
 }
 
+// noLinks stands in for the Links of a file that has none.
+var noLinks = EncodeLinks(&Header{}, &Body{})
+
 func splitLinks(links []byte) (header, body []byte) {
-	size, n := binary.Uvarint(links)
-	return links[n : n+int(size)], links[n+int(size):]
+	if len(links) == 0 {
+		links = noLinks
+	}
+	rest := coding.Decoder(links)
+	header = rest.Bytes()
+	return header, rest
 }
 
 // DecodeHeader reads the Header of a file's Links, and nothing after it.
@@ -188,7 +173,7 @@ func DecodeHeader(links []byte) *Header {
 	d := newDecoder(header)
 	return &Header{
 		Package: d.string(),
-		Spaces:  decodeList(d, func() Space { return Space{d.string(), d.int(), d.int()} }),
+		Spaces:  decodeList(d, func() Space { return Space{d.string(), d.Int(), d.Int()} }),
 		Imports: d.imports(),
 		Uses:    d.imports(),
 		Private: d.sorted(),
@@ -205,7 +190,7 @@ func DecodeBody(links []byte) *Body {
 		Names: decodeList(d, d.string),
 		Exprs: decodeList(d, func() Expr {
 			id++
-			v := d.int()
+			v := d.Int()
 			e := Expr{Op: Op(v & (1<<opBits - 1)), N: int32(v >> opBits)}
 			if HasOperand(e.Op) {
 				e.X = id - d.expr()
@@ -213,11 +198,11 @@ func DecodeBody(links []byte) *Body {
 			return e
 		}),
 		Calls: decodeList(d, func() Call {
-			scope += Scope(d.signed())
-			return Call{scope, d.expr(), d.int()}
+			scope += Scope(d.Signed())
+			return Call{scope, d.expr(), d.Int()}
 		}),
-		Bases:      decodeList(d, func() Base { return Base{Scope(d.signed()), d.expr(), d.expr()} }),
-		Fields:     decodeList(d, func() Field { return Field{d.int(), d.string(), Scope(d.signed()), d.expr()} }),
-		Signatures: decodeList(d, func() Signature { return Signature{d.int(), d.expr(), d.expr(), d.int(), d.int()} }),
+		Bases:      decodeList(d, func() Base { return Base{Scope(d.Signed()), d.expr(), d.expr()} }),
+		Fields:     decodeList(d, func() Field { return Field{d.Int(), d.string(), Scope(d.Signed()), d.expr()} }),
+		Signatures: decodeList(d, func() Signature { return Signature{d.Int(), d.expr(), d.expr(), d.Int(), d.Int()} }),
 	}
 }
