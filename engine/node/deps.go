@@ -58,7 +58,7 @@ func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*De
 	if opts.Depth < 1 || opts.TestsOnly {
 		opts.Depth = 1
 	}
-	w := walker{newCatalog(s), graph.Of(s), opts.Reverse, scopePrefix(opts.Scope)}
+	w := walker{newCatalog(s), graph.Of(s).WithContext(ctx), opts.Reverse, scopePrefix(opts.Scope)}
 	deps := &Deps{Node: n, Reverse: opts.Reverse, Edges: []Edge{}, Nodes: []Node{n}}
 	seen := map[string]bool{n.ID: true}
 	for hop, done := 1, 0; hop <= opts.Depth && done < len(deps.Nodes); hop++ {

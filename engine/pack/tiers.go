@@ -158,7 +158,7 @@ func (b *builder) neighbours(ctx context.Context, ranked []candidate) (list []ca
 		}
 	}
 
-	g, seeds := graph.Of(b.snapshot), slices.Clone(b.files)
+	g, seeds := graph.Of(b.snapshot).WithContext(ctx), slices.Clone(b.files)
 	slices.SortStableFunc(seeds, func(x, y *packFile) int { return cmp.Compare(y.weight, x.weight) })
 	for i, seed := range seeds {
 		if ctx.Err() != nil {

@@ -7,6 +7,7 @@ package graph
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -19,15 +20,23 @@ import (
 // A Graph answers questions about one snapshot. It is safe for concurrent use.
 // The slices that it returns belong to the caller.
 type Graph struct {
-	mu sync.Mutex
+	mu *sync.Mutex // guards w
 	w  *workspace
+	// ctx ends the reverse questions, which may bind thousands of files.
+	ctx context.Context
 }
 
 // Of returns the graph of a snapshot.
 func Of(s *index.Snapshot) *Graph {
 	type key struct{}
-	return s.Memo(key{}, func() any { return &Graph{w: newWorkspace(s)} }).(*Graph)
+	return s.Memo(key{}, func() any {
+		return &Graph{new(sync.Mutex), newWorkspace(s), context.Background()}
+	}).(*Graph)
 }
+
+// WithContext returns the same graph, but with Importers, In and Tests cut short
+// once ctx ends. The caller must then check ctx, and discard what it has read.
+func (g *Graph) WithContext(ctx context.Context) *Graph { return &Graph{g.mu, g.w, ctx} }
 
 // An Edge says that From imports, calls or inherits from To.
 type Edge struct {
@@ -94,6 +103,9 @@ func (g *Graph) ImporterBound(f index.FileID) int {
 func (g *Graph) importsOf(f index.FileID, wanted func(*file) bool) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for _, candidate := range locked(g, func() []index.FileID { return g.w.importerCandidates(g.w.file(f)) }) {
+			if g.ctx.Err() != nil {
+				return
+			}
 			edges := locked(g, func() []Edge {
 				if from := g.w.file(candidate); wanted(from) {
 					return g.w.imports(from)
@@ -146,6 +158,9 @@ func (g *Graph) In(n index.DefRef) iter.Seq[Edge] {
 			return files
 		})
 		for _, f := range candidates {
+			if g.ctx.Err() != nil {
+				return
+			}
 			for _, e := range locked(g, func() []Edge { return g.w.references(g.w.file(f), names, nil) }) {
 				if inside.reachedBy(e) && !yield(e) {
 					return

@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -87,6 +88,29 @@ func TestLongChainsEnd(t *testing.T) {
 		}
 		if diff := cmp.Diff([]string{"a.py:C0.f", "a.py:C20", "a.py:C2000"}, got); diff != "" {
 			t.Error(diff)
+		}
+	})
+}
+
+func TestReverseQuestionsEndWithTheirContext(t *testing.T) {
+	sources := []txtar.File{{Name: "hub.py", Data: []byte("def spin(): pass\n")}}
+	for _, name := range []string{"a.py", "b.py", "c.py"} {
+		sources = append(sources, txtar.File{Name: name, Data: []byte("import hub\nhub.spin()\n")})
+	}
+	view(t, writeFiles(t, sources), func(s *index.Snapshot) {
+		hub, _ := s.Lookup("hub.py")
+		for def, all := range map[int]int{-1: 6, 0: 3} {
+			target := index.DefRef{File: hub, Def: def}
+			ctx, cancel := context.WithCancel(t.Context())
+			read := 0
+			for range graph.Of(s).WithContext(ctx).In(target) {
+				read++
+				cancel()
+			}
+			cancel()
+			if whole := len(slices.Collect(graph.Of(s).In(target))); read != 1 || whole != all {
+				t.Errorf("%s: read %d edges when cancelled and %d when not, want 1 and %d", id(s, target), read, whole, all)
+			}
 		}
 	})
 }

@@ -57,7 +57,7 @@ type linker struct {
 
 // addLinked adds the files around the seeds and around the tests that match best.
 func addLinked(ctx context.Context, found *set, text *match.Text, seeds []*Candidate, tests []scored) {
-	l := &linker{found, text, graph.Of(found.snapshot), map[index.FileID]int{}}
+	l := &linker{found, text, graph.Of(found.snapshot).WithContext(ctx), map[index.FileID]int{}}
 	l.followSeeds(ctx, seeds)
 	if found.query.Goal.Type == goal.Test {
 		l.findTests(seeds)

@@ -121,10 +121,11 @@ type neighbour struct {
 // none crowds out the others, and each gives source and better matches first.
 // Only the source that calls what is refactored does not wait: it has to change too.
 func step(ctx context.Context, p *retrieve.Pool, from index.DefRef, seen map[index.FileID]bool) ([]neighbour, error) {
+	g := graph.Of(p.Snapshot).WithContext(ctx)
 	var all []neighbour
 	for i, follow := range relationsOf(p.Query.Goal.Type) {
 		var found []neighbour
-		for f, reason := range follow(p, from) {
+		for f, reason := range follow(p, g, from) {
 			if !seen[f] && !slices.ContainsFunc(found, func(n neighbour) bool { return n.file == f }) {
 				found = append(found, neighbour{file: f, reason: reason})
 			}

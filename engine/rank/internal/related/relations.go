@@ -18,7 +18,7 @@ import (
 type reached = iter.Seq2[index.FileID, string]
 
 // A relation gives the files that are one step from a definition or a file.
-type relation func(p *retrieve.Pool, from index.DefRef) reached
+type relation func(p *retrieve.Pool, g *graph.Graph, from index.DefRef) reached
 
 // relationsOf returns what a type of change follows, the most telling first.
 func relationsOf(change goal.ChangeType) []relation {
@@ -52,27 +52,27 @@ func withReason(files iter.Seq[index.FileID], reason string) reached {
 	}
 }
 
-func imports(p *retrieve.Pool, from index.DefRef) reached {
-	return bestFirst(p, graph.Of(p.Snapshot).Imports(from.File), "imported by "+p.Snapshot.Path(from.File))
+func imports(p *retrieve.Pool, g *graph.Graph, from index.DefRef) reached {
+	return bestFirst(p, g.Imports(from.File), "imported by "+p.Snapshot.Path(from.File))
 }
 
-func importers(p *retrieve.Pool, of index.DefRef) reached {
-	return withReason(graph.Of(p.Snapshot).Importers(of.File), "imports "+p.Snapshot.Path(of.File))
+func importers(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
+	return withReason(g.Importers(of.File), "imports "+p.Snapshot.Path(of.File))
 }
 
-func tests(p *retrieve.Pool, of index.DefRef) reached {
-	return bestFirst(p, graph.Of(p.Snapshot).Tests(of.File), "tests "+p.Snapshot.Path(of.File))
+func tests(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
+	return bestFirst(p, g.Tests(of.File), "tests "+p.Snapshot.Path(of.File))
 }
 
-func called(p *retrieve.Pool, from index.DefRef) reached {
-	return bestFirst(p, retrieve.CalledFiles(graph.Of(p.Snapshot), from), "called by "+p.Snapshot.Path(from.File))
+func called(p *retrieve.Pool, g *graph.Graph, from index.DefRef) reached {
+	return bestFirst(p, retrieve.CalledFiles(g, from), "called by "+p.Snapshot.Path(from.File))
 }
 
 // callers also yields the files that inherit from a definition.
-func callers(p *retrieve.Pool, of index.DefRef) reached {
+func callers(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
 	return func(yield func(index.FileID, string) bool) {
 		defs := p.Snapshot.Defs(of.File)
-		for edge := range graph.Of(p.Snapshot).In(of) {
+		for edge := range g.In(of) {
 			if edge.Kind == graph.Imports || edge.To.Def < 0 {
 				continue
 			}
@@ -83,13 +83,13 @@ func callers(p *retrieve.Pool, of index.DefRef) reached {
 	}
 }
 
-func sameFolder(p *retrieve.Pool, as index.DefRef) reached {
+func sameFolder(p *retrieve.Pool, _ *graph.Graph, as index.DefRef) reached {
 	name := p.Snapshot.Path(as.File)
 	return bestFirst(p, p.Snapshot.InDir(path.Dir(name)), "in the same folder as "+name)
 }
 
 // namedAlike yields the files that have every word of a file's name in theirs.
-func namedAlike(p *retrieve.Pool, as index.DefRef) reached {
+func namedAlike(p *retrieve.Pool, _ *graph.Graph, as index.DefRef) reached {
 	s := p.Snapshot
 	name := s.Path(as.File)
 	var list []index.FileID
