@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,46 @@ func TestImportsPointOneWay(t *testing.T) {
 			if layerOf(imported) < layerOf(file) {
 				t.Errorf("%s imports %s, against the order %s", file, imported, strings.Join(layers, " → "))
 			}
+		}
+	}
+}
+
+func TestFrontEndsGoThroughTheSession(t *testing.T) {
+	for file, imports := range importsByFile(t) {
+		isFrontEnd := strings.HasPrefix(file, "lsp/") || strings.HasPrefix(file, "cmd/sextant/")
+		if isFrontEnd && slices.Contains(imports, "index/watch") {
+			t.Errorf("%s imports index/watch, which is the session's to drive", file)
+		}
+	}
+}
+
+func TestCodeMapIsComplete(t *testing.T) {
+	page, err := fs.ReadFile(repository, "docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A row names its packages in its first cell.
+	var mapped []string
+	for _, cell := range regexp.MustCompile("(?m)^\\| (`[^|]+)").FindAllSubmatch(page, -1) {
+		for name := range strings.SplitSeq(string(cell[1]), ",") {
+			mapped = append(mapped, strings.Trim(name, "` "))
+		}
+	}
+	packages := map[string]bool{}
+	for file := range importsByFile(t) {
+		packages[path.Dir(file)] = true
+	}
+	for folder := range packages {
+		// The languages share one row, so that adding one does not touch the map.
+		_, err := fs.Stat(repository, folder+"/testdata/definitions.txtar")
+		isLanguage := path.Dir(folder) == "index/lang/internal" && err == nil
+		if !isLanguage && !slices.Contains(mapped, folder) {
+			t.Errorf("the code map lacks %s", folder)
+		}
+	}
+	for _, name := range mapped {
+		if _, err := fs.Stat(repository, strings.TrimSuffix(name, "/LANGUAGE")); err != nil {
+			t.Errorf("the code map has %s: %v", name, err)
 		}
 	}
 }
