@@ -156,7 +156,7 @@ func (b *binder) wildcards(from, f *file, name string, args int, chosen func(*la
 				v = libraryValue
 			case opened.isModule() && !from.scoping().ChainedImports:
 				v = v.merge(b.providedBy(from, opened.family, opened.module, name, args))
-			case name != "super": // Rust's word for the parent module is no member to bring in
+			case name != f.scoping().ParentModule:
 				if member := b.member(from, opened, name, args); member.found() || opened.isModule() {
 					v = v.merge(member)
 				}

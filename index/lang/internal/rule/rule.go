@@ -105,6 +105,9 @@ type Scoping struct {
 	ReExports bool
 	// Includes is set if importing a file shows its private names too.
 	Includes bool
+	// ParentModule is the word for the module around this one. A wildcard
+	// import does not bring it in.
+	ParentModule string
 	// Builtins are the names that the language itself provides.
 	Builtins map[string]bool
 }

@@ -25,7 +25,7 @@ func Languages() []spec.Language {
 		TestFiles:    []string{"*_test.rs", "tests.rs"},
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "rust", ReExports: true, ClosedSpaces: true, ChainedImports: true, Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "rust", ReExports: true, ClosedSpaces: true, ChainedImports: true, ParentModule: "super", Builtins: builtins()},
 		MethodsApart: true,
 		// The lines of a backtrace, "at src/main.rs:3:1", are read as those of Node are.
 		Frames: []spec.FrameFormat{{
