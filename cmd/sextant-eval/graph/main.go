@@ -22,6 +22,9 @@ const usage = `usage: go run ./cmd/sextant-eval/graph [-show N] [-seed N] CHECK 
   typescript DIR COMPILER  imports, against the typescript package in the folder COMPILER
   python DIR [ROOT...]     imports, against ast and importlib with DIR and each DIR/ROOT on the path
   java|csharp|rust DIR     the share of the workspace's own imports that resolve
+  coverage DIR [LIST...]   that share for each language, and the share of the classes, modules and functions
+                           that are nodes, among those that Universal Ctags lists. Each LIST takes the place
+                           of Ctags, with lines of a path, a line number, a kind and a name between tabs
 `
 
 var (
@@ -30,6 +33,7 @@ var (
 )
 
 var checks = map[string]func(s *index.Snapshot, args []string) error{
+	"coverage":   checkCoverage,
 	"go":         checkGo,
 	"typescript": checkTypeScript,
 	"python":     checkPython,
@@ -94,7 +98,10 @@ func compare(what string, got, want edgeSet) {
 }
 
 func share(part, whole int) string {
-	return fmt.Sprintf("%.2f%% (%d of %d)", 100*float64(part)/float64(max(whole, 1)), part, whole)
+	if whole == 0 {
+		return "none to count"
+	}
+	return fmt.Sprintf("%.2f%% (%d of %d)", 100*float64(part)/float64(whole), part, whole)
 }
 
 // list prints examples, spread evenly over all there are.

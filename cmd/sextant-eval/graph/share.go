@@ -18,37 +18,49 @@ import (
 // an import that the parser loses still counts.
 type importFinder func(s *index.Snapshot) func(text []byte) []int
 
+// importFinders has one for each language whose imports can be told by a pattern.
+var importFinders = map[string]importFinder{
+	"csharp": csharpImports,
+	"elixir": elixirImports,
+	"java":   javaImports,
+	"kotlin": javaImports,
+	"php":    phpImports,
+	"rust":   rustImports,
+}
+
 func checkShare(family string, find importFinder) func(*index.Snapshot, []string) error {
-	return func(s *index.Snapshot, _ []string) error {
-		importsIn, resolved, total := find(s), 0, 0
-		missed := map[graph.State][]string{}
-		for _, f := range filesOf(s, family) {
-			text, err := s.Text(f)
-			if err != nil {
-				return err
+	return func(s *index.Snapshot, _ []string) error { return reportImports(s, filesOf(s, family), find) }
+}
+
+func reportImports(s *index.Snapshot, files []index.FileID, find importFinder) error {
+	importsIn, resolved, total := find(s), 0, 0
+	missed := map[graph.State][]string{}
+	for _, f := range files {
+		text, err := s.Text(f)
+		if err != nil {
+			return err
+		}
+		for _, offset := range importsIn(text) {
+			b := graph.Of(s).At(f, text, offset)
+			if b.State == graph.InText {
+				continue
 			}
-			for _, offset := range importsIn(text) {
-				b := graph.Of(s).At(f, text, offset)
-				if b.State == graph.InText {
-					continue
-				}
-				// A namespace or an enum's variant is found, but is no node.
-				found := b.State == graph.Local && s.Language(f).Probe(text, offset).Kind == lang.ProbeImport
-				if total++; b.State == graph.Bound || found {
-					resolved++
-				} else {
-					line := text[bytes.LastIndexByte(text[:offset], '\n')+1 : b.End]
-					missed[b.State] = append(missed[b.State], fmt.Sprintf("%s: %s", s.Path(f), line))
-				}
+			// A namespace or an enum's variant is found, but is no node.
+			found := b.State == graph.Local && s.Language(f).Probe(text, offset).Kind == lang.ProbeImport
+			if total++; b.State == graph.Bound || found {
+				resolved++
+			} else {
+				line := text[bytes.LastIndexByte(text[:offset], '\n')+1 : b.End]
+				missed[b.State] = append(missed[b.State], fmt.Sprintf("%s: %s", s.Path(f), line))
 			}
 		}
-		fmt.Printf("imports resolved: %s\n", share(resolved, total))
-		for _, state := range slices.Sorted(maps.Keys(missed)) {
-			fmt.Printf("%d others are %v\n", len(missed[state]), state)
-			list(state.String(), missed[state])
-		}
-		return nil
 	}
+	fmt.Printf("imports resolved: %s\n", share(resolved, total))
+	for _, state := range slices.Sorted(maps.Keys(missed)) {
+		fmt.Printf("%d others are %v\n", len(missed[state]), state)
+		list(state.String(), missed[state])
+	}
+	return nil
 }
 
 // matches returns the first group of each match in the files with a suffix.
@@ -72,7 +84,7 @@ func matches(s *index.Snapshot, suffix string, pattern *regexp.Regexp) []string 
 func dottedImports(pattern *regexp.Regexp, roots []string) func([]byte) []int {
 	return func(text []byte) (offsets []int) {
 		for _, m := range pattern.FindAllSubmatchIndex(text, -1) {
-			path := string(text[m[2]:m[3]]) + "."
+			path := strings.ReplaceAll(string(text[m[2]:m[3]]), `\`, ".") + "."
 			if slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+".") }) {
 				offsets = append(offsets, m[3]-1)
 			}
@@ -84,8 +96,29 @@ func dottedImports(pattern *regexp.Regexp, roots []string) func([]byte) []int {
 // javaImports takes as the workspace's own all that shares the first three
 // names of one of its packages.
 func javaImports(s *index.Snapshot) func([]byte) []int {
-	roots := matches(s, ".java", regexp.MustCompile(`(?m)^package (\w+(?:\.\w+){0,2})`))
-	return dottedImports(regexp.MustCompile(`(?m)^import (?:static )?(\w+(?:\.[\w$]+)*)(?:\.\*)?;`), roots)
+	return dottedImports(regexp.MustCompile(`(?m)^import (?:static )?(\w+(?:\.[\w$]+)*)`), packageRoots(s))
+}
+
+// packageRoots lists the first three names of each Java, Kotlin and Scala package.
+func packageRoots(s *index.Snapshot) (roots []string) {
+	for _, suffix := range []string{".java", ".kt", ".scala"} {
+		roots = append(roots, matches(s, suffix, regexp.MustCompile(`(?m)^package (\w+(?:\.\w+){0,2})\b[.;\r\n]`))...)
+	}
+	return roots
+}
+
+// phpImports takes as the workspace's own all that shares the first name of one
+// of its namespaces.
+func phpImports(s *index.Snapshot) func([]byte) []int {
+	roots := matches(s, ".php", regexp.MustCompile(`(?m)^(?:<\?php )?namespace (\w+)`))
+	return dottedImports(regexp.MustCompile(`(?m)^use (?:function |const )?\\?(\w+(?:\\\w+)*)`), roots)
+}
+
+// elixirImports takes as the workspace's own all that starts with the name of one
+// of its outermost modules.
+func elixirImports(s *index.Snapshot) func([]byte) []int {
+	roots := matches(s, ".ex", regexp.MustCompile(`(?m)^def(?:module|protocol) ([\w.]+)`))
+	return dottedImports(regexp.MustCompile(`(?m)^\s*(?:alias|import|require|use) (\w+(?:\.\w+)*)`), roots)
 }
 
 // csharpImports takes as the workspace's own all that shares the first name of
