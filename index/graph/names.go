@@ -236,6 +236,10 @@ func (b *binder) providedBy(from *file, l *lang.Language, m lang.Module, name st
 	var defs []index.DefRef
 	for _, holder := range l.Rule.Holders(b.workspace, from.langFile(), m, name) {
 		f := b.file(index.FileID(holder))
+		if m.Owner != "" {
+			defs = append(defs, f.refs(name, func(_ int, d *lang.Def) bool { return d.Owner == m.Owner })...)
+			continue
+		}
 		defs = append(defs, definitions(f, name, func(def int) bool {
 			return f.spaceOf(lang.Scope(def)) == m.Space && (l.Scoping.Includes || !f.isPrivate(def))
 		})...)

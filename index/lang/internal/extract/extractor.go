@@ -35,6 +35,7 @@ type Extractor struct {
 	Blocks     int          // how many function bodies and blocks are open
 	TypeBlocks int          // how many were open where the innermost type began
 	InTest     bool         // what Def.Test is here
+	NoDefs     bool         // whether what would be a Def is only a local, as in a template
 	space      facts.Scope  // the innermost open Space
 	reparses   int          // how many trees are open inside the file's own
 	locals     []Local      // parallel to Body.Names
@@ -122,7 +123,10 @@ func (x *Extractor) InType() bool { return x.Current >= 0 && x.Defs[x.Current].K
 // Define records that n defines name, and runs inside with that Def open. inside
 // may be nil. If the name is missing, as in broken code, there is no Def.
 func (x *Extractor) Define(n, name syntax.Node, kind facts.Kind, inside func()) facts.ExprID {
-	if name.Start() == name.End() {
+	if x.NoDefs {
+		x.Declare(name, facts.Unknown)
+	}
+	if x.NoDefs || name.Start() == name.End() {
 		x.InBlock(inside)
 		return facts.Unknown
 	}

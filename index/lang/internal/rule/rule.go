@@ -42,6 +42,9 @@ type Module struct {
 	File  File
 	Dir   string
 	Space string
+	// Owner, if set, makes the module that of the Defs with this Def.Owner, as
+	// Terraform's "var" is.
+	Owner string
 	// Name is what the module calls itself, where an import does not say.
 	Name string
 }

@@ -15,10 +15,16 @@ import (
 )
 
 // A Grammar is a tree-sitter grammar, and what parsing has to know about its
-// nodes. Lists of node kinds are separated by spaces. Only Load is required.
+// nodes. Lists of node kinds are separated by spaces. Only Load or Scan is required.
 // A kind whose name ends in "comment" is a comment.
 type Grammar struct {
 	Load func() *sitter.Language
+	// Scan takes the place of Load where a few rules written by hand serve better
+	// than a grammar. ScanKinds are the kinds of node that it makes.
+	Scan      func(*Builder)
+	ScanKinds string
+	// Embedded gives the grammars of the scanned nodes that hold other code.
+	Embedded map[string]*Grammar
 	// Prepare overwrites, in a copy, what the grammar should not see. It must
 	// not move any offset.
 	Prepare func(text []byte) []byte
@@ -52,6 +58,7 @@ type Grammar struct {
 	flags        []uint8     // parallel to symbols
 	fields       [256]string // by tree-sitter's id
 	colonHeaders map[string]bool
+	scanKinds    map[string]int // indexes into symbols
 	parsers      sync.Pool
 }
 
@@ -65,20 +72,26 @@ type symbol struct {
 const errorKind = "ERROR"
 
 func (g *Grammar) compile() {
-	g.language, g.colonHeaders = g.Load(), lazy.Set(g.ColonHeaders)
+	g.colonHeaders = lazy.Set(g.ColonHeaders)
 	opaque, text, wrappers, prefixes := lazy.Set(g.Opaque), lazy.Set(g.Text), lazy.Set(g.Wrappers), lazy.Set(g.Prefixes)
 	literals, directives, methods, runOn := lazy.Set(g.Literals), lazy.Set(g.Directives), lazy.Set(g.Methods), lazy.Set(g.RunOn)
+	describe := func(kind string) symbol {
+		return symbol{
+			kind: kind, comment: strings.HasSuffix(kind, "comment"), text: text[kind], wrapper: wrappers[kind], prefix: prefixes[kind],
+			literal: literals[kind], directive: directives[kind], method: methods[kind], runsOn: runOn[kind],
+		}
+	}
+	if g.Scan != nil {
+		g.compileScanKinds(describe)
+		return
+	}
+	g.language = g.Load()
 	for id := range sitter.Symbol(g.language.SymbolCount()) {
 		var sym symbol
 		var flags uint8
 		if g.language.SymbolType(id) == sitter.SymbolTypeRegular {
-			kind := g.language.SymbolName(id)
-			sym = symbol{
-				kind: kind, comment: strings.HasSuffix(kind, "comment"), text: text[kind], wrapper: wrappers[kind], prefix: prefixes[kind],
-				literal: literals[kind], directive: directives[kind], method: methods[kind], runsOn: runOn[kind],
-			}
-			flags = symbolNamed
-			if sym.comment || opaque[kind] {
+			sym, flags = describe(g.language.SymbolName(id)), symbolNamed
+			if sym.comment || opaque[sym.kind] {
 				flags |= symbolOpaque
 			}
 		}
@@ -122,23 +135,9 @@ func (g *Grammar) parse(text []byte) (*sitter.Tree, error) {
 
 // ParseOnly runs tree-sitter on text and drops the tree.
 func (g *Grammar) ParseOnly(text []byte) {
-	if parsed, err := g.parse(text); err == nil {
+	if g.Scan != nil {
+		g.scan(text).Release()
+	} else if parsed, err := g.parse(text); err == nil {
 		parsed.Close()
 	}
-}
-
-// Comments returns the byte ranges of the comments in text, in order.
-func (g *Grammar) Comments(text []byte) [][2]int {
-	root, err := g.parseRange(withoutConflictMarkers(text), 0, len(text))
-	if err != nil {
-		return nil
-	}
-	defer root.Release()
-	var ranges [][2]int
-	for n := range root.Descendants {
-		if n.IsComment() && !n.Parent().IsComment() {
-			ranges = append(ranges, [2]int{n.Start(), TrimEnd(text, n.Start(), n.End())})
-		}
-	}
-	return ranges
 }

@@ -5,10 +5,7 @@ import "bytes"
 // Parse parses a file so that a fault spoils as little of it as it can. The
 // caller must Release the root.
 func (g *Grammar) Parse(text []byte) (Node, error) {
-	text = withoutConflictMarkers(text)
-	if g.Prepare != nil {
-		text = g.Prepare(text)
-	}
+	text = g.prepare(text)
 	root, err := g.parseRange(text, 0, len(text))
 	if err != nil || !root.IsBroken() {
 		return root, err
@@ -21,6 +18,14 @@ func (g *Grammar) Parse(text []byte) (Node, error) {
 		root = betterTree(root, withoutBrokenBodies(root), unparsedBytes(root)/2)
 	}
 	return root, nil
+}
+
+// prepare returns the text that the grammar is to see.
+func (g *Grammar) prepare(text []byte) []byte {
+	if text = withoutConflictMarkers(text); g.Prepare != nil {
+		return g.Prepare(text)
+	}
+	return text
 }
 
 // betterTree returns the tree of another text if at most limit bytes of that

@@ -39,6 +39,9 @@ var trees = sync.Pool{New: func() any { return new(tree) }}
 
 // parseRange parses text[start:end] and returns the root. Offsets are those of text.
 func (g *Grammar) parseRange(text []byte, start, end int) (Node, error) {
+	if g.Scan != nil { // a scanned tree is never broken, so no part is parsed again
+		return g.scan(text), nil
+	}
 	parsed, err := g.parse(text[start:end])
 	if err != nil {
 		return Node{}, err

@@ -1,0 +1,27 @@
+package extract
+
+import (
+	"cmp"
+
+	"sextant/index/lang/internal/syntax"
+)
+
+// InEmbedded parses the text of n as code of another language, and calls visit
+// with the root while that language's table is in force.
+func (x *Extractor) InEmbedded(n syntax.Node, inner *Table, visit func(root syntax.Node)) {
+	inner.once.Do(inner.compile)
+	root, err := n.ParseAs(inner.Grammar)
+	if err != nil {
+		x.incomplete = err.Error()
+		return
+	}
+	defer root.Release()
+	x.incomplete = cmp.Or(x.incomplete, root.Omission())
+	if n.Contains(x.Cursor) {
+		x.classifyCursor(root)
+	}
+	outer := x.table
+	x.table = inner
+	defer func() { x.table = outer }()
+	visit(root)
+}
