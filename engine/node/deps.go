@@ -118,11 +118,11 @@ func (w walker) neighbours(ctx context.Context, near index.DefRef) ([]neighbour,
 			add(index.DefRef{File: f, Def: wholeFile}, graph.Imports)
 		}
 	case w.reverse:
-		for e := range w.graph.In(near) {
+		for _, e := range w.graph.Dependents(near) {
 			add(e.From, e.Kind)
 		}
 	default:
-		for _, e := range w.graph.Out(near) {
+		for _, e := range w.graph.Dependencies(near) {
 			add(e.To, e.Kind)
 		}
 	}

@@ -1,4 +1,7 @@
-// Package graph binds the imports, calls and base types of a snapshot's files.
+// Package graph binds the names in a snapshot's files to their definitions.
+//
+// In and Out give the imports, calls and inheritance that ranking reads. Dependents,
+// Dependencies and References give every kind of edge, with the places where it is written.
 //
 // No edge is stored. A file is bound when it is asked about, and a reverse
 // question binds only the files that the index lists under a fitting key. So the
@@ -34,7 +37,7 @@ func Of(s *index.Snapshot) *Graph {
 	}).(*Graph)
 }
 
-// WithContext returns the same graph, but with Importers, In and Tests cut short
+// WithContext returns the same graph, but with its reverse questions cut short
 // once ctx ends. The caller must then check ctx, and discard what it has read.
 func (g *Graph) WithContext(ctx context.Context) *Graph { return &Graph{g.mu, g.w, ctx} }
 
@@ -55,9 +58,14 @@ const (
 	Imports EdgeKind = iota
 	Calls
 	Inherits
+	// Uses and Implements are found only in a Link.
+	Uses
+	Implements
 )
 
-func (k EdgeKind) String() string { return [...]string{"imports", "calls", "inherits"}[k] }
+func (k EdgeKind) String() string {
+	return [...]string{"imports", "calls", "inherits", "uses", "implements"}[k]
+}
 
 // wholeFile is the Def of a DefRef that means the file itself.
 const wholeFile = -1

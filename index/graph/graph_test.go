@@ -26,12 +26,14 @@ var (
 	checkout = flag.String("checkout", "", "a `folder` for the test and the benchmark that need real code")
 )
 
-// Each language keeps a workspace in an archive, with two files that are not part
-// of it. "edges" lists every edge and every test's named subjects. Each line of
-// "questions" is one of
+// Each language keeps a workspace in an archive, with files that are not part of it.
+// "edges" lists the edges that ranking reads, and every test's named subjects. "uses",
+// if it is there, lists the other links and their sites. Each line of "questions" is one of
 //
 //	at PATH: text with a ^cursor => answer
 //	module DOTTED.NAME => answer
+//	dependents PATH:NAME => links with their sites
+//	possible PATH:NAME => sites
 func TestWorkspaces(t *testing.T) {
 	archives, err := filepath.Glob("../lang/internal/*/testdata/workspace*.txtar")
 	if err != nil || len(archives) == 0 {
@@ -41,13 +43,15 @@ func TestWorkspaces(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(filepath.Dir(name))), func(t *testing.T) {
 			archive, err := txtar.ParseFile(name)
 			check(t, err)
-			sources := slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return f.Name == "edges" || f.Name == "questions" })
+			sources := slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return f.Name == "edges" || f.Name == "uses" || f.Name == "questions" })
 			view(t, writeFiles(t, sources), func(s *index.Snapshot) {
 				for i, f := range archive.Files {
 					got := f.Data
 					switch f.Name {
 					case "edges":
 						got = listEdges(s)
+					case "uses":
+						got = listUses(s)
 					case "questions":
 						got = answer(t, s, f.Data)
 					}
@@ -57,6 +61,7 @@ func TestWorkspaces(t *testing.T) {
 					archive.Files[i].Data = got
 				}
 				checkReverseQuestions(t, s, 1)
+				checkDependents(t, s, 1)
 			})
 			if *update {
 				check(t, os.WriteFile(name, txtar.Format(archive), 0o644))
@@ -69,7 +74,10 @@ func TestReverseQuestionsOnCheckout(t *testing.T) {
 	if *checkout == "" {
 		t.Skip("needs -checkout")
 	}
-	view(t, *checkout, func(s *index.Snapshot) { checkReverseQuestions(t, s, 1+s.Len()/100) })
+	view(t, *checkout, func(s *index.Snapshot) {
+		checkReverseQuestions(t, s, 1+s.Len()/100)
+		checkDependents(t, s, 1+s.Len()/100)
+	})
 }
 
 // Inference follows users' code, which may go round in circles or on and on.
@@ -192,9 +200,16 @@ func answer(t *testing.T, s *index.Snapshot, questions []byte) []byte {
 		question, _, _ := strings.Cut(strings.TrimSpace(line), " => ")
 		var answers []string
 		if name, ok := strings.CutPrefix(question, "module "); ok {
-			answers = []string{"nothing"}
 			if ref, ok := graph.Of(s).Module(name); ok {
-				answers[0] = id(s, ref)
+				answers = append(answers, id(s, ref))
+			}
+		} else if name, ok := strings.CutPrefix(question, "dependents "); ok {
+			for _, link := range graph.Of(s).Dependents(find(t, s, name)) {
+				answers = append(answers, describeLink(s, link))
+			}
+		} else if name, ok := strings.CutPrefix(question, "possible "); ok {
+			for _, place := range graph.Of(s).Possible(find(t, s, name), -1, nil).List {
+				answers = append(answers, fmt.Sprintf("%s:%d:%d", s.Path(place.File), place.Line, place.Column))
 			}
 		} else {
 			path, snippet, _ := strings.Cut(strings.TrimPrefix(question, "at "), ": ")
@@ -216,6 +231,9 @@ func answer(t *testing.T, s *index.Snapshot, questions []byte) []byte {
 			if b.State != graph.Bound {
 				answers = append(answers, b.State.String())
 			}
+		}
+		if answers == nil {
+			answers = []string{"nothing"}
 		}
 		fmt.Fprintln(&out, question, "=>", strings.Join(answers, ", "))
 	}

@@ -31,7 +31,7 @@ func (w *workspace) bindImports(f *file) []Edge {
 	set := importSet{w.newBinder(), f, map[index.FileID]string{}}
 	var packages []lang.Module
 	for _, imp := range f.header().Imports {
-		if imp.Has(lang.Quiet) || imp.Has(lang.ExportOnly) && imp.Module == "" {
+		if !isDependency(imp) {
 			continue
 		}
 		start, names := set.importStart(f, imp)
@@ -59,6 +59,11 @@ func (w *workspace) bindImports(f *file) []Edge {
 		edges = append(edges, Edge{From: f.ref(wholeFile), To: index.DefRef{File: to, Def: wholeFile}, Kind: Imports, Via: via})
 	}
 	return w.sortEdges(edges)
+}
+
+// isDependency reports whether an import does more than give something a name.
+func isDependency(imp lang.Import) bool {
+	return !imp.Has(lang.Quiet) && (!imp.Has(lang.ExportOnly) || imp.Module != "")
 }
 
 // add records a dependency. A direct import outranks one through a re-export,

@@ -31,7 +31,7 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 		}
 	}
 	if v.library {
-		m = libraryValue
+		m = value{library: true, derived: v.derived}
 	}
 	for _, t := range v.defs {
 		if m = m.merge(b.typeMember(t, name, args)); m.found() {
@@ -56,7 +56,7 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 		if args == onlyTypes {
 			continue
 		}
-		if unfit == nil {
+		if unfit == nil && args != noMethods {
 			unfit = defs
 		}
 		if v := b.field(ancestor, name); v.field && unfit == nil {
@@ -64,7 +64,7 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 		}
 	}
 	if line.leavesWorkspace {
-		return libraryValue
+		return value{library: true, derived: true}
 	}
 	return value{defs: unfit}
 }

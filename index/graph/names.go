@@ -281,12 +281,15 @@ func (b *binder) narrowOverloads(defs []index.DefRef, args int) []index.DefRef {
 }
 
 // accepting keeps the Defs that can be called with args arguments, which may
-// also be anyArgs or onlyTypes.
+// also be anyArgs, onlyTypes or noMethods.
 func (b *binder) accepting(defs []index.DefRef, args int) []index.DefRef {
 	return slices.DeleteFunc(slices.Clone(defs), func(ref index.DefRef) bool {
 		f := b.file(ref.File)
 		if args == onlyTypes {
 			return !b.def(ref).Kind.IsType()
+		}
+		if args == noMethods {
+			return b.def(ref).Kind == lang.Method
 		}
 		if args == anyArgs || !f.scoping().Overloads || !b.def(ref).Kind.IsFunc() {
 			return false

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,11 +49,20 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 
 // callees returns the Defs that a call of f may reach.
 func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
+	return b.callable(f, b.called(f, call).targets())
+}
+
+// called evaluates what a call of f names.
+func (b *binder) called(f *file, call lang.Call) value {
 	args := anyArgs
 	if f.scoping().Overloads {
 		args = call.Args
 	}
-	targets := b.orDefaultExport(b.evalCalled(f, call.Scope, call.Callee, args)).targets()
+	return b.orDefaultExport(b.evalCalled(f, call.Scope, call.Callee, args))
+}
+
+// callable keeps the targets that code in f can call.
+func (b *binder) callable(f *file, targets []index.DefRef) []index.DefRef {
 	targets = slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool { return to.Def == wholeFile })
 	// A type may share its name with a function or a constant, which is then
 	// what is called.
@@ -66,6 +76,7 @@ func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
 // An extent is a node with all the Defs that belong to it, such as the methods
 // of a type. Its edges are those of all of them.
 type extent struct {
+	node       index.DefRef
 	defs       map[index.DefRef]bool
 	files      []*file // where those are, and where more of a type may be written
 	isFunction bool
@@ -75,14 +86,12 @@ type extent struct {
 
 func (w *workspace) extent(n index.DefRef) *extent {
 	home := w.file(n.File)
-	e := &extent{defs: map[index.DefRef]bool{n: true}, files: []*file{home}}
+	e := &extent{node: n, defs: map[index.DefRef]bool{n: true}, files: []*file{home}}
 	b, isType := w.newBinder(), false
 	if n.Def != wholeFile {
 		d := b.def(n)
 		isType, e.isFunction = d.Kind.IsType(), d.Kind.IsFunc()
-		if d.Kind == lang.Constructor && d.Parent >= 0 {
-			e.constructs = new(home.ref(d.Parent))
-		}
+		e.constructs = w.constructed(n)
 	}
 	if isType {
 		e.files = w.filesExtending(n)
@@ -101,6 +110,24 @@ func (w *workspace) extent(n index.DefRef) *extent {
 	return e
 }
 
+// constructed returns the type of a constructor, and nil for any other Def.
+func (w *workspace) constructed(n index.DefRef) *index.DefRef {
+	f := w.file(n.File)
+	if d := f.defs()[n.Def]; d.Kind == lang.Constructor && d.Parent >= 0 {
+		return new(f.ref(d.Parent))
+	}
+	return nil
+}
+
+// named returns the Defs that an edge into the extent may name.
+func (e *extent) named() []index.DefRef {
+	defs := slices.DeleteFunc(slices.Collect(maps.Keys(e.defs)), func(ref index.DefRef) bool { return ref.Def == wholeFile })
+	if e.constructs != nil {
+		defs = append(defs, *e.constructs)
+	}
+	return defs
+}
+
 func (e *extent) has(ref index.DefRef) bool { return e.defs[ref] }
 
 // reachedBy reports whether an edge comes into the extent. A function that
@@ -109,20 +136,15 @@ func (e *extent) reachedBy(edge Edge) bool {
 	if e.constructs != nil && edge.Kind == Calls && edge.To == *e.constructs {
 		return true
 	}
-	return e.has(edge.To) && (e.isFunction || !e.has(edge.From))
+	return e.has(edge.To) && (e.isFunction && edge.To == e.node || !e.has(edge.From))
 }
 
 // referrerCandidates returns, by path, the files that may call or inherit from
 // part of an extent, and the names by which they would.
 func (w *workspace) referrerCandidates(e *extent) ([]index.FileID, map[string]bool) {
 	var own []string
-	for ref := range e.defs {
-		if ref.Def != wholeFile {
-			own = append(own, w.file(ref.File).defs()[ref.Def].Name)
-		}
-	}
-	if e.constructs != nil {
-		own = append(own, e.files[0].defs()[e.constructs.Def].Name)
+	for _, ref := range e.named() {
+		own = append(own, w.file(ref.File).defs()[ref.Def].Name)
 	}
 	home := e.files[0]
 	found, names := []lang.File{home.langFile()}, map[string]bool{}

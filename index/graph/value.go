@@ -24,7 +24,10 @@ type value struct {
 	// then the name that it was written with.
 	library  bool
 	typeName string
-	element  *value
+	// derived is set if a library only returned the value, which may therefore be
+	// of one of the workspace's types.
+	derived bool
+	element *value
 }
 
 var libraryValue = value{library: true}
@@ -76,6 +79,8 @@ const (
 	anyArgs = -1
 	// onlyTypes takes the place of that number where a name has to be a type's.
 	onlyTypes = -2
+	// noMethods does so where a name cannot be a method's.
+	noMethods = -3
 )
 
 // A binder evaluates expressions for one question. Something that it is still
@@ -229,7 +234,7 @@ func (b *binder) underlying(v value) value {
 // result returns the nth result of calling a value.
 func (b *binder) result(callee value, n int) value {
 	if callee.library {
-		return libraryValue
+		return value{library: true, derived: true}
 	}
 	switch callee = b.orDefaultExport(callee); {
 	case callee.defs == nil || callee.instance:

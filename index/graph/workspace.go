@@ -20,12 +20,14 @@ type workspace struct {
 	memo  map[any]any
 
 	reExports map[reExport]value
+	// usesByName holds all that each name was found to mean, in any file.
+	usesByName map[string]map[index.DefRef][]use
 }
 
 func newWorkspace(s *index.Snapshot) *workspace {
 	return &workspace{
 		s: s, files: map[index.FileID]*file{}, reExports: map[reExport]value{},
-		keyed: map[string][]lang.File{}, memo: map[any]any{},
+		keyed: map[string][]lang.File{}, memo: map[any]any{}, usesByName: map[string]map[index.DefRef][]use{},
 	}
 }
 
@@ -110,10 +112,14 @@ type file struct {
 	language *lang.Language
 
 	decoded struct {
-		header *lang.Header
-		body   *lang.Body
-		defs   []lang.Def
+		header   *lang.Header
+		body     *lang.Body
+		defs     []lang.Def
+		mentions []lang.Mention
 	}
+	mentionsByName map[string][]int32 // indexes into mentions
+	lineStarts     []int32
+
 	byName  map[string][]int // indexes into defs
 	scans   int              // how often named has been called
 	aliases []string         // parallel to the imports of the header
@@ -156,6 +162,16 @@ func (f *file) body() *lang.Body {
 		f.decoded.body = lang.DecodeBody(f.s.Links(f.id))
 	}
 	return f.decoded.body
+}
+
+// mentions decodes the mentions of f, and adds their expressions to its body.
+func (f *file) mentions() []lang.Mention {
+	if f.decoded.mentions == nil {
+		body := f.body()
+		all := lang.DecodeMentions(f.s.Links(f.id), body)
+		body.Names, body.Exprs, f.decoded.mentions = all.Names, all.Exprs, nonNil(all.List)
+	}
+	return f.decoded.mentions
 }
 
 func (f *file) defs() []lang.Def {

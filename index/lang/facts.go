@@ -41,6 +41,12 @@ type (
 	Field = facts.Field
 	// A Signature is what is known of a Def's types.
 	Signature = facts.Signature
+	// Mentions are the part of a file's Links that uses and sites need.
+	Mentions = facts.Mentions
+	// A Mention is one place where a file names something that is not a local.
+	Mention = facts.Mention
+	// A Role is what a Mention does with the thing that it names.
+	Role = facts.Role
 )
 
 type (
@@ -95,6 +101,15 @@ const (
 	OpBuiltin  = facts.OpBuiltin
 )
 
+// The roles of a Mention.
+const (
+	Used     = facts.Used
+	Passed   = facts.Passed
+	Called   = facts.Called
+	Extended = facts.Extended
+	Imported = facts.Imported
+)
+
 // The sorts of word.
 const (
 	ProbeLocal  = extract.ProbeLocal
@@ -122,6 +137,9 @@ func DecodeHeader(links []byte) *Header { return facts.DecodeHeader(links) }
 
 // DecodeBody reads the Body of a file's Links.
 func DecodeBody(links []byte) *Body { return facts.DecodeBody(links) }
+
+// DecodeMentions reads the Mentions of a file's Links, given their Body.
+func DecodeMentions(links []byte, b *Body) *Mentions { return facts.DecodeMentions(links, b) }
 
 // Namespace returns the dotted name of the package, namespace or inline module
 // that holds d, given the Links of d's file.

@@ -63,7 +63,7 @@ func (l *Language) Extract(text []byte) Facts {
 		return Facts{Defs: l.spec.Sections(text)}
 	case l.spec.Manifest != nil:
 		header := l.spec.Manifest(text)
-		return Facts{Links: facts.EncodeLinks(&header, &Body{}), Keys: []string{facts.ManifestKey(l.Name)}}
+		return Facts{Links: facts.EncodeLinks(&header, &Body{}, &Mentions{}), Keys: []string{facts.ManifestKey(l.Name)}}
 	}
 	return Facts{}
 }
@@ -71,6 +71,12 @@ func (l *Language) Extract(text []byte) Facts {
 // Probe describes the word at, or just before, a byte offset.
 func (l *Language) Probe(text []byte, offset int) Probe {
 	return l.table(text).Probe(text, &l.Scoping, offset)
+}
+
+// Unexplained keeps those of some ascending byte offsets that are not in a comment,
+// a local's name or a label. It parses code.
+func (l *Language) Unexplained(text []byte, offsets []int) []int {
+	return l.table(text).Unexplained(text, &l.Scoping, offsets)
 }
 
 // Comments returns the byte ranges of the comments in code, in order.

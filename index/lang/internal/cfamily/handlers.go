@@ -142,8 +142,8 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		case function.Exists() && x.Blocks > x.TypeBlocks: // "T name(arguments)"
 			x.Declare(name, declared)
 		case function.Exists() || hasSpecifier(n, "extern") && d.Kind() != "init_declarator":
-			if name.IsLeaf() && name.Contains(x.Cursor) {
-				extract.Identifier(x, name)
+			if name.IsLeaf() {
+				extract.Redeclaration(x, name)
 			}
 			x.InBlock(func() { x.Visit(function.Field("parameters")) })
 		case !name.IsLeaf():

@@ -25,6 +25,7 @@ type Extractor struct {
 	Header     facts.Header
 	Body       facts.Body
 	signatures []facts.Signature // parallel to Defs
+	mentions   []facts.Mention
 	probe      Probe
 	incomplete string
 
@@ -40,6 +41,15 @@ type Extractor struct {
 	reparses   int          // how many trees are open inside the file's own
 	locals     []Local      // parallel to Body.Names
 	shadowed   []shadow     // a stack, which InScope unwinds
+
+	// These give each mention its place and its role.
+	visiting      int     // where the node that was entered last starts
+	lastMention   []int32 // by ExprID: one more than an index into mentions
+	importedNames []importedName
+
+	// These are set only for Unexplained: its offsets, and those still in doubt.
+	asked       []int
+	unexplained map[int]bool
 
 	// These keep each name, expression, call, field and use from being stored twice.
 	nameIDs  map[string]int32
@@ -81,6 +91,7 @@ func (x *Extractor) Visit(n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	if handle := x.table.handlers[n.KindID()]; handle != nil {
+		x.visiting = n.Start()
 		return handle(x, n)
 	}
 	return x.VisitChildren(n)
@@ -149,7 +160,7 @@ func (x *Extractor) Define(n, name syntax.Node, kind facts.Kind, inside func()) 
 		return facts.Unknown
 	}
 	value := x.Expr(facts.OpDef, facts.Unknown, int32(index))
-	x.Found(name, value)
+	x.probeAt(name, value)
 	if x.Blocks > 0 && kind != facts.Method && kind != facts.Constructor {
 		x.Bind(name.Bytes(), value)
 		if x.Current < 0 {

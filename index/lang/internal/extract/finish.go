@@ -13,7 +13,8 @@ func (x *Extractor) finish(r rule.Keyed) facts.Facts {
 	facts.NumberLines(x.Text, x.Defs)
 	x.gatherUses()
 	keys := x.keys(r)
-	return facts.Facts{Defs: x.Defs, Links: facts.EncodeLinks(&x.Header, x.compactBody()), Keys: keys, Incomplete: x.incomplete}
+	body, mentions := x.compactBody()
+	return facts.Facts{Defs: x.Defs, Links: facts.EncodeLinks(&x.Header, body, mentions), Keys: keys, Incomplete: x.incomplete}
 }
 
 // gatherUses fills Header.Uses, leaving out what the file itself explains.
@@ -63,6 +64,13 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 			add(facts.CallKey(strings.TrimSuffix(name, facts.MacroMark)))
 		}
 	}
+	for _, m := range x.mentions {
+		// A name that the text spells needs no key: the file is listed under its words.
+		name := strings.TrimSuffix(x.Body.LastName(m.Expr), facts.MacroMark)
+		if rest := x.Text[min(int(m.Offset), len(x.Text)):]; len(rest) < len(name) || string(rest[:len(name)]) != name {
+			add(facts.CallKey(name))
+		}
+	}
 	for _, b := range x.Body.Bases {
 		if name := x.Body.LastName(b.Base); name != "" {
 			add(facts.CallKey(name))
@@ -92,9 +100,9 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 	return slices.Compact(keys)
 }
 
-// compactBody returns the Body without the expressions and names that nothing
-// refers to, which are most of them.
-func (x *Extractor) compactBody() *facts.Body {
+// compactBody returns the Body and the Mentions, without the expressions and names
+// that neither refers to.
+func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
 	out := &facts.Body{Exprs: []facts.Expr{{}}, Calls: x.Body.Calls, Bases: x.Body.Bases, Fields: x.Body.Fields}
 	exprIDs := make([]facts.ExprID, len(x.Body.Exprs))
 	nameIDs := make([]int32, len(x.Body.Names))
@@ -134,5 +142,10 @@ func (x *Extractor) compactBody() *facts.Body {
 			out.Signatures = append(out.Signatures, s)
 		}
 	}
-	return out
+	body := *out
+	mentions := x.sortedMentions()
+	for i := range mentions {
+		mentions[i].Expr = keep(mentions[i].Expr)
+	}
+	return &body, &facts.Mentions{Names: out.Names, Exprs: out.Exprs, List: mentions}
 }

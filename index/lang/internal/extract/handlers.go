@@ -59,7 +59,15 @@ func ValueOf(field string) Handler {
 
 // OnlyField handles a node whose other children are labels, not references.
 func OnlyField(field string) Handler {
-	return func(x *Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Field(field)) }
+	return func(x *Extractor, n syntax.Node) facts.ExprID {
+		kept := n.Field(field)
+		for c := range n.Children {
+			if c != kept {
+				x.Label(c)
+			}
+		}
+		return x.Visit(kept)
+	}
 }
 
 // ListOf makes a handler evaluate to a container of what h gives.

@@ -10,6 +10,7 @@ import (
 func (x *Extractor) OpenSpace(name string, start, end int) {
 	x.Header.Spaces = append(x.Header.Spaces, facts.Space{Name: facts.JoinNames(x.Header.SpaceName(x.space), name), Start: start, End: end})
 	x.space = facts.SpaceScope(len(x.Header.Spaces) - 1)
+	x.importedNames = x.importedNames[:0] // DottedPath has read the name as an import's
 }
 
 // InSpace visits a namespace's body.
@@ -31,6 +32,7 @@ func (x *Extractor) AddImport(imp facts.Import, names ...syntax.Node) {
 	for _, name := range names {
 		x.FoundImport(name, imp)
 	}
+	x.mentionImport()
 }
 
 // DottedPath joins the identifiers in n to prefix, with dots. A cursor on one

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"github.com/zeebo/xxh3"
+
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/syntax"
 )
@@ -31,8 +33,24 @@ func (x *Extractor) DeclareParameter(n, name syntax.Node, value facts.ExprID, op
 		return
 	case ofDef:
 		x.countParameter(optional, variadic)
+		x.shapeParameter(value)
 	}
 	x.Declare(name, value)
+}
+
+// shapeParameter adds the name of a parameter's type to the Shape of the open method.
+// A type parameter may stand for any type, so it leaves the method with no Shape.
+func (x *Extractor) shapeParameter(t facts.ExprID) {
+	if s := x.Signature(); x.Defs[x.Current].Kind == facts.Method && (s.MaxArgs == 1 || s.Shape != 0) {
+		name := x.Body.LastName(t)
+		if e := x.Body.Exprs[t]; e.Op == facts.OpDef {
+			name = x.Defs[e.N].Name
+		}
+		// Two bytes tell a method's overloads apart.
+		if s.Shape = uint32(xxh3.HashStringSeed(name, uint64(s.Shape)))>>18 | 1; t == facts.Unknown {
+			s.Shape = 0
+		}
+	}
 }
 
 // DeclaredType evaluates a type, of which "var" says nothing.

@@ -48,7 +48,9 @@ func (t *Table) Probe(text []byte, scoping *rule.Scoping, offset int) Probe {
 	if t == nil || start == end {
 		return Probe{Start: start, End: end, Kind: ProbeText}
 	}
-	x := t.run(text, scoping, start)
+	x := t.newExtractor(text, scoping)
+	x.Cursor = start
+	x.run(x.classifyCursor)
 	for _, s := range x.signatures {
 		if s != (facts.Signature{Def: s.Def}) {
 			x.Body.Signatures = append(x.Body.Signatures, s)
@@ -88,9 +90,6 @@ func wordAt(text []byte, offset int) (start, end int) {
 // classifyCursor sorts the word under the cursor by its place in the tree alone.
 // Handlers then overrule this for the names that they understand.
 func (x *Extractor) classifyCursor(root syntax.Node) {
-	if x.Cursor == noCursor {
-		return
-	}
 	inner := root
 	for n := range root.Descendants {
 		if n.Contains(x.Cursor) {
@@ -106,15 +105,18 @@ func (x *Extractor) classifyCursor(root syntax.Node) {
 	}
 }
 
-// Found notes that name means value, if the cursor is on it.
-func (x *Extractor) Found(name syntax.Node, value facts.ExprID) {
+// probeAt notes that name means value, if the cursor is on it.
+func (x *Extractor) probeAt(name syntax.Node, value facts.ExprID) {
 	if name.Contains(x.Cursor) {
 		x.probe = Probe{Start: name.Start(), End: name.End(), Kind: ProbeExpr, Expr: value, Scope: x.scope(), Args: -1}
 	}
 }
 
-// FoundImport notes that name means imp, if the cursor is on it.
+// FoundImport notes that name, in the import that is added next, means imp.
 func (x *Extractor) FoundImport(name syntax.Node, imp facts.Import) {
+	if x.Label(name); name.Exists() {
+		x.importedNames = append(x.importedNames, importedName{name.Start(), imp.Path})
+	}
 	if name.Contains(x.Cursor) {
 		imp.Scope = x.scope()
 		x.probe = Probe{Start: name.Start(), End: name.End(), Kind: ProbeImport, Import: imp, Args: -1}

@@ -69,7 +69,7 @@ func (x *Extractor) Bind(name []byte, value facts.ExprID) {
 
 // Declare makes an identifier a local that stands for value.
 func (x *Extractor) Declare(name syntax.Node, value facts.ExprID) {
-	if name.Exists() {
+	if x.Label(name); name.Exists() {
 		x.Bind(name.Bytes(), value)
 	}
 }
@@ -91,7 +91,7 @@ func (x *Extractor) DeclareOuter(name syntax.Node) {
 func Identifier(x *Extractor, n syntax.Node) facts.ExprID {
 	id := x.NameID(n.Bytes())
 	if l := x.locals[id]; l.Declared {
-		if n.Contains(x.Cursor) && x.NamesDef(l.Value, n) {
+		if x.Label(n); x.NamesDef(l.Value, n) {
 			x.Found(n, l.Value)
 		}
 		return l.Value
@@ -185,6 +185,7 @@ func (x *Extractor) Call(callee facts.ExprID, args syntax.Node) facts.ExprID {
 				x.probe.Args = c.Args
 			}
 		}
+		x.giveRole(callee, facts.Called, c.Args)
 		if !x.calls[c] {
 			x.Body.Calls, x.calls[c] = append(x.Body.Calls, c), true
 		}
@@ -223,12 +224,14 @@ func (x *Extractor) Inherit(base facts.ExprID) {
 				scope = facts.Scope(parent)
 			}
 		}
+		x.giveRole(base, facts.Extended, len(x.Body.Bases))
 		x.Body.Bases = append(x.Body.Bases, facts.Base{Scope: scope, Type: x.Self, Base: base})
 	}
 }
 
 // AddField records a field of the type in hand. The first known type is kept.
 func (x *Extractor) AddField(name syntax.Node, value facts.ExprID) {
+	x.Label(name)
 	self := x.Body.Exprs[x.Self]
 	if self.Op != facts.OpDef || !name.Exists() || x.table.Untyped {
 		return

@@ -55,27 +55,32 @@ func (t *Table) compile() {
 
 // Extract returns the facts of a file. r names the keys under which it is listed.
 func (t *Table) Extract(text []byte, scoping *rule.Scoping, r rule.Keyed) facts.Facts {
-	return t.run(text, scoping, noCursor).finish(r)
+	x := t.newExtractor(text, scoping)
+	x.run(func(syntax.Node) {})
+	return x.finish(r)
 }
 
-// run visits the whole of a file.
-func (t *Table) run(text []byte, scoping *rule.Scoping, cursor int) (x *Extractor) {
+func (t *Table) newExtractor(text []byte, scoping *rule.Scoping) *Extractor {
 	t.once.Do(t.compile)
 	names := min(len(text)/128, 1024) // a guess, which only saves growing the maps
-	x = &Extractor{
+	return &Extractor{
 		table: t, scoping: scoping, Text: text,
 		Body:    facts.Body{Exprs: []facts.Expr{{}}},
-		Current: -1, space: facts.FileScope, Cursor: cursor,
+		Current: -1, space: facts.FileScope, Cursor: noCursor,
 		nameIDs:  make(map[string]int32, names),
 		exprIDs:  make(map[facts.Expr]facts.ExprID, names),
 		calls:    map[facts.Call]bool{},
 		fields:   map[fieldKey]int{},
 		useIndex: map[pathUse]bool{},
 	}
-	root, err := t.Grammar.Parse(text)
+}
+
+// run visits the whole of the file, once first has seen its tree.
+func (x *Extractor) run(first func(root syntax.Node)) {
+	root, err := x.table.Grammar.Parse(x.Text)
 	if err != nil {
 		x.incomplete = err.Error()
-		return x
+		return
 	}
 	defer root.Release()
 	x.incomplete = root.Omission()
@@ -84,7 +89,6 @@ func (t *Table) run(text []byte, scoping *rule.Scoping, cursor int) (x *Extracto
 			x.incomplete = fmt.Sprint("reading its syntax failed: ", fault)
 		}
 	}()
-	x.classifyCursor(root)
+	first(root)
 	x.Visit(root)
-	return x
 }

@@ -1,12 +1,23 @@
 package facts
 
-import "sextant/index/internal/coding"
+import (
+	"slices"
 
-// Links are the length of the header, the header, then the body. Both are
-// sequences of varints and strings. A change here needs a new format version.
+	"sextant/index/internal/coding"
+)
+
+// Links are the header and the body, each after its length, then the mentions. All
+// are sequences of varints and strings. A change here needs a new format version.
 
 // opBits is how many low bits of a stored Expr hold its Op.
 const opBits = 4
+
+// roleBits is how many low bits of a stored Mention hold its Role. If an N that
+// is not zero follows, numberedRoles is added to that.
+const (
+	roleBits      = 3
+	numberedRoles = Imported - Called + 1
+)
 
 type encoder struct{ coding.Encoder }
 
@@ -44,7 +55,7 @@ func (e *encoder) imports(imports []Import) {
 }
 
 // EncodeLinks returns the Links of a file.
-func EncodeLinks(h *Header, b *Body) []byte {
+func EncodeLinks(h *Header, b *Body, m *Mentions) []byte {
 	var head encoder
 	head.String(h.Package)
 	head.Int(len(h.Spaces))
@@ -58,24 +69,60 @@ func EncodeLinks(h *Header, b *Body) []byte {
 	head.sorted(h.Private)
 	head.sorted(h.Hidden)
 
-	var e encoder
+	var body, e encoder
+	body.body(b)
 	e.Bytes(head.Encoder)
-	e.body(b)
+	e.Bytes(body.Encoder)
+	e.names(m.Names[len(b.Names):])
+	e.exprs(m.Exprs, len(b.Exprs))
+	e.mentions(m.List)
 	return e.Encoder
 }
 
-func (e *encoder) body(b *Body) {
-	e.Int(len(b.Names))
-	for _, name := range b.Names {
+func (e *encoder) names(names []string) {
+	e.Int(len(names))
+	for _, name := range names {
 		e.String(name)
 	}
-	e.Int(len(b.Exprs))
-	for id, expr := range b.Exprs {
+}
+
+// exprs writes the expressions from an index on.
+func (e *encoder) exprs(exprs []Expr, first int) {
+	e.Int(len(exprs) - first)
+	for id := first; id < len(exprs); id++ {
+		expr := exprs[id]
 		e.Int(int(expr.N)<<opBits | int(expr.Op))
 		if HasOperand(expr.Op) {
 			e.Int(id - int(expr.X))
 		}
 	}
+}
+
+// mentions writes for each the step to its offset, with a bit for whether its
+// scope differs from the last, and then its expression with its role.
+func (e *encoder) mentions(list []Mention) {
+	e.Int(len(list))
+	var last Mention
+	for _, m := range list {
+		if step := int(m.Offset-last.Offset) << 1; m.Scope == last.Scope {
+			e.Int(step)
+		} else {
+			e.Int(step | 1)
+			e.Signed(int(m.Scope - last.Scope))
+		}
+		if m.N == 0 {
+			e.Int(int(m.Expr)<<roleBits | int(m.Role))
+		} else {
+			e.Int(int(m.Expr)<<roleBits | int(m.Role+numberedRoles))
+			e.Int(int(m.N))
+		}
+		last = m
+	}
+}
+
+func (e *encoder) body(b *Body) {
+	e.names(b.Names)
+	e.exprs(b.Exprs, 0)
 	e.Int(len(b.Calls))
 	var scope Scope
 	for _, c := range b.Calls {
@@ -99,7 +146,7 @@ func (e *encoder) body(b *Body) {
 	}
 	e.Int(len(b.Signatures))
 	for _, s := range b.Signatures {
-		for _, v := range [...]int{s.Def, int(s.Type), int(s.Receiver), s.MinArgs, s.MaxArgs} {
+		for _, v := range [...]int{s.Def, int(s.Type), int(s.Receiver), s.MinArgs, s.MaxArgs, int(s.Shape)} {
 			e.Int(v)
 		}
 	}
@@ -156,20 +203,21 @@ func (d *decoder) imports() []Import {
 }
 
 // noLinks stands in for the Links of a file that has none.
-var noLinks = EncodeLinks(&Header{}, &Body{})
+var noLinks = EncodeLinks(&Header{}, &Body{}, &Mentions{})
 
-func splitLinks(links []byte) (header, body []byte) {
+func splitLinks(links []byte) (header, body, mentions []byte) {
 	if len(links) == 0 {
 		links = noLinks
 	}
 	rest := coding.Decoder(links)
 	header = rest.Bytes()
-	return header, rest
+	body = rest.Bytes()
+	return header, body, rest
 }
 
 // DecodeHeader reads the Header of a file's Links, and nothing after it.
 func DecodeHeader(links []byte) *Header {
-	header, _ := splitLinks(links)
+	header, _, _ := splitLinks(links)
 	d := newDecoder(header)
 	return &Header{
 		Package: d.string(),
@@ -183,26 +231,54 @@ func DecodeHeader(links []byte) *Header {
 
 // DecodeBody reads the Body of a file's Links.
 func DecodeBody(links []byte) *Body {
-	_, body := splitLinks(links)
+	_, body, _ := splitLinks(links)
 	d := newDecoder(body)
-	id, scope := ExprID(-1), Scope(0)
+	scope := Scope(0)
 	return &Body{
 		Names: decodeList(d, d.string),
-		Exprs: decodeList(d, func() Expr {
-			id++
-			v := d.Int()
-			e := Expr{Op: Op(v & (1<<opBits - 1)), N: int32(v >> opBits)}
-			if HasOperand(e.Op) {
-				e.X = id - d.expr()
-			}
-			return e
-		}),
+		Exprs: d.exprs(nil),
 		Calls: decodeList(d, func() Call {
 			scope += Scope(d.Signed())
 			return Call{scope, d.expr(), d.Int()}
 		}),
 		Bases:      decodeList(d, func() Base { return Base{Scope(d.Signed()), d.expr(), d.expr()} }),
 		Fields:     decodeList(d, func() Field { return Field{d.Int(), d.string(), Scope(d.Signed()), d.expr()} }),
-		Signatures: decodeList(d, func() Signature { return Signature{d.Int(), d.expr(), d.expr(), d.Int(), d.Int()} }),
+		Signatures: decodeList(d, func() Signature { return Signature{d.Int(), d.expr(), d.expr(), d.Int(), d.Int(), uint32(d.Int())} }),
+	}
+}
+
+// exprs returns earlier, followed by the expressions that it reads.
+func (d *decoder) exprs(earlier []Expr) []Expr {
+	all := make([]Expr, len(earlier)+d.Int())
+	for id := copy(all, earlier); id < len(all); id++ {
+		v := d.Int()
+		all[id] = Expr{Op: Op(v & (1<<opBits - 1)), N: int32(v >> opBits)}
+		if HasOperand(all[id].Op) {
+			all[id].X = ExprID(id) - d.expr()
+		}
+	}
+	return all
+}
+
+// DecodeMentions reads the Mentions of a file's Links, given their Body.
+func DecodeMentions(links []byte, b *Body) *Mentions {
+	_, _, mentions := splitLinks(links)
+	d := newDecoder(mentions)
+	var m Mention
+	return &Mentions{
+		Names: slices.Concat(b.Names, decodeList(d, d.string)),
+		Exprs: d.exprs(b.Exprs),
+		List: decodeList(d, func() Mention {
+			step := d.Int()
+			if m.Offset += int32(step >> 1); step&1 != 0 {
+				m.Scope += Scope(d.Signed())
+			}
+			v := d.Int()
+			m.Expr, m.Role, m.N = ExprID(v>>roleBits), Role(v&(1<<roleBits-1)), 0
+			if m.Role > Imported {
+				m.Role, m.N = m.Role-numberedRoles, int32(d.Int())
+			}
+			return m
+		}),
 	}
 }

@@ -167,6 +167,9 @@ type Signature struct {
 	Receiver ExprID
 	// MinArgs and MaxArgs are set only where functions can be overloaded.
 	MinArgs, MaxArgs int
+	// Shape is a hash of the types that two methods must share for one to implement
+	// the other. It is 0 if the name is enough, or if a type is not known.
+	Shape uint32
 }
 
 // LastName returns the name that an expression ends in, or "".

@@ -29,7 +29,7 @@ func Languages() []spec.Language {
 		TestFiles:    []string{"*_test.go"},
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "go", FolderPackages: true, NoConstructors: true, Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "go", FolderPackages: true, NoConstructors: true, ImplicitInterfaces: true, Builtins: builtins()},
 		MethodsApart: true,
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^(?P<path>\S.*\.go):(?P<line>\d+)(?: \+0x[0-9a-f]+.*)?$`),

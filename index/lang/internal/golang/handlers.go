@@ -52,6 +52,9 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		}
 	}
 	return x.Define(n, name, kind, func() {
+		if kind == facts.Method {
+			x.Signature().Shape = shape(n)
+		}
 		x.InBlock(func() {
 			if receiver.Exists() {
 				for c := range receiver.Descendants {

@@ -27,7 +27,7 @@ func Languages() []spec.Language {
 		TestFiles:                  []string{"*Test.java", "*Tests.java"},
 		Table:                      table(),
 		Rule:                       importRule{},
-		Scoping:                    rule.Scoping{Family: "java", ImplicitThis: true, Overloads: true, Builtins: builtins()},
+		Scoping:                    rule.Scoping{Family: "java", ImplicitThis: true, Overloads: true, FieldsApart: true, Builtins: builtins()},
 		ConstructorsNamedAfterType: true,
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^at (?:\S+/)?(?P<function>[\w$.]+\.[\w$<>]+)\((?P<path>[\w$]+\.\w+)(?::(?P<line>\d+))?\)`),
@@ -91,7 +91,7 @@ func table() *extract.Table {
 			"instanceof_expression":                                 visitInstanceOf,
 			"lambda_expression":                                     visitLambda,
 			"method_invocation":                                     visitCall,
-			"method_reference":                                      extract.Selection,
+			"method_reference":                                      extract.MethodValue(extract.Selection),
 			"object_creation_expression":                            visitNew,
 			"element_value_pair":                                    extract.OnlyField("value"),
 			"labeled_statement":                                     func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
@@ -103,9 +103,10 @@ func table() *extract.Table {
 			"array_access":                        extract.ElementOf(extract.FirstChild),
 			"cast_expression":                     extract.ValueOf("type"),
 			"parenthesized_expression catch_type": extract.FirstChild,
-			"string_literal class_literal":        extract.Builtin,
-			"block for_statement catch_clause switch_block": extract.Block,
-			"try_with_resources_statement":                  extract.Block,
+			"integral_type floating_point_type boolean_type": extract.Builtin,
+			"string_literal class_literal":                   extract.Builtin,
+			"block for_statement catch_clause switch_block":  extract.Block,
+			"try_with_resources_statement":                   extract.Block,
 		},
 	}
 }

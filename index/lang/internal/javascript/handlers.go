@@ -11,6 +11,9 @@ import (
 
 // hideUnlessExported hides a top-level Def that its declaration does not export.
 func hideUnlessExported(x *extract.Extractor, n syntax.Node) {
+	if x.Blocks > 0 { // the open Def is not what n declares, or is hidden already
+		return
+	}
 	for n = n.Parent(); n.IsWrapper(); n = n.Parent() {
 		if n.Kind() == "export_statement" || n.Kind() == "ambient_declaration" {
 			return
@@ -68,7 +71,7 @@ func isOverload(n syntax.Node) bool {
 func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name := n.Field("name")
 	if isOverload(n) {
-		extract.Identifier(x, name)
+		extract.Redeclaration(x, name)
 		x.InBlock(func() { x.VisitExcept(n, name) })
 		return facts.Unknown
 	}
@@ -191,9 +194,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		})
 	default:
 		x.DeclareVariable(n, name, kind, func() facts.ExprID {
-			if x.Blocks == 0 {
-				hideUnlessExported(x, n)
-			}
+			hideUnlessExported(x, n)
 			return x.TypeOrValue(n.Field("type"), value)
 		})
 	}
@@ -202,7 +203,11 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 // destructure calls declare for each name that a pattern takes out of source.
 func destructure(x *extract.Extractor, n syntax.Node, source facts.ExprID, declare func(name syntax.Node, value facts.ExprID)) {
-	property := func(name syntax.Node) facts.ExprID { return x.Expr(facts.OpMember, source, x.NameID(name.Bytes())) }
+	property := func(name syntax.Node) facts.ExprID {
+		value := x.Expr(facts.OpMember, source, x.NameID(name.Bytes()))
+		x.Mention(name.Start(), value)
+		return value
+	}
 	switch n.Kind() {
 	case "identifier":
 		declare(n, source)

@@ -57,7 +57,7 @@ func checkFacts(t *testing.T, name string, text []byte) {
 		}
 	}
 	header, body := lang.DecodeHeader(got.Links), lang.DecodeBody(got.Links)
-	if got.Links != nil && !bytes.Equal(facts.EncodeLinks(header, body), got.Links) {
+	if got.Links != nil && !bytes.Equal(facts.EncodeLinks(header, body, lang.DecodeMentions(got.Links, body)), got.Links) {
 		fail("the Links do not survive decoding")
 	}
 	if !slices.IsSorted(header.Private) || !slices.IsSorted(header.Hidden) || !reflect.DeepEqual(got, lang.Detect(name).Extract(text)) {

@@ -91,6 +91,12 @@ type Scoping struct {
 	ImplicitThis bool
 	// Overloads is set if functions are told apart by their parameters.
 	Overloads bool
+	// FieldsApart is set if a field and a method may share a name, so that a name
+	// that is not called means no method.
+	FieldsApart bool
+	// ImplicitInterfaces is set if a type implements each interface whose methods
+	// it has, going by their Signature.Shape.
+	ImplicitInterfaces bool
 	// ClosedSpaces is set if a Space does not see the names around it.
 	ClosedSpaces bool
 	// ChainedImports is set if an import may start with an imported name.

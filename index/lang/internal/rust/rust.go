@@ -25,7 +25,7 @@ func Languages() []spec.Language {
 		TestFiles:    []string{"*_test.rs", "tests.rs"},
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "rust", ReExports: true, ClosedSpaces: true, ChainedImports: true, ParentModule: "super", Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "rust", ReExports: true, FieldsApart: true, ClosedSpaces: true, ChainedImports: true, ParentModule: "super", Builtins: builtins()},
 		MethodsApart: true,
 		// The lines of a backtrace, "at src/main.rs:3:1", are read as those of Node are.
 		Frames: []spec.FrameFormat{{
@@ -72,7 +72,8 @@ func table() *extract.Table {
 		Handlers: map[string]extract.Handler{
 			"identifier type_identifier crate super": extract.Identifier,
 			"self":                                   visitSelf,
-			"scoped_identifier scoped_type_identifier field_expression": extract.Selection,
+			"scoped_type_identifier field_expression": extract.Selection,
+			"scoped_identifier":                       extract.MethodValue(extract.Selection),
 
 			"use_declaration":                       item(visitUse),
 			"extern_crate_declaration":              visitExternCrate,

@@ -1,0 +1,104 @@
+package graph_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sextant/index"
+	"sextant/index/graph"
+)
+
+// find returns the node whose id, without its prefix, is name.
+func find(t *testing.T, s *index.Snapshot, name string) index.DefRef {
+	path, _, _ := strings.Cut(name, ":")
+	if f, ok := s.Lookup(path); ok {
+		for _, n := range nodes(s, f) {
+			if id(s, n) == name {
+				return n
+			}
+		}
+	}
+	t.Fatalf("no node %s", name)
+	return index.DefRef{}
+}
+
+func describeLink(s *index.Snapshot, link graph.Link) string {
+	text := describe(s, link.Edge)
+	if link.Through != nil {
+		text += " through " + id(s, *link.Through)
+	}
+	text += " at"
+	for _, site := range link.Sites {
+		text += fmt.Sprintf(" %d:%d", site.Line, site.Column)
+	}
+	return text
+}
+
+// linksFrom gathers the links of each node of a file.
+func linksFrom(s *index.Snapshot, f index.FileID) []graph.Link {
+	var links []graph.Link
+	for _, n := range nodes(s, f) {
+		for _, link := range graph.Of(s).Dependencies(n) {
+			if link.From == n {
+				links = append(links, link)
+			}
+		}
+	}
+	return links
+}
+
+func listUses(s *index.Snapshot) []byte {
+	var out bytes.Buffer
+	for _, f := range s.Under("") {
+		for _, link := range linksFrom(s, f) {
+			if link.Kind == graph.Uses || link.Kind == graph.Implements {
+				fmt.Fprintln(&out, describeLink(s, link))
+			}
+		}
+	}
+	return out.Bytes()
+}
+
+// checkDependents checks that Dependents, which goes by the index, finds all the
+// links that binding every file finds, and that no call that ranking sees lacks a
+// link. Dependents is asked of every stride-th file.
+func checkDependents(t *testing.T, s *index.Snapshot, stride int) {
+	g, all := graph.Of(s), s.Under("")
+	incoming := map[index.DefRef][]graph.Link{}
+	for _, f := range all {
+		for _, link := range linksFrom(s, f) {
+			incoming[link.To] = append(incoming[link.To], link)
+			if len(link.Sites) == 0 || link.Sites[0].Line == 0 {
+				t.Errorf("%s has no site", describe(s, link.Edge))
+			}
+		}
+	}
+	for i, f := range all {
+		if i%stride != 0 {
+			continue
+		}
+		for _, n := range nodes(s, f) {
+			got := g.Dependents(n)
+			for _, want := range incoming[n] {
+				same := func(link graph.Link) bool { return link.Edge == want.Edge && slices.Equal(link.Sites, want.Sites) }
+				if !slices.ContainsFunc(got, same) && !isInside(s, want.From, n) {
+					t.Errorf("Dependents(%s) lacks %s", id(s, n), describeLink(s, want))
+					break
+				}
+			}
+			if n.Def < 0 {
+				continue
+			}
+			references := g.References(n)
+			for e := range g.In(n) {
+				same := func(link graph.Link) bool { return link.Kind == e.Kind && link.From.File == e.From.File }
+				if e.To == n && !slices.ContainsFunc(references, same) {
+					t.Errorf("References(%s) lacks %s", id(s, n), describe(s, e))
+				}
+			}
+		}
+	}
+}

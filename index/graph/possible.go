@@ -1,0 +1,161 @@
+package graph
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/lang"
+)
+
+// A Place spells a name whose meaning scope and imports do not decide.
+type Place struct {
+	Site
+	// Text is the line, trimmed, or the part of a long one around the name.
+	Text string
+}
+
+// Places are the possible uses of a definition.
+type Places struct {
+	List []Place
+	// More is at most how many places the limit left out. Those were not parsed,
+	// so some may be comments or locals. It is 0 only if List is complete.
+	More int
+}
+
+// Possible returns the places that spell a definition's name and may mean it: a
+// member of a receiver of unknown type, a string, a template, a settings file. It
+// leaves out comments, documents, and names known to mean this or anything else.
+//
+// Code of the same language comes first, source before tests. Only files whose
+// path keep accepts are read, and nil accepts all. A negative limit is none.
+func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool) Places {
+	var places Places
+	if n.Def == wholeFile {
+		return places
+	}
+	s := g.w.s
+	name := locked(g, func() string { return g.w.file(n.File).defs()[n.Def].Name })
+	for _, id := range locked(g, func() []index.FileID { return g.w.mayUse(n, name) }) {
+		if g.ctx.Err() != nil {
+			break
+		}
+		if keep != nil && !keep(s.Path(id)) {
+			continue
+		}
+		text, err := s.Text(id)
+		if err != nil {
+			continue // it has changed, and the next snapshot will tell
+		}
+		offsets := wordOffsets(text, name)
+		if len(offsets) == 0 {
+			continue
+		}
+		offsets = locked(g, func() []int { return g.w.undecided(g.w.file(id), offsets, n) })
+		if len(offsets) > 0 && len(places.List) != limit {
+			offsets = s.Language(id).Unexplained(text, offsets)
+			for starts := lineStarts(text); len(offsets) > 0 && len(places.List) != limit; offsets = offsets[1:] {
+				site := siteAt(id, starts, offsets[0])
+				places.List = append(places.List, Place{site, excerpt(text, site)})
+			}
+		}
+		places.More += len(offsets)
+	}
+	return places
+}
+
+// mayUse returns the files in which to seek the possible uses of n, likeliest first.
+func (w *workspace) mayUse(n index.DefRef, name string) []index.FileID {
+	home := w.file(n.File)
+	if home.isInFunction(n.Def) {
+		return []index.FileID{n.File}
+	}
+	found := slices.DeleteFunc(w.maySpell(name), func(f index.FileID) bool {
+		return w.s.Role(f) == files.Doc && !w.file(f).language.IsCode()
+	})
+	order := func(id index.FileID) int {
+		f, order := w.file(id), 0
+		if !f.language.SameFamily(home.language) {
+			order += 2
+		}
+		if w.s.Role(id) != files.Source {
+			order++
+		}
+		return order
+	}
+	slices.SortStableFunc(w.s.SortByPath(found), func(a, b index.FileID) int { return cmp.Compare(order(a), order(b)) })
+	return found
+}
+
+// isInFunction reports whether a Def is a name that only one function can see.
+func (f *file) isInFunction(def int) bool {
+	d := &f.defs()[def]
+	return d.Kind != lang.Method && d.Parent >= 0 && f.defs()[d.Parent].Kind.IsFunc() && d.Owner != ""
+}
+
+// undecided keeps those offsets of n's name in f that the stored facts do not explain.
+func (w *workspace) undecided(f *file, offsets []int, n index.DefRef) []int {
+	if f.language.Rule == nil {
+		return offsets
+	}
+	b := w.newBinder()
+	name, decided := b.def(n).Name, map[int]bool{}
+	for _, i := range f.named(name) {
+		decided[f.defs()[i].NameStart] = true
+	}
+	for _, i := range f.mentionsOf(name) {
+		if m := f.mentions()[i]; !f.language.SameFamily(w.file(n.File).language) || b.decides(b.meaning(f, m), n) {
+			decided[int(m.Offset)] = true
+		}
+	}
+	return slices.DeleteFunc(offsets, func(offset int) bool { return decided[offset] })
+}
+
+// decides reports whether a name that means v is known either to reach n or not to.
+func (b *binder) decides(v value, n index.DefRef) bool {
+	isMember := b.def(n).Owner != ""
+	if !v.found() {
+		return v.library && (!v.derived || !isMember)
+	}
+	// Whether a type satisfies an interface that embeds a library's is not known.
+	if targets := v.targets(); isMember && len(targets) > 0 && targets[0].Def != wholeFile && targets[0] != n {
+		iface := b.file(targets[0].File).ref(b.def(targets[0]).Parent)
+		if owner, ok := b.ownerOf(n); ok && b.isImplicitInterface(iface) && b.def(owner).Kind != lang.Interface {
+			return b.satisfies(owner, iface) || !b.hasMethodsOf(owner, iface) && !b.methodSet(owner).partial || b.shape(n) != b.shape(targets[0])
+		}
+	}
+	return true
+}
+
+// wordOffsets returns where text has name as a whole word.
+func wordOffsets(text []byte, name string) []int {
+	inWord := func(r rune, _ int) bool {
+		return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	}
+	var offsets []int
+	for at, word := 0, []byte(name); name != ""; at += len(name) {
+		i := bytes.Index(text[at:], word)
+		if i < 0 {
+			break
+		}
+		if at += i; !inWord(utf8.DecodeLastRune(text[:at])) && !inWord(utf8.DecodeRune(text[at+len(name):])) {
+			offsets = append(offsets, at)
+		}
+	}
+	return offsets
+}
+
+// excerptReach is how many bytes of its line a Place has on either side of the
+// start of the name. It was chosen by eye.
+const excerptReach = 100
+
+func excerpt(text []byte, site Site) string {
+	before := text[site.Offset-min(site.Column-1, excerptReach) : site.Offset]
+	after, _, _ := bytes.Cut(text[site.Offset:min(site.Offset+excerptReach, len(text))], []byte{'\n'})
+	return strings.TrimSpace(strings.ToValidUTF8(string(before)+string(after), ""))
+}

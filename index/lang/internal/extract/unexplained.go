@@ -1,0 +1,45 @@
+package extract
+
+import (
+	"slices"
+
+	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/syntax"
+)
+
+// Label notes that a name refers to no definition, as that of a keyword argument
+// does not. A name that no handler evaluates or labels stays a possible use.
+func (x *Extractor) Label(name syntax.Node) {
+	if x.unexplained != nil && name.Exists() && name.IsLeaf() && !name.IsText() {
+		x.explain(name)
+	}
+}
+
+// explain crosses off the offsets that lie in n.
+func (x *Extractor) explain(n syntax.Node) {
+	i, _ := slices.BinarySearch(x.asked, n.Start())
+	for ; i < len(x.asked) && x.asked[i] < n.End(); i++ {
+		delete(x.unexplained, x.asked[i])
+	}
+}
+
+// Unexplained keeps those of some ascending byte offsets that are not in a
+// comment, a local's name or a label. A nil Table keeps them all.
+func (t *Table) Unexplained(text []byte, scoping *rule.Scoping, offsets []int) []int {
+	if t == nil {
+		return offsets
+	}
+	x := t.newExtractor(text, scoping)
+	x.asked, x.unexplained = offsets, make(map[int]bool, len(offsets))
+	for _, offset := range offsets {
+		x.unexplained[offset] = true
+	}
+	x.run(func(root syntax.Node) {
+		for n := range root.Descendants {
+			if n.IsComment() {
+				x.explain(n)
+			}
+		}
+	})
+	return slices.DeleteFunc(slices.Clone(offsets), func(offset int) bool { return !x.unexplained[offset] })
+}
