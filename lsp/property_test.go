@@ -26,6 +26,7 @@ var (
 		"class Gamma:\n    def delta(self):\n        alpha()\n", "class GammaTests(Gamma): pass\n",
 		"from a import alpha\n", "from b import *\n", "from pkg import Gamma\r\n", "from .c import Gamma, beta\n",
 		"import { delta } from './e'\n", "export function delta() { /* 😀 */ alpha() }\r\n",
+		"class Sub(Gamma):\n    def delta(self, g: Gamma):\n        g.delta(); self.x.delta(beta)\n", "export const alpha = [delta]\n",
 		"# TODO: 😀 fix the alpha cache\n", "- [ ] Rename `Gamma` 支付\n", "😀", "\r\n", "(", "'",
 	}
 )

@@ -22,6 +22,8 @@ const usage = `usage: go run ./cmd/sextant-eval/graph [-show N] [-seed N] CHECK 
   typescript DIR COMPILER  imports, against the typescript package in the folder COMPILER
   python DIR [ROOT...]     imports, against ast and importlib with DIR and each DIR/ROOT on the path
   java|csharp|rust DIR     the share of the workspace's own imports that resolve
+  spelled DIR [LANGUAGE...]  of the files that spell a long name that is defined once, the share with an edge
+                           to it, and the share with an edge or a possible place
   coverage DIR [LIST...]   that share for each language, and the share of the classes, modules and functions
                            that are nodes, among those that Universal Ctags lists. Each LIST takes the place
                            of Ctags, with lines of a path, a line number, a kind and a name between tabs
@@ -34,6 +36,7 @@ var (
 
 var checks = map[string]func(s *index.Snapshot, args []string) error{
 	"coverage":   checkCoverage,
+	"spelled":    checkSpelled,
 	"go":         checkGo,
 	"typescript": checkTypeScript,
 	"python":     checkPython,
