@@ -54,7 +54,7 @@ func TestDependencies(t *testing.T) {
 		wantLines(t, "a type stands for its members", edges("Third", false, 1, ""),
 			"1 cls:lib/c.py:Third inherits cls:lib/c.py:Base", "1 cls:lib/c.py:Third calls fn:a.py:first")
 		wantLines(t, "callers, source first", edges("Third", true, 2, ""),
-			"1 fn:b.py:second calls cls:lib/c.py:Third",
+			"1 fn:b.py:second calls cls:lib/c.py:Third", "1 fn:b.py:second uses cls:lib/c.py:Third",
 			"2 fn:a.py:first calls fn:b.py:second", "2 fn:a_test.py:test_it calls fn:b.py:second")
 		wantLines(t, "scope", edges("Third", false, 2, "lib"), "1 cls:lib/c.py:Third inherits cls:lib/c.py:Base")
 	})

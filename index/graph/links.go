@@ -9,7 +9,8 @@ import (
 )
 
 // A Link is an edge of any kind, with the places where it is written. A file that
-// imports a definition by name has a link of the kind Imports to it.
+// imports a definition by name has a link of the kind Imports to it; Dependents and
+// Dependencies give that only if the file does nothing else with the definition.
 type Link struct {
 	Edge
 	// Through is set if From does not name To, but this method, which To
@@ -46,7 +47,7 @@ func (g *Graph) Dependencies(n index.DefRef) []Link {
 				}
 			}
 		}
-		links := g.w.links(uses, nil)
+		links := g.w.links(withoutNeededImports(uses), nil)
 		if n.Def == wholeFile {
 			links = append(links, g.w.importLinks(g.w.file(n.File))...)
 		}
@@ -65,7 +66,7 @@ func (g *Graph) Dependents(n index.DefRef) []Link {
 	uses := slices.DeleteFunc(g.usesOf(inside.named()), func(u use) bool {
 		return !inside.reachedBy(Edge{From: u.from, To: u.to, Kind: u.kind})
 	})
-	uses = append(uses, g.implementationsOf(n)...)
+	uses = append(withoutNeededImports(uses), g.implementationsOf(n)...)
 	links := locked(g, func() []Link { return g.w.links(uses, nil) })
 	if n.Def == wholeFile {
 		var imports []Link
@@ -115,6 +116,17 @@ func (g *Graph) linksThrough(n index.DefRef) []Link {
 		})...)
 	}
 	return links
+}
+
+// withoutNeededImports drops each import of a definition that its file goes on to use.
+func withoutNeededImports(uses []use) []use {
+	needed := map[use]bool{}
+	for _, u := range uses {
+		if u.kind != Imports {
+			needed[use{file: u.file, to: u.to}] = true
+		}
+	}
+	return slices.DeleteFunc(uses, func(u use) bool { return u.kind == Imports && needed[use{file: u.file, to: u.to}] })
 }
 
 // links gathers uses, which it reorders, into links.

@@ -70,7 +70,9 @@ func checkDependents(t *testing.T, s *index.Snapshot, stride int) {
 	incoming := map[index.DefRef][]graph.Link{}
 	for _, f := range all {
 		for _, link := range linksFrom(s, f) {
-			incoming[link.To] = append(incoming[link.To], link)
+			if link.Kind != graph.Imports || link.To.Def < 0 {
+				incoming[link.To] = append(incoming[link.To], link)
+			}
 			if len(link.Sites) == 0 || link.Sites[0].Line == 0 {
 				t.Errorf("%s has no site", describe(s, link.Edge))
 			}
