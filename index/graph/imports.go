@@ -46,7 +46,7 @@ func (w *workspace) bindImports(f *file) []Edge {
 	if f.scoping().FolderPackages {
 		set.addPackageMethods()
 	}
-	if f.scoping().ExtensionMethods {
+	if f.scoping().HasExtensions() {
 		set.addExtensionMethods()
 	}
 	for _, m := range packages {
@@ -171,7 +171,7 @@ func (s *importSet) addExtensionMethods() {
 }
 
 func (f *file) isExtensionMethod(def int) bool {
-	return f.scoping().ExtensionMethods && f.defs()[def].Kind == lang.Method && f.signature(def).Receiver != lang.Unknown
+	return f.scoping().HasExtensions() && f.defs()[def].Kind.IsFunc() && f.signature(def).Receiver != lang.Unknown
 }
 
 // isNew reports whether a file is not yet a dependency, and could become one.
@@ -202,7 +202,7 @@ func (w *workspace) importerCandidates(f *file) []index.FileID {
 		for _, l := range languages {
 			found = append(found, l.Rule.Importers(w, f.langFile())...)
 		}
-		for i := 0; f.scoping().ExtensionMethods && i < len(f.defs()); i++ {
+		for i := 0; f.scoping().HasExtensions() && i < len(f.defs()); i++ {
 			if f.isExtensionMethod(i) {
 				found = append(found, w.WithKey(lang.CallKey(f.defs()[i].Name))...)
 			}

@@ -41,6 +41,9 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 	if from != nil && from.scoping().ExtensionMethods {
 		return m.merge(value{defs: b.narrowOverloads(b.extensionMethods(from, v, name), args)})
 	}
+	if from != nil && from.scoping().HasExtensions() {
+		return m.merge(value{defs: b.extensions(from, v, name, args)})
+	}
 	return m
 }
 
@@ -82,7 +85,7 @@ func (b *binder) ownMembers(t index.DefRef, name string) []index.DefRef {
 			if d.Parent >= 0 && slices.Contains(parts, f.ref(d.Parent)) && d.Owner != "" {
 				return b.def(t).Kind.IsType() || d.Kind == lang.Method
 			}
-			return !scoping.ExtensionMethods && d.Kind.IsFunc() && b.isMethodOf(f, i, t)
+			return f.mayJoinType(i) && b.isMethodOf(f, i, t)
 		})...)
 	}
 	return defs

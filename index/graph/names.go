@@ -32,6 +32,9 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 // says that the code is in no deeper Def.
 func (b *binder) inDef(f *file, def int, directly bool, name string, args int) value {
 	d, implicit := &f.defs()[def], f.scoping().ImplicitThis
+	if f.scoping().OpenTypes || f.scoping().ExtensionFunctions {
+		return b.inExtensibleDef(f, def, name, args)
+	}
 	if implicit && d.Kind.IsType() {
 		return b.typeMember(f.ref(def), name, args)
 	}
@@ -286,7 +289,7 @@ func (b *binder) accepting(defs []index.DefRef, args int) []index.DefRef {
 	return slices.DeleteFunc(slices.Clone(defs), func(ref index.DefRef) bool {
 		f := b.file(ref.File)
 		if args == onlyTypes {
-			return !b.def(ref).Kind.IsType()
+			return !b.def(ref).Kind.IsType() || f.isCompanion(ref.Def)
 		}
 		if args == noMethods {
 			return b.def(ref).Kind == lang.Method

@@ -102,7 +102,7 @@ func (w *workspace) extent(n index.DefRef) *extent {
 	for _, f := range e.files {
 		for i, d := range f.defs() {
 			if n.Def == wholeFile || d.Parent >= 0 && e.defs[f.ref(d.Parent)] ||
-				isType && d.Kind.IsFunc() && !f.scoping().ExtensionMethods && b.isMethodOf(f, i, n) {
+				isType && f.mayJoinType(i) && b.isMethodOf(f, i, n) {
 				e.defs[f.ref(i)] = true
 			}
 		}

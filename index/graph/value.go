@@ -110,6 +110,7 @@ const (
 	wildcardKey                 // name, sought in the wildcard exports of space
 	fieldKey                    // the type of the field n
 	signatureKey                // the type of the Def that scope is
+	extensionKey                // the extensions called name that the file can see
 )
 
 func (w *workspace) newBinder() *binder {

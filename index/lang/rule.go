@@ -11,6 +11,8 @@ import (
 type (
 	// A Rule is one language's way from names to files.
 	Rule = rule.Rule
+	// An Extender is a Rule that also finds what is added to a library's types.
+	Extender = rule.Extender
 	// A Workspace is what a Rule may ask about other files.
 	Workspace = rule.Workspace
 	// A File is a file of a Workspace.

@@ -22,7 +22,7 @@ func (l *Language) IsTest(file string) bool {
 	for segment := range strings.SplitSeq(dir, "/") {
 		for _, pattern := range l.spec.TestDirs {
 			if parent, last, nested := strings.Cut(pattern, "/"); nested {
-				if parent == previous && last == segment {
+				if _, ok := relpath.MatchStar(last, segment); ok && parent == previous {
 					return true
 				}
 			} else if _, ok := relpath.MatchStar(pattern, segment); ok {
@@ -37,7 +37,10 @@ func (l *Language) IsTest(file string) bool {
 // TestSubject returns what a test file is named after: "oauth" for
 // test_oauth.py, "Foo" for FooTests.cs, and "" if the name says nothing.
 func (l *Language) TestSubject(file string) string {
-	subject, _ := matchAny(l.spec.TestFiles, path.Base(file))
+	subject, ok := matchAny(l.spec.TestFiles, path.Base(file))
+	if !ok && l.spec.TestNames != nil && l.IsTest(file) {
+		subject, _ = matchAny(l.spec.TestNames, path.Base(file))
+	}
 	return subject
 }
 
@@ -45,7 +48,7 @@ func (l *Language) TestSubject(file string) string {
 // by convention.
 func (l *Language) TestStems(subject string) []string {
 	var stems []string
-	for _, pattern := range l.spec.TestFiles {
+	for _, pattern := range slices.Concat(l.spec.TestFiles, l.spec.TestNames) {
 		if strings.Contains(pattern, "*") {
 			stems = append(stems, strings.Replace(Stem(pattern), "*", subject, 1))
 		}

@@ -134,18 +134,24 @@ func (x *Extractor) InType() bool { return x.Current >= 0 && x.Defs[x.Current].K
 // Define records that n defines name, and runs inside with that Def open. inside
 // may be nil. If the name is missing, as in broken code, there is no Def.
 func (x *Extractor) Define(n, name syntax.Node, kind facts.Kind, inside func()) facts.ExprID {
+	return x.DefineAt(n, name, name.Start(), name.End(), kind, inside)
+}
+
+// DefineAt is Define for a name that is no node, or only a part of the node name:
+// a keyword, an operator, or what stands between backticks.
+func (x *Extractor) DefineAt(n, name syntax.Node, nameStart, nameEnd int, kind facts.Kind, inside func()) facts.ExprID {
 	if x.NoDefs {
 		x.Declare(name, facts.Unknown)
 	}
-	if x.NoDefs || name.Start() == name.End() {
+	if x.NoDefs || nameStart >= nameEnd {
 		x.InBlock(inside)
 		return facts.Unknown
 	}
 	index := len(x.Defs)
 	start, end := n.Extent(x.Text)
 	d := facts.Def{
-		Name: name.Text(), Owner: x.Owner, Kind: kind, Test: x.InTest, Parent: x.Current,
-		Start: start, End: end, NameStart: name.Start(),
+		Name: string(x.Text[nameStart:nameEnd]), Owner: x.Owner, Kind: kind, Test: x.InTest, Parent: x.Current,
+		Start: start, End: end, NameStart: nameStart,
 	}
 	// A name such as "operator ()" may be spread over lines.
 	if !name.IsLeaf() || kind.IsFunc() && strings.ContainsAny(d.Name, " \t\r\n") {

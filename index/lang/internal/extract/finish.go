@@ -24,9 +24,12 @@ func (x *Extractor) gatherUses() {
 	}
 	own := make(map[string]bool, len(x.Defs))
 	for _, d := range x.Defs {
-		if d.Kind.IsType() || d.Owner == "" {
+		if d.Kind.IsType() || d.Owner == "" || x.table.MembersHideUses {
 			own[d.Name] = true
 		}
+	}
+	for _, f := range x.Body.Fields {
+		own[f.Name] = own[f.Name] || x.table.MembersHideUses
 	}
 	seen := map[facts.Import]bool{}
 	var path []string
@@ -82,9 +85,9 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 	for _, s := range x.signatures {
 		if name := x.Body.LastName(s.Receiver); name != "" {
 			add(facts.ExtensionKey(name))
-			if x.scoping.ExtensionMethods {
-				add(facts.ExtensionMethodKey(x.Defs[s.Def].Name))
-			}
+		}
+		if s.Receiver != facts.Unknown && x.scoping.HasExtensions() {
+			add(facts.ExtensionMethodKey(x.Defs[s.Def].Name))
 		}
 	}
 	for _, imp := range x.Header.Imports {

@@ -182,8 +182,8 @@ func (x *Extractor) TypeOrValue(declared, initial syntax.Node) facts.ExprID {
 // variadicMaxArgs is the MaxArgs of a variadic function.
 const variadicMaxArgs = 127
 
-// countParameter adds a parameter to the Signature of the open function.
-func (x *Extractor) countParameter(optional, variadic bool) {
+// CountParameter adds a parameter to the Signature of the open function.
+func (x *Extractor) CountParameter(optional, variadic bool) {
 	s := x.Signature()
 	s.MaxArgs++
 	if variadic {

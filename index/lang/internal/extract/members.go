@@ -32,15 +32,15 @@ func (x *Extractor) DeclareParameter(n, name syntax.Node, value facts.ExprID, op
 		x.AddField(name, value)
 		return
 	case ofDef:
-		x.countParameter(optional, variadic)
-		x.shapeParameter(value)
+		x.CountParameter(optional, variadic)
+		x.ShapeParameter(value)
 	}
 	x.Declare(name, value)
 }
 
-// shapeParameter adds the name of a parameter's type to the Shape of the open method.
+// ShapeParameter adds the name of a parameter's type to the Shape of the open method.
 // A type parameter may stand for any type, so it leaves the method with no Shape.
-func (x *Extractor) shapeParameter(t facts.ExprID) {
+func (x *Extractor) ShapeParameter(t facts.ExprID) {
 	if s := x.Signature(); x.Defs[x.Current].Kind == facts.Method && (s.MaxArgs == 1 || s.Shape != 0) {
 		name := x.Body.LastName(t)
 		if e := x.Body.Exprs[t]; e.Op == facts.OpDef {
@@ -67,6 +67,11 @@ func (x *Extractor) VisitType(t syntax.Node) facts.ExprID {
 	if t.Kind() != "identifier" {
 		return x.Visit(t)
 	}
+	return TypeName(x, t)
+}
+
+// TypeName evaluates a name where only a type can stand.
+func TypeName(x *Extractor, t syntax.Node) facts.ExprID {
 	if l := x.Local(t); l.Declared && (l.Value == facts.Unknown || x.NamesDef(l.Value, t)) {
 		return Identifier(x, t)
 	}

@@ -177,10 +177,16 @@ func (x *Extractor) Select(n syntax.Node, of facts.ExprID) facts.ExprID {
 
 // Call records a call, and returns its result.
 func (x *Extractor) Call(callee facts.ExprID, args syntax.Node) facts.ExprID {
+	return x.CallWith(callee, args, args.ChildCount)
+}
+
+// CallWith is Call where the arguments are not just the children of args, as when
+// a lambda follows the brackets.
+func (x *Extractor) CallWith(callee facts.ExprID, args syntax.Node, count func() int) facts.ExprID {
 	if op := x.Body.Exprs[callee].Op; facts.IsNamed(op) || op == facts.OpDef {
 		c := facts.Call{Scope: x.scope(), Callee: callee}
 		if x.scoping.Overloads {
-			c.Args = args.ChildCount()
+			c.Args = count()
 			if x.probe.Expr == callee && x.probe.End <= args.Start() && args.Parent().Contains(x.Cursor) {
 				x.probe.Args = c.Args
 			}

@@ -31,6 +31,9 @@ type Table struct {
 	Use func(path []string) []string
 	// Paths are the nodes that join the names of such a path.
 	Paths string
+	// MembersHideUses is set if a name that the file gives to a member is taken for
+	// that member throughout, and not for another file's function or variable.
+	MembersHideUses bool
 	// Untyped leaves out the types of fields and results.
 	Untyped bool
 

@@ -3,14 +3,13 @@ package java
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/smacker/go-tree-sitter/java"
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/jvm"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
@@ -23,15 +22,15 @@ func Languages() []spec.Language {
 		Extensions:                 []string{".java"},
 		EditorIDs:                  []string{"java"},
 		VimFiletypes:               []string{"java"},
-		TestDirs:                   []string{"src/test"},
+		TestDirs:                   jvm.TestDirs(),
 		TestFiles:                  []string{"*Test.java", "*Tests.java"},
 		Table:                      table(),
-		Rule:                       importRule{},
-		Scoping:                    rule.Scoping{Family: "java", ImplicitThis: true, Overloads: true, FieldsApart: true, Builtins: builtins()},
+		Rule:                       jvm.Rule{},
+		Scoping:                    rule.Scoping{Family: jvm.Family, ImplicitThis: true, Overloads: true, FieldsApart: true, Builtins: builtins()},
 		ConstructorsNamedAfterType: true,
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^at (?:\S+/)?(?P<function>[\w$.]+\.[\w$<>]+)\((?P<path>[\w$]+\.\w+)(?::(?P<line>\d+))?\)`),
-			Prefix:  "at ", Path: framePath,
+			Prefix:  "at ", Path: jvm.FramePath,
 		}},
 		Conventions: spec.Conventions{
 			DocSeparators: []string{"#"},
@@ -41,12 +40,6 @@ func Languages() []spec.Language {
 			TargetOwners: []string{"pom.xml", "build.sbt", "project.clj"},
 		},
 	}}
-}
-
-// framePath puts the folders of a method's package before the name of its file.
-func framePath(file, method string) string {
-	pkg := facts.OuterSpace(facts.OuterSpace(method))
-	return relpath.Join(strings.ReplaceAll(pkg, ".", "/"), file)
 }
 
 // builtins are the common names that the language provides.

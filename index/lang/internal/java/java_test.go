@@ -10,7 +10,7 @@ import (
 
 func TestLanguages(t *testing.T) {
 	langtest.Run(t, java.Languages(), langtest.Cases{
-		Tests:    "m/src/test/java/A.java FooTest.java FooTests.java",
+		Tests:    "m/src/test/java/A.java FooTest.java FooTests.java app/src/androidTest/A.java src/testFixtures/A.java",
 		Source:   "Contest.java src/main/test/A.java",
 		Subjects: map[string]string{"FooTest.java": "Foo"},
 		Frames: map[string]lang.Frame{

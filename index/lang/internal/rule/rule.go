@@ -109,6 +109,14 @@ type Scoping struct {
 	// ExtensionMethods is set if a static method can pass for a member of its
 	// first parameter, where its class is in scope.
 	ExtensionMethods bool
+	// ExtensionFunctions is set if a function with a Receiver can pass for a member
+	// of that type, where the function is in scope.
+	ExtensionFunctions bool
+	// ReceiverIsThis is set if such a function sees the type's members unqualified.
+	ReceiverIsThis bool
+	// OpenTypes is set if any Def with a Receiver is a member of that type, even of
+	// a library's. The Rule is then an [Extender].
+	OpenTypes bool
 	// ReExports is set if an import also depends on the file that really
 	// defines a re-exported name.
 	ReExports bool
@@ -119,6 +127,18 @@ type Scoping struct {
 	ParentModule string
 	// Builtins are the names that the language itself provides.
 	Builtins map[string]bool
+}
+
+// HasExtensions reports whether code can add members to a library's type.
+func (s *Scoping) HasExtensions() bool {
+	return s.ExtensionMethods || s.ExtensionFunctions || s.OpenTypes
+}
+
+// An Extender is the Rule of a language with [Scoping.OpenTypes].
+type Extender interface {
+	// Extending lists the files that give some type a member of a name, among those
+	// that from can see.
+	Extending(w Workspace, from File, name string) []File
 }
 
 // Base is for a Rule to embed. It finds nothing, and takes a module to be one file.

@@ -28,11 +28,14 @@ type Language struct {
 	VimFiletypes []string
 
 	// TestDirs are the folders that hold tests: a name with at most one star, or
-	// two plain names as in "src/test". Nil means the folders common to many
+	// two names as in "src/*Test". Nil means the folders common to many
 	// languages.
 	TestDirs []string
 	// TestFiles are patterns as in FileNames. The star is the test's subject.
 	TestFiles []string
+	// TestNames are such patterns that hold only in TestDirs, since source has
+	// names like "TypeSpec.kt" too.
+	TestNames []string
 
 	// Table reads the syntax of code.
 	Table *extract.Table
