@@ -6,8 +6,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,10 +36,20 @@ type goFile struct {
 }
 
 func checkGo(s *index.Snapshot, _ []string) error {
+	c, err := newGoCheck(s)
+	if err != nil {
+		return err
+	}
+	c.checkImports()
+	c.checkCalls()
+	return c.checkDefinitions()
+}
+
+func newGoCheck(s *index.Snapshot) (*goCheck, error) {
 	c := &goCheck{s: s, fset: token.NewFileSet(), root: s.Root().Dir}
 	own, err := loadGo(c.root, c.fset)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	byPath := map[string]goFile{}
 	for _, p := range own {
@@ -52,9 +62,7 @@ func checkGo(s *index.Snapshot, _ []string) error {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		c.files = append(c.files, byPath[path])
 	}
-	c.checkImports()
-	c.checkCalls()
-	return c.checkDefinitions()
+	return c, nil
 }
 
 // loadGo type-checks the packages under dir from source, with their tests, for
@@ -187,6 +195,16 @@ func calledName(callee ast.Expr) *ast.Ident {
 	return nil
 }
 
+func identifiers(file *ast.File) iter.Seq[*ast.Ident] {
+	return func(yield func(*ast.Ident) bool) {
+		for n := range ast.Preorder(file) {
+			if name, ok := n.(*ast.Ident); ok && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
 // sampleSize is how many identifiers are asked about. It was chosen by eye.
 const sampleSize = 1000
 
@@ -199,14 +217,11 @@ func (c *goCheck) checkDefinitions() error {
 	}
 	var all []identifier
 	for _, f := range c.files {
-		for n := range ast.Preorder(f.syntax) {
-			if name, ok := n.(*ast.Ident); ok {
-				all = append(all, identifier{f, name})
-			}
+		for name := range identifiers(f.syntax) {
+			all = append(all, identifier{f, name})
 		}
 	}
-	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	sample := all[:min(sampleSize, len(all))]
+	sample := shuffled(all)[:min(sampleSize, len(all))]
 
 	var wrong, unanswered []string
 	nodes, right := 0, 0

@@ -16,12 +16,15 @@ import (
 	"sextant/index/files"
 )
 
-const usage = `usage: go run ./cmd/sextant-eval/graph [-show N] [-seed N] CHECK DIR [ARG...]
+const usage = `usage: go run ./cmd/sextant-eval/graph [FLAG...] CHECK DIR [ARG...]
 
   go DIR                   imports, calls and definitions, against go list and go/types
   typescript DIR COMPILER  imports, against the typescript package in the folder COMPILER
   python DIR [ROOT...]     imports, against ast and importlib with DIR and each DIR/ROOT on the path
   java|csharp|rust DIR     the share of the workspace's own imports that resolve
+  go-uses DIR              the files that use each of a sample of definitions, against go/types
+  typescript-uses DIR COMPILER  the same, against findReferences
+  python-uses DIR SERVER   the same, against the program pyright-langserver
   spelled DIR [LANGUAGE...]  of the files that spell a long name that is defined once, the share with an edge
                            to it, and the share with an edge or a possible place
   coverage DIR [LIST...]   that share for each language, and the share of the classes, modules and functions
@@ -31,22 +34,31 @@ const usage = `usage: go run ./cmd/sextant-eval/graph [-show N] [-seed N] CHECK 
 
 var (
 	show = flag.Int("show", 5, "how many disagreements of each kind to list")
-	seed = flag.Uint64("seed", 1, "chooses the sample of identifiers")
+	seed = flag.Uint64("seed", 1, "chooses the sample of identifiers or definitions")
+
+	sampleOf    = flag.Int("definitions", 300, "how many definitions a check of uses asks about")
+	answersFile = flag.String("answers", "", "a `file` that keeps one checkout's answers from findReferences or Pyright for the next run")
 )
 
 var checks = map[string]func(s *index.Snapshot, args []string) error{
-	"coverage":   checkCoverage,
-	"spelled":    checkSpelled,
-	"go":         checkGo,
-	"typescript": checkTypeScript,
-	"python":     checkPython,
-	"java":       checkShare("java", javaImports),
-	"csharp":     checkShare("csharp", csharpImports),
-	"rust":       checkShare("rust", rustImports),
+	"coverage":        checkCoverage,
+	"spelled":         checkSpelled,
+	"go":              checkGo,
+	"go-uses":         checkUses(goOracle),
+	"typescript-uses": checkUses(scriptOracle([]string{"javascript", "typescript", "tsx"}, "the folder of the typescript package", "node", "-e", findReferencesScript)),
+	"python-uses":     checkUses(scriptOracle([]string{"python"}, "the program pyright-langserver", "python3", "-I", "-c", pyrightScript)),
+	"typescript":      checkTypeScript,
+	"python":          checkPython,
+	"java":            checkShare("java", javaImports),
+	"csharp":          checkShare("csharp", csharpImports),
+	"rust":            checkShare("rust", rustImports),
 }
 
 func main() {
-	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flag.PrintDefaults()
+	}
 	flag.Parse()
 	check, ok := checks[flag.Arg(0)]
 	if !ok || flag.NArg() < 2 {

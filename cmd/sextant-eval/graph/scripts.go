@@ -45,17 +45,8 @@ func checkScript(s *index.Snapshot, family string, script *exec.Cmd) error {
 	for _, f := range filesOf(s, family) {
 		paths = append(paths, s.Path(f))
 	}
-	input, err := json.Marshal(paths)
-	if err != nil {
-		return err
-	}
-	script.Dir, script.Stdin, script.Stderr = s.Root().Dir, bytes.NewReader(input), os.Stderr
-	output, err := script.Output()
-	if err != nil {
-		return fmt.Errorf("%s: %w", script.Path, err)
-	}
 	var imports map[string][]string
-	if err := json.Unmarshal(output, &imports); err != nil {
+	if err := runScript(s, script, paths, &imports); err != nil {
 		return err
 	}
 	got, want := edgeSet{}, edgeSet{}
@@ -75,4 +66,18 @@ func checkScript(s *index.Snapshot, family string, script *exec.Cmd) error {
 	}
 	compare(fmt.Sprintf("imports of %d files", len(imports)), got, want)
 	return nil
+}
+
+// runScript runs a script in the checkout, with JSON for its input and its output.
+func runScript(s *index.Snapshot, script *exec.Cmd, request, reply any) error {
+	input, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	script.Dir, script.Stdin, script.Stderr = s.Root().Dir, bytes.NewReader(input), os.Stderr
+	output, err := script.Output()
+	if err != nil {
+		return fmt.Errorf("%s: %w", script.Path, err)
+	}
+	return json.Unmarshal(output, reply)
 }

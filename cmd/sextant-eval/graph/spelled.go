@@ -13,12 +13,8 @@ import (
 	"sextant/index/terms"
 )
 
-const (
-	// sampledDefinitions is how many definitions a check of uses asks about.
-	sampledDefinitions = 300
-	// longName is the length from which a name seldom means two things. It was chosen by eye.
-	longName = 12
-)
+// longName is the length from which a name seldom means two things. It was chosen by eye.
+const longName = 12
 
 // checkSpelled needs no compiler. A long name that is defined once mostly means that
 // definition, so each other file that spells it in code should be found.
@@ -48,7 +44,7 @@ func checkSpelled(s *index.Snapshot, languages []string) error {
 			if len(spelling) > 0 {
 				tally.add(s, n, spelling, usingFiles(s, n, true))
 			}
-			if tally.definitions == sampledDefinitions {
+			if tally.definitions == *sampleOf {
 				break
 			}
 		}
