@@ -52,6 +52,7 @@ func (w *workspace) bindImports(f *file) []Edge {
 	for _, m := range packages {
 		set.addWholePackage(m)
 	}
+	set.addUnwrittenImports()
 
 	delete(set.via, f.id)
 	edges := make([]Edge, 0, len(set.via))
@@ -198,7 +199,7 @@ func (w *workspace) importerCandidates(f *file) []index.FileID {
 		if f.language.Rule == nil { // code may import a style sheet or a table
 			languages = lang.Families()
 		}
-		var found []lang.File
+		found := w.unwrittenImporters(f)
 		for _, l := range languages {
 			found = append(found, l.Rule.Importers(w, f.langFile())...)
 		}

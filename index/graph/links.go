@@ -66,6 +66,7 @@ func (g *Graph) Dependents(n index.DefRef) []Link {
 	uses := slices.DeleteFunc(g.usesOf(inside.named()), func(u use) bool {
 		return !inside.reachedBy(Edge{From: u.from, To: u.to, Kind: u.kind})
 	})
+	uses = append(uses, locked(g, func() []use { return g.w.usesOfComponent(n) })...)
 	uses = append(withoutNeededImports(uses), g.implementationsOf(n)...)
 	links := locked(g, func() []Link { return g.w.links(uses, nil) })
 	if n.Def == wholeFile {

@@ -78,6 +78,9 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 	if v.known() {
 		return v
 	}
+	if v := b.autoImported(f, name); v.known() {
+		return v
+	}
 	for _, m := range rule.Around(b.workspace, f.langFile(), space) {
 		if v := b.providedBy(f, f.language, m, name, args); v.found() {
 			return v

@@ -77,7 +77,7 @@ func (w *workspace) importLinks(f *file) []Link {
 			}
 		}
 	}
-	if slices.ContainsFunc(edges, func(e Edge) bool { return written[e.To.File] == nil }) {
+	if slices.ContainsFunc(edges, func(e Edge) bool { return written[e.To.File] == nil || w.isComponent(e.To) }) {
 		for _, m := range f.mentions() {
 			for _, u := range b.uses(f, m) {
 				implied[u.to.File] = append(implied[u.to.File], f.site(int(m.Offset)))
@@ -87,7 +87,7 @@ func (w *workspace) importLinks(f *file) []Link {
 	links := make([]Link, len(edges))
 	for i, e := range edges {
 		sites := written[e.To.File]
-		if sites == nil {
+		if sites == nil || w.isComponent(e.To) && implied[e.To.File] != nil { // a tag says more than its import
 			sites = implied[e.To.File]
 		}
 		if sites == nil { // only a module's name leads there

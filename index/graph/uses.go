@@ -35,7 +35,7 @@ func (b *binder) meaning(f *file, m lang.Mention) value {
 func (b *binder) uses(f *file, m lang.Mention) []use {
 	v := b.meaning(f, m)
 	targets := v.targets()
-	if len(targets) == 0 || targets[0].Def == wholeFile {
+	if len(targets) == 0 || targets[0].Def == wholeFile && (m.Role == lang.Imported || !b.isComponent(targets[0])) {
 		return nil
 	}
 	kind, from := Uses, f.holder(m)
@@ -160,7 +160,7 @@ func (w *workspace) namesOfDefault(f *file, name string) []string {
 	if !slices.ContainsFunc(f.header().Imports, func(imp lang.Import) bool { return imp.Alias == lang.DefaultName && imp.Path == name }) {
 		return nil
 	}
-	var names []string
+	names := w.offeredNames(f)
 	for homes := []*file{f}; len(homes) > 0 && len(names) < maxDepth*maxDepth; homes = homes[1:] {
 		for _, id := range w.importerCandidates(homes[0]) {
 			importer, b := w.file(id), w.newBinder()

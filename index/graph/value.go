@@ -250,7 +250,10 @@ func (b *binder) result(callee value, n int) value {
 // orDefaultExport replaces a module by its default export, as require gives it.
 func (b *binder) orDefaultExport(v value) value {
 	if v.isModule() && v.defs == nil && v.module.File != lang.NoFile {
-		return b.exported(b.file(index.FileID(v.module.File)), v.module.Space, lang.DefaultName)
+		f := b.file(index.FileID(v.module.File))
+		if main := b.exported(f, v.module.Space, lang.DefaultName); main.found() || !f.language.IsComponent() {
+			return main
+		}
 	}
 	return v
 }

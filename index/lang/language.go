@@ -39,6 +39,9 @@ func (l *Language) IsCode() bool { return l.spec.Table != nil }
 // IsProse reports whether files are documents, whose Defs are Sections.
 func (l *Language) IsProse() bool { return l.spec.Sections != nil }
 
+// IsComponent reports whether a file is itself something that a tag can name.
+func (l *Language) IsComponent() bool { return l.spec.Component }
+
 // DefinesMethodsApart reports whether a method may be in another file than its type.
 func (l *Language) DefinesMethodsApart() bool { return l.spec.MethodsApart }
 

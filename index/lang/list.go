@@ -7,14 +7,20 @@ import (
 	"sync"
 
 	"sextant/index/lang/internal/cfamily"
+	"sextant/index/lang/internal/component"
 	"sextant/index/lang/internal/csharp"
 	"sextant/index/lang/internal/golang"
 	"sextant/index/lang/internal/java"
 	"sextant/index/lang/internal/javascript"
+	"sextant/index/lang/internal/lua"
 	"sextant/index/lang/internal/prose"
+	"sextant/index/lang/internal/protobuf"
 	"sextant/index/lang/internal/python"
 	"sextant/index/lang/internal/rust"
+	"sextant/index/lang/internal/shell"
 	"sextant/index/lang/internal/spec"
+	"sextant/index/lang/internal/sql"
+	"sextant/index/lang/internal/terraform"
 )
 
 //go:generate go test -run TestVimFiletypes -update
@@ -27,9 +33,15 @@ var packages = []func() []spec.Language{
 	golang.Languages,
 	java.Languages,
 	javascript.Languages,
+	component.Languages,
 	prose.Languages,
 	python.Languages,
 	rust.Languages,
+	lua.Languages,
+	protobuf.Languages,
+	shell.Languages,
+	sql.Languages,
+	terraform.Languages,
 }
 
 // A catalog is the languages of all packages, arranged for lookup.

@@ -13,6 +13,8 @@ type (
 	Rule = rule.Rule
 	// An Extender is a Rule that also finds what is added to a library's types.
 	Extender = rule.Extender
+	// An AutoImporter is a Rule for code to which a build tool adds imports.
+	AutoImporter = rule.AutoImporter
 	// A Workspace is what a Rule may ask about other files.
 	Workspace = rule.Workspace
 	// A File is a file of a Workspace.

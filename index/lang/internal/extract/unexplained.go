@@ -23,6 +23,14 @@ func (x *Extractor) explain(n syntax.Node) {
 	}
 }
 
+func (x *Extractor) explainComments(root syntax.Node) {
+	for n := range root.Descendants {
+		if n.IsComment() {
+			x.explain(n)
+		}
+	}
+}
+
 // Unexplained keeps those of some ascending byte offsets that are not in a
 // comment, a local's name or a label. A nil Table keeps them all.
 func (t *Table) Unexplained(text []byte, scoping *rule.Scoping, offsets []int) []int {
@@ -34,12 +42,6 @@ func (t *Table) Unexplained(text []byte, scoping *rule.Scoping, offsets []int) [
 	for _, offset := range offsets {
 		x.unexplained[offset] = true
 	}
-	x.run(func(root syntax.Node) {
-		for n := range root.Descendants {
-			if n.IsComment() {
-				x.explain(n)
-			}
-		}
-	})
+	x.run(x.explainComments)
 	return slices.DeleteFunc(slices.Clone(offsets), func(offset int) bool { return !x.unexplained[offset] })
 }

@@ -58,7 +58,7 @@ func language(name string, load func() *sitter.Language, extensions ...string) s
 		TestDirs:   []string{"__tests__", "test", "tests"},
 		TestFiles:  []string{"*.test.?", "*.spec.?", "*.test-d.?", "*.spec-d.?", "*.test.d.ts", "*.spec.d.ts"},
 		Table:      table(load),
-		Rule:       importRule{},
+		Rule:       frameworkRule{},
 		Scoping:    rule.Scoping{Family: "javascript", Builtins: builtins()},
 	}
 }
@@ -87,6 +87,8 @@ func table(load func() *sitter.Language) *extract.Table {
 		Handlers: map[string]extract.Handler{
 			"identifier type_identifier shorthand_property_identifier":   extract.Identifier,
 			"member_expression nested_type_identifier nested_identifier": extract.Selection,
+
+			"program": visitProgram,
 
 			"class_declaration abstract_class_declaration class":  visitClass,
 			"function_declaration generator_function_declaration": visitFunction,

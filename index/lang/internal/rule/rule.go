@@ -120,6 +120,12 @@ type Scoping struct {
 	// ReExports is set if an import also depends on the file that really
 	// defines a re-exported name.
 	ReExports bool
+	// ImportsByUse is set if a file depends on each file whose definitions it
+	// refers to, with no import to say so.
+	ImportsByUse bool
+	// GlobalNames is set if such a file may be anywhere, so that it is sought by
+	// the names that it spells.
+	GlobalNames bool
 	// Includes is set if importing a file shows its private names too.
 	Includes bool
 	// ParentModule is the word for the module around this one. A wildcard

@@ -44,6 +44,8 @@ type Language struct {
 	// Rule binds imports. All code has one.
 	Rule    rule.Keyed
 	Scoping rule.Scoping
+	// Component is set if a file is itself something that a tag can name.
+	Component bool
 	// MethodsApart is set if a method may be in another file than its type.
 	MethodsApart bool
 	// ConstructorsNamedAfterType is set if a constructor has its type's name.

@@ -19,6 +19,8 @@ type Builder struct {
 	// parent is the innermost open node, and previous its last child so far.
 	parent, previous C.uint32_t
 	depth            int
+	// comments are those that no node has yet passed.
+	comments [][2]int
 }
 
 func (g *Grammar) compileScanKinds(describe func(kind string) symbol) {
@@ -55,6 +57,7 @@ func (b *Builder) Open(kind string, start int) {
 
 // Close ends the innermost open node. Those left open end with the text.
 func (b *Builder) Close(end int) {
+	b.placeComments(end)
 	if b.depth--; b.depth >= maxDepth {
 		return
 	}
@@ -65,6 +68,21 @@ func (b *Builder) Close(end int) {
 
 // Leaf adds a node that has no children.
 func (b *Builder) Leaf(kind string, start, end int) {
+	b.placeComments(start)
+	b.add(kind, start, end)
+}
+
+// Comment notes a comment that lies ahead. It becomes a node of the kind
+// "comment" once the nodes before it are made.
+func (b *Builder) Comment(start, end int) { b.comments = append(b.comments, [2]int{start, end}) }
+
+func (b *Builder) placeComments(before int) {
+	for ; len(b.comments) > 0 && b.comments[0][0] < before; b.comments = b.comments[1:] {
+		b.add("comment", b.comments[0][0], b.comments[0][1])
+	}
+}
+
+func (b *Builder) add(kind string, start, end int) {
 	index := C.uint32_t(len(b.tree.nodes))
 	b.tree.nodes = append(b.tree.nodes, C.FlatNode{
 		start: C.uint32_t(start), end: C.uint32_t(end),

@@ -1,0 +1,41 @@
+package graph
+
+import (
+	"slices"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// A component has no definition of its own, since its name is that of its file.
+// So the file is the node that a tag uses.
+
+// isComponent reports whether a node is a file that code can use as a value.
+func (w *workspace) isComponent(n index.DefRef) bool {
+	return n.Def == wholeFile && w.file(n.File).language.IsComponent()
+}
+
+// usesOfComponent returns the tags and other names that mean a node, if it is a component.
+func (w *workspace) usesOfComponent(n index.DefRef) []use {
+	if !w.isComponent(n) {
+		return nil
+	}
+	var uses []use
+	seen := map[index.FileID]bool{n.File: true}
+	for homes := []index.FileID{n.File}; len(homes) > 0; homes = homes[1:] {
+		for _, id := range w.importerCandidates(w.file(homes[0])) {
+			f, b := w.file(id), w.newBinder()
+			if seen[id] || !slices.ContainsFunc(w.imports(f), func(e Edge) bool { return e.To.File == homes[0] }) {
+				continue
+			}
+			seen[id] = true
+			for _, m := range f.mentions() {
+				uses = append(uses, slices.DeleteFunc(b.uses(f, m), func(u use) bool { return u.to != n })...)
+			}
+			if slices.ContainsFunc(f.header().Imports, func(imp lang.Import) bool { return imp.Has(lang.Exported) }) {
+				homes = append(homes, id) // it may pass the component on
+			}
+		}
+	}
+	return uses
+}

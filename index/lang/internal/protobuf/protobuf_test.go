@@ -1,0 +1,14 @@
+package protobuf_test
+
+import (
+	"testing"
+
+	"sextant/index/lang/internal/langtest"
+	"sextant/index/lang/internal/protobuf"
+)
+
+func TestLanguages(t *testing.T) {
+	langtest.Run(t, protobuf.Languages(), langtest.Cases{
+		Comments: map[string]string{"a.proto": "«// a»\nmessage «/* b */» C { string d = 1 [default = \"// e\"]; «// f»\n}"},
+	})
+}

@@ -1,0 +1,98 @@
+package sql
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/syntax"
+)
+
+// A token is a name or a mark. A string is the mark "'".
+type token struct {
+	// text is in lower case, and is "" for a quoted name, which is no keyword.
+	text string
+	// start and end leave out a name's quotes.
+	start, end int
+	isName     bool
+	// inBody is set between dollar quotes, where a semicolon ends no statement.
+	inBody bool
+}
+
+var (
+	dollarQuote = lazy.Regexp(`^\$\w*\$`)
+	// bracketed is a name as SQL Server quotes it, which an array's index is not.
+	bracketed = lazy.Regexp(`^\[[\pL_][\pL\d_ ]*\]`)
+)
+
+func isNameByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= utf8.RuneSelf
+}
+
+// tokenize reads b.Text[at:end]. What is in dollar quotes is read as code, on its
+// own, so that a stray quote there spoils nothing after it.
+func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []token {
+	text := b.Text[:end]
+	// past returns the offset after the next mark that follows some bytes.
+	past := func(skip int, mark []byte) int {
+		if i := bytes.Index(text[at+skip:], mark); i >= 0 {
+			return at + skip + i + len(mark)
+		}
+		return end
+	}
+	for next := 0; at < end; at = next {
+		c, rest := text[at], text[at:]
+		t := token{start: at, inBody: inBody}
+		switch next = at + 1; {
+		case c <= ' ':
+			continue
+		case bytes.HasPrefix(rest, []byte("--")), c == '#' && (at == 0 || text[at-1] == '\n'):
+			next = past(1, []byte("\n"))
+			b.Comment(at, next)
+			continue
+		case bytes.HasPrefix(rest, []byte("/*")):
+			next = past(2, []byte("*/"))
+			b.Comment(at, next)
+			continue
+		case c == '$' && !inBody && dollarQuote().Match(rest):
+			quote := dollarQuote().Find(rest)
+			next = past(len(quote), quote)
+			tokens = tokenize(b, tokens, at+len(quote), len(bytes.TrimSuffix(text[:next], quote)), true)
+			t.text, t.end = "$$", next
+		case c == '\'':
+			next = endOfString(text, at)
+			t.text, t.end = "'", next
+		case c == '"' || c == '`' || c == '[' && bracketed().Match(rest) && (at == 0 || !isNameByte(text[at-1])):
+			length := bytes.IndexAny(rest[1:], "\"`]\n")
+			if length <= 0 || rest[1+length] == '\n' {
+				continue
+			}
+			next = at + length + 2
+			t.start, t.end, t.isName = at+1, next-1, true
+		case isNameByte(c):
+			for next < end && isNameByte(text[next]) {
+				next++
+			}
+			t.text, t.end, t.isName = strings.ToLower(string(text[at:next])), next, c > '9'
+		default:
+			t.text, t.end = string(c), next
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// endOfString returns the offset after the string at start. A backslash escapes
+// a quote in some dialects only, so it does unless the string looks finished there.
+func endOfString(text []byte, start int) int {
+	for i := start + 1; i < len(text); i++ {
+		switch {
+		case text[i] == '\'':
+			return i + 1
+		case text[i] == '\\' && !(i+2 < len(text) && text[i+1] == '\'' && (i == start+1 || strings.IndexByte(",);\r\n", text[i+2]) >= 0)):
+			i++
+		}
+	}
+	return len(text)
+}
