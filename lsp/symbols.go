@@ -19,6 +19,7 @@ var symbolKinds = map[lang.Kind]protocol.SymbolKind{
 	lang.Class:       protocol.SymbolKindClass,
 	lang.Struct:      protocol.SymbolKindStruct,
 	lang.Interface:   protocol.SymbolKindInterface,
+	lang.ModuleKind:  protocol.SymbolKindModule,
 	lang.Trait:       protocol.SymbolKindInterface,
 	lang.Enum:        protocol.SymbolKindEnum,
 	lang.Type:        protocol.SymbolKindClass,

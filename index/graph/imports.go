@@ -78,6 +78,9 @@ func (s *importSet) add(f index.FileID, via string, explicit bool) {
 // addPath follows names from v as far as the first definition, records the
 // files that this depends on, and returns where it ended.
 func (s *importSet) addPath(v value, names []string, explicit bool) value {
+	if s.from.scoping().FullNames && len(names) > 0 {
+		return s.addConstant(v, names)
+	}
 	named := lang.NoFile // the last module on the path
 	for v.isModule() && (v.defs == nil || len(names) > 0) {
 		if named = v.module.File; len(names) == 0 {
@@ -91,7 +94,7 @@ func (s *importSet) addPath(v value, names []string, explicit bool) value {
 		via = s.Path(named)
 	}
 	for _, ref := range v.defs {
-		if !v.instance && (explicit || s.file(ref.File).isTopLevel(ref.Def)) {
+		if !v.instance && (explicit || s.file(ref.File).hasFullName(ref.Def)) {
 			s.add(ref.File, via, explicit)
 		}
 	}

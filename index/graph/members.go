@@ -30,6 +30,9 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 			return b.moduleMember(from, v.family, v.module, name, args)
 		}
 	}
+	if b.isNamespaceType(v) {
+		return b.namespaceMember(from, v, name, args)
+	}
 	if v.library {
 		m = value{library: true, derived: v.derived}
 	}
@@ -131,7 +134,7 @@ func (w *workspace) filesExtending(t index.DefRef) []*file {
 func (b *binder) partsOf(t index.DefRef) []index.DefRef {
 	home, d := b.file(t.File), b.def(t)
 	parts := []index.DefRef{t}
-	if !d.Kind.IsType() || home.signature(t.Def).Receiver == lang.Unknown {
+	if !d.Kind.IsType() || home.signature(t.Def).Receiver == lang.Unknown && !home.scoping().FullNames {
 		return parts
 	}
 	for _, f := range b.filesExtending(t) {
@@ -259,6 +262,9 @@ func (b *binder) bases(t index.DefRef) []value {
 			}
 		}
 	}
+	if b.file(t.File).scoping().FullNames { // what is mixed in last is searched first
+		slices.Reverse(all)
+	}
 	return all
 }
 
@@ -272,6 +278,6 @@ func (b *binder) super(v value) value {
 		inherited.defs = append(inherited.defs, base.defs...)
 		inherited.library = inherited.library || base.library
 	}
-	inherited.instance = true
+	inherited.instance = v.instance || !b.isNamespaceType(v)
 	return inherited
 }

@@ -10,6 +10,9 @@ import (
 
 // lookup finds what a bare name means in a scope of f.
 func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value {
+	if f.scoping().FullNames && isConstant(name) {
+		return b.lookupConstant(f, scope, name, args)
+	}
 	var missing value // what the name is if nothing in the workspace explains it
 	space := f.spaceOf(scope)
 	for s := scope; s >= 0; s = f.outside(int(s)) {
@@ -25,7 +28,10 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 		}
 		missing = missing.merge(v)
 	}
-	return missing.merge(b.atTopLevel(f, space, name, args, true))
+	v := missing.merge(b.atTopLevel(f, space, name, args, true))
+	// A library may run the code with any module mixed in.
+	v.derived = v.derived || v.library && f.scoping().FullNames
+	return v
 }
 
 // inDef finds a name that a Def makes visible to the code inside it. directly
@@ -103,7 +109,7 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 
 // definitions returns the top-level Defs of f with a name that keep accepts.
 func definitions(f *file, name string, keep func(def int) bool) []index.DefRef {
-	name, macro := strings.CutSuffix(name, lang.MacroMark)
+	name, macro := f.scoping().CutMacroMark(name)
 	return f.refs(name, func(i int, d *lang.Def) bool {
 		return f.isTopLevel(i) && (!macro || d.Kind == lang.Macro) && keep(i)
 	})
@@ -117,7 +123,7 @@ func (b *binder) namedImports(f *file, name string, chosen func(*lang.Import) bo
 // importsAs evaluates the chosen imports of f that go by a name, export-only
 // ones included.
 func (b *binder) importsAs(f *file, name string, chosen func(*lang.Import) bool) value {
-	name, macro := strings.CutSuffix(name, lang.MacroMark)
+	name, macro := f.scoping().CutMacroMark(name)
 	var v value
 	for i, alias := range b.aliases(f) {
 		if alias != name || !chosen(&f.header().Imports[i]) {
@@ -239,6 +245,9 @@ func (b *binder) moduleMember(from *file, l *lang.Language, m lang.Module, name 
 
 // providedBy finds a name that a module defines or passes on.
 func (b *binder) providedBy(from *file, l *lang.Language, m lang.Module, name string, args int) value {
+	if l.Scoping.FullNames && m.File == lang.NoFile {
+		return b.ownedBy(from, l, m.Space, name)
+	}
 	var defs []index.DefRef
 	for _, holder := range l.Rule.Holders(b.workspace, from.langFile(), m, name) {
 		f := b.file(index.FileID(holder))

@@ -3,7 +3,6 @@ package graph
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -18,7 +17,7 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 	}
 	b, body := w.newBinder(), f.body()
 	wanted := func(id lang.ExprID) bool {
-		name := strings.TrimSuffix(body.LastName(id), lang.MacroMark)
+		name, _ := f.scoping().CutMacroMark(body.LastName(id))
 		return names == nil || name == "" || names[name]
 	}
 	var edges []Edge

@@ -82,7 +82,8 @@ func (f *file) nameOf(m lang.Mention) string {
 		}
 		return imp.Path[strings.LastIndexByte(imp.Path, '.')+1:]
 	}
-	return strings.TrimSuffix(f.body().LastName(m.Expr), lang.MacroMark)
+	name, _ := f.scoping().CutMacroMark(f.body().LastName(m.Expr))
+	return name
 }
 
 // mentionsOf returns the mentions of a name in f, as indexes.

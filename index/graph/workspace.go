@@ -89,7 +89,7 @@ func (w *workspace) TopLevelNames(id lang.File) []string {
 	f := w.file(index.FileID(id))
 	var names []string
 	for i, d := range f.defs() {
-		if f.isTopLevel(i) {
+		if f.hasFullName(i) {
 			names = append(names, d.Name)
 		}
 	}

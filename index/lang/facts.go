@@ -63,6 +63,7 @@ const (
 	Interface   = facts.Interface
 	Trait       = facts.Trait
 	Enum        = facts.Enum
+	ModuleKind  = facts.Module
 	Type        = facts.Type
 	Function    = facts.Function
 	Method      = facts.Method

@@ -9,13 +9,16 @@ import (
 	"sextant/index/lang/internal/cfamily"
 	"sextant/index/lang/internal/component"
 	"sextant/index/lang/internal/csharp"
+	"sextant/index/lang/internal/elixir"
 	"sextant/index/lang/internal/golang"
 	"sextant/index/lang/internal/java"
 	"sextant/index/lang/internal/javascript"
 	"sextant/index/lang/internal/lua"
+	"sextant/index/lang/internal/php"
 	"sextant/index/lang/internal/prose"
 	"sextant/index/lang/internal/protobuf"
 	"sextant/index/lang/internal/python"
+	"sextant/index/lang/internal/ruby"
 	"sextant/index/lang/internal/rust"
 	"sextant/index/lang/internal/shell"
 	"sextant/index/lang/internal/spec"
@@ -30,12 +33,15 @@ import (
 var packages = []func() []spec.Language{
 	cfamily.Languages,
 	csharp.Languages,
+	elixir.Languages,
 	golang.Languages,
 	java.Languages,
 	javascript.Languages,
 	component.Languages,
+	php.Languages,
 	prose.Languages,
 	python.Languages,
+	ruby.Languages,
 	rust.Languages,
 	lua.Languages,
 	protobuf.Languages,

@@ -13,6 +13,9 @@ func (x *Extractor) OpenSpace(name string, start, end int) {
 	x.importedNames = x.importedNames[:0] // DottedPath has read the name as an import's
 }
 
+// LeaveSpace ends the open namespaces, so that the next is not inside them.
+func (x *Extractor) LeaveSpace() { x.space = facts.FileScope }
+
 // InSpace visits a namespace's body.
 func (x *Extractor) InSpace(name string, body syntax.Node) {
 	outer := x.space

@@ -107,9 +107,7 @@ func (x *Extractor) classifyCursor(root syntax.Node) {
 
 // probeAt notes that name means value, if the cursor is on it.
 func (x *Extractor) probeAt(name syntax.Node, value facts.ExprID) {
-	if name.Contains(x.Cursor) {
-		x.probe = Probe{Start: name.Start(), End: name.End(), Kind: ProbeExpr, Expr: value, Scope: x.scope(), Args: -1}
-	}
+	x.ProbeRange(name.Start(), name.End(), value)
 }
 
 // FoundImport notes that name, in the import that is added next, means imp.

@@ -238,11 +238,16 @@ func (x *Extractor) Inherit(base facts.ExprID) {
 // AddField records a field of the type in hand. The first known type is kept.
 func (x *Extractor) AddField(name syntax.Node, value facts.ExprID) {
 	x.Label(name)
+	x.AddFieldNamed(name.Text(), value)
+}
+
+// AddFieldNamed is AddField for a name that no node spells.
+func (x *Extractor) AddFieldNamed(name string, value facts.ExprID) {
 	self := x.Body.Exprs[x.Self]
-	if self.Op != facts.OpDef || !name.Exists() || x.table.Untyped {
+	if self.Op != facts.OpDef || name == "" || x.table.Untyped {
 		return
 	}
-	key := fieldKey{int(self.N), x.NameID(name.Bytes())}
+	key := fieldKey{int(self.N), x.NameID([]byte(name))}
 	field := facts.Field{Owner: key.owner, Name: x.Body.Names[key.name], Scope: x.scope(), Type: value}
 	if i, ok := x.fields[key]; !ok {
 		x.fields[key] = len(x.Body.Fields)

@@ -63,6 +63,7 @@ const (
 	Interface
 	Trait
 	Enum
+	Module // of Ruby or Elixir, where a module is a definition and not a file
 	Type
 	Function
 	Method
@@ -74,7 +75,7 @@ const (
 )
 
 var kindNames = [...]string{
-	"class", "struct", "interface", "trait", "enum", "type",
+	"class", "struct", "interface", "trait", "enum", "module", "type",
 	"function", "method", "constructor", "macro",
 	"variable", "constant", "section",
 }

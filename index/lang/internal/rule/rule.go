@@ -3,7 +3,11 @@
 // no syntax and never reads the disk.
 package rule
 
-import "sextant/index/lang/internal/facts"
+import (
+	"strings"
+
+	"sextant/index/lang/internal/facts"
+)
 
 // A File is a file of a Workspace.
 type File int32
@@ -128,6 +132,11 @@ type Scoping struct {
 	GlobalNames bool
 	// Includes is set if importing a file shows its private names too.
 	Includes bool
+	// FullNames is set if a type is also a namespace, to which any file may add.
+	// The Rule then embeds [FullNames].
+	FullNames bool
+	// PunctuatedNames is set if a name may end in "!" or "?" where it is defined.
+	PunctuatedNames bool
 	// ParentModule is the word for the module around this one. A wildcard
 	// import does not bring it in.
 	ParentModule string
@@ -145,6 +154,14 @@ type Extender interface {
 	// Extending lists the files that give some type a member of a name, among those
 	// that from can see.
 	Extending(w Workspace, from File, name string) []File
+}
+
+// CutMacroMark returns a name as it is defined, and whether it was marked as a macro's.
+func (s *Scoping) CutMacroMark(name string) (defined string, macro bool) {
+	if s.PunctuatedNames {
+		return name, false
+	}
+	return strings.CutSuffix(name, facts.MacroMark)
 }
 
 // Base is for a Rule to embed. It finds nothing, and takes a module to be one file.

@@ -1,0 +1,134 @@
+package graph
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"sextant/index"
+	"sextant/index/lang"
+)
+
+// This file binds names in the languages whose types are namespaces too, as in
+// Ruby and Elixir. A type or a constant is known there by its full name, and
+// what it holds may be written in any file.
+
+// isConstant tells the name of a type or a constant from that of a function.
+func isConstant(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
+}
+
+// hasFullName reports whether other files can name a Def without a value to select it from.
+func (f *file) hasFullName(def int) bool {
+	return f.isTopLevel(def) || f.scoping().FullNames && isConstant(f.defs()[def].Name)
+}
+
+// isNamespaceType reports whether v is such a type, an instance of it or a list of those.
+func (b *binder) isNamespaceType(v value) bool {
+	if v.element != nil {
+		v = *v.element
+	}
+	return v.defs != nil && b.file(v.defs[0].File).scoping().FullNames && b.def(v.defs[0]).Kind.IsType()
+}
+
+// ownedBy finds the Defs whose full name is that of owner, and then name.
+func (b *binder) ownedBy(from *file, l *lang.Language, owner, name string) value {
+	var v value
+	for _, holder := range l.Rule.Holders(b.workspace, from.langFile(), lang.Module{File: lang.NoFile, Space: owner}, name) {
+		found := b.file(index.FileID(holder)).refs(name, func(_ int, d *lang.Def) bool { return d.Owner == owner })
+		if isConstant(name) && len(found) > 1 {
+			found = found[:1] // the others reopen it
+		}
+		v.defs = append(v.defs, found...)
+	}
+	return v
+}
+
+// constantIn finds a constant, or a namespace that nothing defines, directly in owner.
+func (b *binder) constantIn(from *file, l *lang.Language, owner, name string) value {
+	return b.moduleMember(from, l, lang.Module{File: lang.NoFile, Space: owner}, name, anyArgs)
+}
+
+// lookupConstant seeks a constant in the types around a scope, then in the
+// ancestors of the innermost, and last at the top level. A base is sought with
+// onlyTypes and skips the ancestors, which it is about to decide.
+func (b *binder) lookupConstant(f *file, scope lang.Scope, name string, args int) value {
+	innermost := wholeFile
+	for s := scope; s >= 0; s = f.outside(int(s)) {
+		if d := &f.defs()[s]; d.Kind.IsType() {
+			if v := b.constantIn(f, f.language, d.Qualified(), name); v.found() {
+				return v
+			}
+			innermost = max(innermost, int(s))
+		}
+	}
+	if innermost != wholeFile && args != onlyTypes {
+		if v := b.inheritedConstant(f, f.ref(innermost), name); v.found() {
+			return v
+		}
+	}
+	return b.constantIn(f, f.language, "", name)
+}
+
+func (b *binder) inheritedConstant(from *file, t index.DefRef, name string) value {
+	for _, ancestor := range b.lineage(t).types[1:] {
+		if v := b.constantIn(from, b.file(t.File).language, b.def(ancestor).Qualified(), name); v.found() {
+			return v
+		}
+	}
+	return value{}
+}
+
+// namespaceMember is member for a value that isNamespaceType.
+func (b *binder) namespaceMember(from *file, v value, name string, args int) value {
+	if v.element != nil { // a query answers to the class methods of its model
+		return b.namespaceMember(from, value{defs: v.element.defs}, name, args).merge(value{library: true, derived: true})
+	}
+	t := v.defs[0]
+	if isConstant(name) {
+		own := b.constantIn(from, b.file(t.File).language, b.def(t).Qualified(), name)
+		if own.found() {
+			return own
+		}
+		return own.merge(b.inheritedConstant(from, t, name))
+	}
+	m := value{library: v.library, derived: true}
+	for _, t := range v.defs {
+		line := b.lineage(t)
+		for _, ancestor := range line.types {
+			if defs := b.answering(v, ancestor, b.accepting(b.ownMembers(ancestor, name), args)); len(defs) > 0 {
+				return value{defs: defs}
+			}
+			if field := b.field(ancestor, name); field.field {
+				return field
+			}
+		}
+		m.library = m.library || line.leavesWorkspace
+	}
+	return m
+}
+
+// answering keeps the members of owner that a receiver can reach. A Function belongs
+// to a class and a Method to its instances, but a module may lend its methods to either.
+func (b *binder) answering(receiver value, owner index.DefRef, members []index.DefRef) []index.DefRef {
+	isFunction := func(member index.DefRef) bool { return b.def(member).Kind == lang.Function }
+	switch {
+	case receiver.instance:
+		return slices.DeleteFunc(members, isFunction)
+	case b.def(owner).Kind == lang.Class || slices.ContainsFunc(members, isFunction):
+		return slices.DeleteFunc(members, func(member index.DefRef) bool { return !isFunction(member) })
+	}
+	return members
+}
+
+// addConstant follows names from v to their end, and records the file that defines that.
+func (s *importSet) addConstant(v value, names []string) value {
+	for _, name := range names {
+		v = s.member(s.from, v, name, anyArgs)
+	}
+	for _, ref := range v.targets() {
+		s.add(ref.File, "", false)
+	}
+	return value{}
+}

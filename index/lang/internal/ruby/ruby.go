@@ -1,0 +1,82 @@
+// Package ruby describes Ruby, with what Rails and RSpec add to it.
+package ruby
+
+import (
+	"github.com/smacker/go-tree-sitter/ruby"
+
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/spec"
+	"sextant/index/lang/internal/syntax"
+)
+
+// Languages returns the kinds of file that this package describes.
+func Languages() []spec.Language {
+	return []spec.Language{{
+		Name:         "ruby",
+		Extensions:   []string{".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".thor", ".podspec"},
+		FileNames:    []string{"Rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Dangerfile", "Appraisals"},
+		EditorIDs:    []string{"ruby"},
+		VimFiletypes: []string{"ruby"},
+		TestDirs:     []string{"spec", "test", "tests", "features/step_definitions", "features/support"},
+		TestFiles:    []string{"*_spec.rb", "*_test.rb", "test_*.rb"},
+		Table:        table(),
+		Rule:         importRule{rule.FullNames{Family: "ruby"}},
+		Scoping:      rule.Scoping{Family: "ruby", FullNames: true, PunctuatedNames: true, Builtins: builtins()},
+		Frames: []spec.FrameFormat{{ // RSpec puts "# " before a frame, and Rails the name of a gem
+			Pattern: lazy.Regexp(`^(?:from |# |\d+: from |\S+ \([\w.]+\) )?(?:\./)?(?P<path>\S+\.\w+):(?P<line>\d+):in [\x60'](?:.* in )?(?:[\w:]+[#.])?(?P<function>[^']*)'`),
+			Clue:    ":in ",
+		}},
+		Conventions: spec.Conventions{
+			ScopeSeparators: []string{"::"},
+			DocSeparators:   []string{"#"},
+			CommentOpeners:  []string{"#"},
+			ToolFolders:     []string{".bundle"},
+		},
+	}}
+}
+
+// builtins are the common names that the language provides.
+var builtins = lazy.Words(`
+	abort at_exit exit fail format lambda load loop p pp print printf proc puts raise rand require
+	require_relative sleep sprintf system warn`)
+
+func table() *extract.Table {
+	return &extract.Table{
+		Grammar: &syntax.Grammar{
+			Load:     ruby.GetLanguage,
+			Text:     "string string_content heredoc_content simple_symbol uninterpreted",
+			Literals: "regex character heredoc_body string_array symbol_array",
+		},
+		Handlers: map[string]extract.Handler{
+			"class":                   visitType(facts.Class),
+			"module":                  visitType(facts.Module),
+			"method singleton_method": visitMethod,
+			"alias":                   visitAlias,
+			"undef":                   extract.Ignore,
+
+			"identifier":                       visitIdentifier,
+			"constant scope_resolution":        visitConstant,
+			"instance_variable class_variable": visitVariable,
+			"self":                             visitSelf,
+			"super":                            visitSuper,
+			"call":                             visitCall,
+			"pair":                             visitPair,
+			"assignment operator_assignment":   visitAssignment,
+
+			"method_parameters lambda_parameters block_parameters": visitParameters,
+			"block do_block lambda":                                extract.Block,
+			"for":                                                  visitFor,
+			"rescue":                                               visitRescue,
+			"in_clause match_pattern test_pattern":                 visitPatternMatch,
+
+			"body_statement block_body begin parenthesized_statements": visitStatements,
+			"binary":                     visitBinary,
+			"array":                      extract.ListOf(extract.FirstChild),
+			"element_reference":          extract.ElementOf(extract.FirstChild),
+			"string hash regex subshell": extract.Builtin,
+		},
+	}
+}
