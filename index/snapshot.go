@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +42,9 @@ type Snapshot struct {
 	segmentOfBlock []int32
 	totals
 
+	// attributes reads the .gitattributes files on its first call.
+	attributes func() *files.Attributes
+
 	memo sync.Map // see Memo
 }
 
@@ -69,7 +73,21 @@ func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Sn
 		s.tokens += seg.tokens
 		s.nameTokens += seg.nameTokens
 	}
+	s.attributes = sync.OnceValue(s.readAttributes)
 	return s
+}
+
+func (s *Snapshot) readAttributes() *files.Attributes {
+	found := slices.Clone(s.Named(lang.AttributesFile))
+	// Outer folders come first, since their paths are shorter.
+	slices.SortFunc(found, func(a, b FileID) int { return len(s.Path(a)) - len(s.Path(b)) })
+	attributes := new(files.Attributes)
+	for _, f := range found {
+		if path.Base(s.Path(f)) == lang.AttributesFile {
+			attributes.Add(s.Path(f), s.Links(f))
+		}
+	}
+	return attributes
 }
 
 // locate returns the index of f's segment, and of f within that.
@@ -146,8 +164,11 @@ func (s *Snapshot) Lookup(path string) (FileID, bool) {
 // Path returns a file's path below the root, with slashes.
 func (s *Snapshot) Path(f FileID) string { return s.file(f).Path }
 
-// Role returns what a file is for, after the user's patterns.
-func (s *Snapshot) Role(f FileID) files.Role { return s.file(f).Role }
+// Role returns what a file is for, after the user's patterns and .gitattributes.
+func (s *Snapshot) Role(f FileID) files.Role {
+	file := s.file(f)
+	return s.attributes().Role(file.Path, file.Role)
+}
 
 // Language returns a file's language.
 func (s *Snapshot) Language(f FileID) *lang.Language { return lang.Detect(s.Path(f)) }

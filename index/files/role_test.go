@@ -8,12 +8,18 @@ func TestRoleOf(t *testing.T) {
 			"web/test/client.py", "latest.py", "Contest.java", "build/plan.py", "dist/index.js", "deploy/run.sh",
 			"src/main/java/com/example/App.java", "go/doc/reader.go", "CMakeLists.txt", "requirements-dev.txt",
 			"app/history.py", "app/license.go", "app/locale/format.py", "core/external/tools.py", "db/fields/generated.py",
+			"web/locales/en.json", "lang/en/auth.php", "res/values/strings.xml", "res/values-night/colors.xml", "App/en.lproj/Localizable.strings",
+			"i18n/to_string.py", "i18n/api/app.js", "src/messages.properties", "lib/cart.dart", "app/views/de/index.html.erb", "translations/messages.en.xlf",
 		},
-		Test:      {"tests/fixtures/a.json", "pkg/a_test.go", "src/a.spec.ts"},
-		Doc:       {"README.md", "docs/conf.py", "site/docs/nav.yml", "CHANGES", "changelog.d/12.bugfix", "LICENSE"},
-		Example:   {"examples/chat.rs", "lib/benches/read.rs", "Shop.Benchmarks/Cart.cs", "rpc-demo/src/main/java/App.java"},
-		Generated: {"go.sum", "Cargo.lock", "package-lock.json", "api/a.pb.go", "conf/de/app.po", "web/locales/de.json"},
-		Vendored:  {"vendor/x/a.go", "pkg/_vendor/six.py", "third_party/z/README.md", "deps/lua/lapi.c"},
+		Test:    {"tests/fixtures/a.json", "pkg/a_test.go", "src/a.spec.ts", "web/e2e/login.ts", "src/__mocks__/fs.js", "store/mocks/db.go", "lib/cart_test.dart", "app/src/androidTest/a.xml"},
+		Doc:     {"README.md", "docs/conf.py", "site/docs/nav.yml", "CHANGES", "changelog.d/12.bugfix", "LICENSE"},
+		Example: {"examples/chat.rs", "lib/benches/read.rs", "Shop.Benchmarks/Cart.cs", "rpc-demo/src/main/java/App.java"},
+		Generated: {
+			"go.sum", "Cargo.lock", "package-lock.json", "api/a.pb.go", "conf/de/app.po", "web/locales/de.json",
+			"lang/pt_BR/auth.php", "res/values-pt-rBR/strings.xml", "res/values-b+sr+Latn/strings.xml", "App/zh-Hans.lproj/Localizable.strings",
+			"src/messages_de.properties", "lib/l10n/app_pt_BR.arb", "config/locales/devise.fr.yml", "src/locale/zh-cn.js",
+		},
+		Vendored: {"vendor/x/a.go", "pkg/_vendor/six.py", "third_party/z/README.md", "deps/lua/lapi.c"},
 	} {
 		for _, path := range paths {
 			if got := RoleOf(path, false); got != want {

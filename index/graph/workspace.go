@@ -195,6 +195,9 @@ const scansBeforeMap = 16
 
 // named returns the indexes of the Defs with a name.
 func (f *file) named(name string) []int {
+	if !f.language.IsCode() {
+		return nil // its sections are not names, even if code imports the file
+	}
 	defs := f.defs()
 	if f.scans++; f.scans <= scansBeforeMap {
 		var found []int

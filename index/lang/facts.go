@@ -3,6 +3,7 @@ package lang
 import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/plain"
 )
 
 // This file names what a file says about itself. Package internal/facts defines
@@ -124,6 +125,8 @@ const (
 	FileScope = facts.FileScope
 	// Unknown is the expression of which nothing is known.
 	Unknown = facts.Unknown
+	// AttributesFile is the manifest whose settings say what is generated or vendored.
+	AttributesFile = plain.AttributesFile
 	// DefaultName is the name under which a module exports its one main value.
 	DefaultName = facts.DefaultName
 	// MacroMark ends the name in a call to a macro, where macros have names of their own.

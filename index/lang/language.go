@@ -8,11 +8,12 @@ package lang
 import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
 
-// A Language is a kind of file: code, prose, a manifest or plain text.
+// A Language is a kind of file: code, prose, a manifest, data or plain text.
 type Language struct {
 	Name string
 	// Rule binds the imports of code. It is nil for other files.
@@ -42,6 +43,10 @@ func (l *Language) IsProse() bool { return l.spec.Sections != nil }
 // IsComponent reports whether a file is itself something that a tag can name.
 func (l *Language) IsComponent() bool { return l.spec.Component }
 
+// IsData reports whether files are records, drawings or a program's output. Any
+// other file that is neither code nor prose has passages, which are Sections too.
+func (l *Language) IsData() bool { return l.spec.Data }
+
 // DefinesMethodsApart reports whether a method may be in another file than its type.
 func (l *Language) DefinesMethodsApart() bool { return l.spec.MethodsApart }
 
@@ -64,11 +69,15 @@ func (l *Language) Extract(text []byte) Facts {
 		return l.table(text).Extract(text, &l.Scoping, l.spec.Rule)
 	case l.IsProse():
 		return Facts{Defs: l.spec.Sections(text)}
-	case l.spec.Manifest != nil:
-		header := l.spec.Manifest(text)
-		return Facts{Links: facts.EncodeLinks(&header, &Body{}, &Mentions{}), Keys: []string{facts.ManifestKey(l.Name)}}
+	case l.IsData():
+		return Facts{}
 	}
-	return Facts{}
+	f := Facts{Defs: plain.Passages(text)}
+	if l.spec.Manifest != nil {
+		header := l.spec.Manifest(text)
+		f.Links, f.Keys = facts.EncodeLinks(&header, &Body{}, &Mentions{}), []string{facts.ManifestKey(l.Name)}
+	}
+	return f
 }
 
 // Probe describes the word at, or just before, a byte offset.

@@ -15,6 +15,7 @@ import (
 	"sextant/index/lang/internal/javascript"
 	"sextant/index/lang/internal/lua"
 	"sextant/index/lang/internal/php"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/prose"
 	"sextant/index/lang/internal/protobuf"
 	"sextant/index/lang/internal/python"
@@ -39,6 +40,7 @@ var packages = []func() []spec.Language{
 	javascript.Languages,
 	component.Languages,
 	php.Languages,
+	plain.Languages,
 	prose.Languages,
 	python.Languages,
 	ruby.Languages,
@@ -61,7 +63,7 @@ type catalog struct {
 
 // known builds the catalog on first use, which "sextant version" never makes.
 var known = sync.OnceValue(func() *catalog {
-	c := &catalog{byExtension: map[string]*Language{}, plainText: newLanguage(spec.Language{Name: "text"})}
+	c := &catalog{byExtension: map[string]*Language{}, plainText: newLanguage(plain.Text())}
 	for _, languages := range packages {
 		for _, s := range languages() {
 			c.add(newLanguage(s))

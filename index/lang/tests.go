@@ -11,6 +11,12 @@ import (
 // commonTestDirs hold tests where a language names no folders of its own.
 var commonTestDirs = []string{"test", "tests", "__tests__", "testdata"}
 
+// These hold end-to-end tests and test doubles in a project of any language.
+var (
+	universalTestDirs  = []string{"e2e", "*-e2e", "e2e-*", "cypress", "mocks", "__mocks__", "__fixtures__", "__snapshots__"}
+	universalTestFiles = []string{"*.e2e.?", "*.e2e-spec.?", "*.cy.?", "*.mock.?", "*_mock.?"}
+)
+
 // IsTest reports whether a path below the root is a test by the language's
 // conventions.
 func (l *Language) IsTest(file string) bool {
@@ -18,9 +24,14 @@ func (l *Language) IsTest(file string) bool {
 	if _, ok := matchAny(l.spec.TestFiles, base); ok {
 		return true
 	}
+	_, isDouble := matchAny(universalTestFiles, base)
+	return isDouble || hasFolder(dir, l.spec.TestDirs) || hasFolder(dir, universalTestDirs)
+}
+
+func hasFolder(dir string, patterns []string) bool {
 	var previous string
 	for segment := range strings.SplitSeq(dir, "/") {
-		for _, pattern := range l.spec.TestDirs {
+		for _, pattern := range patterns {
 			if parent, last, nested := strings.Cut(pattern, "/"); nested {
 				if _, ok := relpath.MatchStar(last, segment); ok && parent == previous {
 					return true

@@ -19,7 +19,7 @@ var counters = sync.Pool{New: func() any { return new(terms.Counter) }}
 // Extract parses text and encodes its facts. The embedder may be nil.
 func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures, Content) {
 	facts := language.Extract(text)
-	isCodeOrProse := language.IsCode() || language.IsProse() // data has no phrases or vectors
+	isWritten := !language.IsData() // data has no phrases or vectors
 	m := Measures{Size: int32(len(text)), Incomplete: facts.Incomplete}
 	counter := counters.Get().(*terms.Counter)
 	defer counters.Put(counter)
@@ -27,7 +27,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 	source := string(text)
 	tokens := make([]int, len(facts.Defs)+1)
 	for _, s := range spans(facts.Defs, len(source)) {
-		n := counter.Add(source[s.start:s.end], terms.Body, int32(s.unit), isCodeOrProse)
+		n := counter.Add(source[s.start:s.end], terms.Body, int32(s.unit), isWritten)
 		tokens[s.unit] += n
 		m.Tokens += int32(n)
 	}
@@ -57,7 +57,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 		partDefs: encodeDefs(facts.Defs), partLinks: facts.Links,
 		partUsage: usage, partUnits: units, partPhrases: packed,
 	}
-	if embedder != nil && isCodeOrProse {
+	if embedder != nil && isWritten {
 		c.parts[partVectors] = embedUnits(source, facts.Defs, embedder)
 	}
 	return m, c

@@ -11,7 +11,7 @@ import (
 )
 
 // A Language describes one kind of file. Code has a Table, prose has Sections,
-// a manifest has Manifest, and plain text has none of the three.
+// a manifest has Manifest, and plain text and data have none of the three.
 type Language struct {
 	// Name is what status, packs and settings call the language.
 	Name string
@@ -53,6 +53,8 @@ type Language struct {
 
 	// Sections finds the sections of a document.
 	Sections func(text []byte) []facts.Def
+	// Data is set for what is recorded or drawn, and not written by hand.
+	Data bool
 	// Manifest reads the settings that a Rule needs.
 	Manifest func(text []byte) facts.Header
 

@@ -1,0 +1,120 @@
+package plain
+
+import (
+	"bytes"
+	"unicode"
+
+	"sextant/index/lang/internal/facts"
+)
+
+// A passage has about as many lines as a function, and fits on a screen, so a
+// result that opens at its start shows the match.
+const (
+	minLines = 8
+	maxLines = 40
+)
+
+// A line is one that is not blank.
+type line struct {
+	start, end int // without the white space around it
+	indent     int
+	afterBlank bool
+}
+
+// Passages cuts a text of unknown syntax where its blocks most likely begin. The
+// passages are ranked and packed as the sections of a document are.
+func Passages(text []byte) []facts.Def {
+	var passages []facts.Def
+	for rest := linesOf(text); len(rest) > 0; {
+		n := nextStart(text, rest)
+		first := rest[0]
+		passage := facts.Def{Kind: facts.Section, Parent: -1, Start: first.start - first.indent, End: rest[n-1].end}
+		if passage.Name, passage.NameStart = title(text, rest[:n]); passage.Name != "" {
+			passages = append(passages, passage)
+		}
+		rest = rest[n:]
+	}
+	facts.NumberLines(text, passages)
+	return passages
+}
+
+func linesOf(text []byte) (lines []line) {
+	offset, afterBlank := 0, false
+	for raw := range bytes.Lines(text) {
+		content := bytes.TrimLeft(raw, " \t")
+		indent, size := len(raw)-len(content), len(bytes.TrimRight(content, " \t\r\n"))
+		if size > 0 {
+			lines = append(lines, line{offset + indent, offset + indent + size, indent, afterBlank})
+		}
+		offset, afterBlank = offset+len(raw), size == 0
+	}
+	return lines
+}
+
+// nextStart returns the index of the line that starts the second passage: the
+// first of the least indented, and among those one that follows a blank line.
+func nextStart(text []byte, lines []line) int {
+	cost := func(l line) int {
+		switch {
+		case closesBlock(text[l.start:l.end]):
+			return 1 << 20
+		case l.afterBlank:
+			return 2 * l.indent
+		}
+		return 2*l.indent + 1
+	}
+	best := min(len(lines), maxLines)
+	for i := best - 1; i >= minLines; i-- {
+		// The end of the text is the best cut of all, unless a block begins before it.
+		if best == len(lines) && lines[i].indent <= lines[0].indent && !closesBlock(text[lines[i].start:lines[i].end]) ||
+			best < len(lines) && cost(lines[i]) <= cost(lines[best]) {
+			best = i
+		}
+	}
+	return best
+}
+
+func closesBlock(line []byte) bool {
+	return bytes.IndexByte([]byte("})]"), line[0]) >= 0 || bytes.HasPrefix(line, []byte("</")) || string(line) == "end"
+}
+
+// title names a passage by the words that open its first line of code. It stops at
+// the first punctuation, so that it has a key but not the key's value.
+func title(text []byte, lines []line) (name string, start int) {
+	const maxWords, maxSize = 4, 60
+	for _, comments := range []bool{false, true} {
+		for _, l := range lines {
+			content := text[l.start:l.end]
+			from := bytes.IndexFunc(content, unicode.IsLetter)
+			if from < 0 || isComment(content) != comments {
+				continue
+			}
+			to, words := len(content), 1
+			for i, r := range string(content[from:]) {
+				if r == ' ' {
+					words++
+				}
+				if words > maxWords || i >= maxSize || !isOfName(r) {
+					to = from + i
+					break
+				}
+			}
+			return string(bytes.TrimRight(content[from:to], " .-")), l.start + from
+		}
+	}
+	return "", 0
+}
+
+func isOfName(r rune) bool {
+	return r == ' ' || r == '_' || r == '-' || r == '.' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+}
+
+// isComment also takes annotations, such as "@override", which name nothing.
+func isComment(line []byte) bool {
+	for _, opener := range []string{"//", "/*", "* ", "# ", "##", "-- ", ";", "<!--", "{#", "<%#"} {
+		if bytes.HasPrefix(line, []byte(opener)) {
+			return true
+		}
+	}
+	return line[0] == '@' && !bytes.ContainsAny(line, " (")
+}
