@@ -208,7 +208,7 @@ func (q *search) matchPath(reference string) {
 			q.offerFile(f, exactName)
 		case !hasFolder && !strings.Contains(strings.ToLower(base), lower):
 		case q.isNamedAfterMatchingType(base):
-		case stemIsExact && endsInSegments(trimExt(file), reference) && q.s.Language(f).IsCode():
+		case stemIsExact && endsInSegments(trimExt(file), reference) && isWrittenSource(q.s.Language(f)):
 			q.offerFile(f, exactName)
 		case strings.HasSuffix(file, reference):
 			q.offerFile(f, suffix)
@@ -217,6 +217,9 @@ func (q *search) matchPath(reference string) {
 		}
 	}
 }
+
+// isWrittenSource is true of code, and of a template or a program that has no grammar here.
+func isWrittenSource(l *lang.Language) bool { return !l.IsProse() && !l.IsData() }
 
 func endsInSegments(file, segments string) bool {
 	rest, ok := strings.CutSuffix(file, segments)
@@ -238,7 +241,10 @@ func (q *search) isNamedAfterMatchingType(base string) bool {
 }
 
 func (q *search) candidate(ref index.DefRef, prefix string, m match, test bool) candidate {
-	return candidate{ref: ref, match: m, test: test || q.inTestFile(ref.File), prefix: prefix, path: q.s.Path(ref.File)}
+	return candidate{
+		ref: ref, match: m, test: test || q.inTestFile(ref.File), role: q.s.Role(ref.File),
+		prefix: prefix, path: q.s.Path(ref.File),
+	}
 }
 
 func (q *search) offerFile(f index.FileID, m match) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sextant/index"
+	"sextant/index/files"
 )
 
 // A match is a way in which a reference fits a node. Its value is its score,
@@ -42,6 +43,7 @@ type candidate struct {
 	ref          index.DefRef
 	match        match
 	test         bool
+	role         files.Role
 	prefix, path string
 	qualified    string
 }
@@ -54,7 +56,7 @@ func (c *candidate) score() int {
 }
 
 // A shortlist keeps the first few of any number of candidates, in the order of
-// their ids, or of their scores and then their ids.
+// their ids, or of their scores, their roles and then their ids.
 type shortlist struct {
 	size    int
 	byScore bool
@@ -85,11 +87,16 @@ func (l *shortlist) add(c candidate) {
 	l.items = l.items[:min(len(l.items), l.size)]
 }
 
+// standing decides among equal scores: the project's own source comes first.
+var standing = [...]int{files.Source: 0, files.Test: 0, files.Doc: 1, files.Example: 1, files.Generated: 2, files.Vendored: 3}
+
 // compareFiles orders two candidates by all but their names.
 func (l *shortlist) compareFiles(a, b *candidate) int {
 	switch {
 	case l.byScore && a.score() != b.score():
 		return b.score() - a.score()
+	case l.byScore && standing[a.role] != standing[b.role]:
+		return standing[a.role] - standing[b.role]
 	case a.prefix != b.prefix:
 		return strings.Compare(a.prefix, b.prefix)
 	case a.prefix != filePrefix && len(a.path) != len(b.path) &&

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sextant/engine/internal/secret"
 	"sextant/index/lang"
 )
 
@@ -16,6 +17,7 @@ type packFile struct {
 	tier           tier
 	path, language string
 	weight         float64 // how likely it is to matter: 1 for the best file
+	masked         bool    // whether a secret is hidden anywhere in it
 
 	lines   []string
 	chunks  []*piece // in order, covering every line
@@ -170,6 +172,10 @@ func (file *packFile) items() []Item {
 		}
 	}
 	return items
+}
+
+func (file *packFile) showsMask(items []Item) bool {
+	return file.masked && slices.ContainsFunc(items, func(item Item) bool { return strings.Contains(item.Text, secret.Masked) })
 }
 
 func (file *packFile) isTaken(chunk int) bool {

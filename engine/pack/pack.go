@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sextant/engine/config"
 	"sextant/engine/goal"
+	goalquery "sextant/engine/internal/query"
 	"sextant/engine/rank"
 	"sextant/index"
 )
@@ -71,7 +73,7 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 		budget:   budget,
 		shares:   [numTiers]float64{shares.Mentioned, shares.Keyword, shares.Neighbors, shares.Semantic},
 		seen:     make(map[index.FileID]bool),
-		warnings: []string{},
+		warnings: append([]string{}, rankingWarnings(s, cfg, req, g, ranked)...),
 	}
 	if err := b.chooseFiles(ctx, ranked); err != nil {
 		return nil, err
@@ -103,6 +105,15 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 	return p, nil
 }
 
+// rankingWarnings are those that the same goal gets from [rank.Resolve].
+func rankingWarnings(s *index.Snapshot, cfg config.Config, req rank.Request, g *goal.Goal, ranked []rank.File) []string {
+	warnings := goalquery.SkipWarnings(s, g)
+	if len(ranked) > 0 { // a pack has its own words for an empty answer
+		warnings = append(warnings, rank.NewResult(req, g.Type, ranked, cfg.Resolve).Warnings...)
+	}
+	return warnings
+}
+
 // A builder holds the state of one call to [Build].
 type builder struct {
 	snapshot *index.Snapshot
@@ -119,7 +130,7 @@ type builder struct {
 
 // render makes a pack of the pieces that are taken.
 func (b *builder) render(ctx context.Context, title string) (*Pack, error) {
-	p := &Pack{Goal: b.request.Goal, Budget: b.budget, Tokenizer: Tokenizer, Warnings: b.warnings}
+	p := &Pack{Goal: b.request.Goal, Budget: b.budget, Tokenizer: Tokenizer, Warnings: slices.Clone(b.warnings)}
 	for t, share := range b.shares {
 		p.Tiers = append(p.Tiers, Tier{Name: tierNames[t], Share: share, Items: []Item{}})
 	}
@@ -129,7 +140,11 @@ func (b *builder) render(ctx context.Context, title string) (*Pack, error) {
 			return nil, err
 		}
 		tier := &p.Tiers[file.tier]
-		for i, item := range file.items() {
+		items := file.items()
+		if file.showsMask(items) {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("masked what may be secrets in %s", file.path))
+		}
+		for i, item := range items {
 			text := itemMarkdown(item, file.language)
 			if i == 0 {
 				text = fileMarkdown(file.path, file.reason) + text

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sextant/engine/goal"
+	"sextant/engine/internal/secret"
 	"sextant/engine/rank"
 	"sextant/index"
 	"sextant/index/graph"
@@ -101,7 +102,7 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 	case err != nil:
 		b.warnings = append(b.warnings, fmt.Sprintf("left out %s: %v", c.Path, err))
 		return false
-	case hasSecretName(c.Path) || privateKey.Match(text):
+	case secret.Withheld(c.Path, text):
 		if c.Mentioned {
 			b.warnings = append(b.warnings, fmt.Sprintf("left out %s, which may hold secrets", c.Path))
 		}
@@ -109,7 +110,9 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 	}
 	file := &packFile{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
 	file.weight = math.Exp(steepness * max(c.Confidence-bestConfidence, -maxShortfall))
-	file.cut(string(text), b.snapshot.Defs(c.id), b.query, b.budget)
+	shown := secret.Mask(c.Path, string(text))
+	file.masked = shown != string(text)
+	file.cut(shown, b.snapshot.Defs(c.id), b.query, b.budget)
 	if len(file.chunks) == 0 {
 		return false
 	}

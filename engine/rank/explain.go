@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sextant/engine/internal/measure"
+	"sextant/engine/internal/secret"
 	"sextant/engine/score"
 	"sextant/index/lang"
 )
@@ -55,6 +56,15 @@ func evidence(facts []measure.Fact, weights *score.Weights) []string {
 
 func (r *ranking) bestSymbols(f scoredFile, limit int) []Symbol {
 	defs := r.pool.Snapshot.Defs(f.Candidate.File)
+	if len(defs) > 0 && defs[0].Kind == lang.Section {
+		// A passage is named by its first words, which in a settings file may be a secret.
+		if secret.Withheld(f.Path, nil) {
+			return []Symbol{}
+		}
+		for i := range defs {
+			defs[i].Name = secret.Mask(f.Path, defs[i].Name)
+		}
+	}
 	ids := lang.IDs(f.Path, defs)
 	symbols := []Symbol{}
 	for i, values := range measure.Symbols(r.pool, f.Candidate, defs, f.confidence) {

@@ -45,6 +45,7 @@ func Resolve(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 		unexplained[i].Confidence = f.confidence
 	}
 	result := NewResult(req, r.pool.Query.Goal.Type, unexplained, cfg.Resolve)
+	result.Warnings = append(result.Warnings, query.SkipWarnings(s, r.pool.Query.Goal)...)
 	result.Candidates.Text, result.Candidates.Structural = r.pool.ByText, len(r.files)-r.pool.ByText
 
 	kept := make([]*retrieve.Candidate, len(result.Files))

@@ -64,7 +64,7 @@ var Signals = [...]*Signal{
 	unwantedDoc,
 	example,
 	generated,
-	unparsed,
+	data,
 	notTest,
 	notDoc,
 	resemblesPastedCode,

@@ -32,20 +32,25 @@ var example = &Signal{
 	},
 }
 
-// generated says that the file is generated or vendored.
+// generated says that the file is generated or vendored. A translation is not
+// counted if the title has a word for translations.
 var generated = &Signal{
 	Name: "generated", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
-	measure: func(_ *pool, c *candidate) reading {
+	measure: func(p *pool, c *candidate) reading {
+		if c.Role == files.Generated && files.IsTranslation(c.Path) {
+			return shown(flag(!titleHas(p, translationWords)), "ranked lower as a translation")
+		}
 		return shown(flag(c.Role == files.Generated || c.Role == files.Vendored), "ranked lower as %s code", c.Role)
 	},
 }
 
-// unparsed says that the file is neither a document nor in a language that Sextant parses.
-var unparsed = &Signal{
-	Name: "unparsed", Group: "roles", Factors: everyFactor, Prior: penalty, AlwaysShown: true,
+var translationWords = terms.Of("translation translate translated locale localization localisation language i18n l10n")
+
+// data says that the file holds records, a drawing or a program's output.
+var data = &Signal{
+	Name: "data", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
-		x := flag(c.Role != files.Doc && !p.Snapshot.Language(c.File).IsCode())
-		return shown(x, "ranked lower as it is not in a language that Sextant parses")
+		return shown(flag(p.Snapshot.Language(c.File).IsData()), "ranked lower as data")
 	},
 }
 

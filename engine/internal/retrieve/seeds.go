@@ -13,7 +13,7 @@ import (
 const numSeeds = 3
 
 // pickSeeds gives each candidate its FirstGuess, and returns the best of those
-// that are parsed source.
+// that are source and not data.
 func pickSeeds(s *index.Snapshot, text *match.Text, candidates []*Candidate) []*Candidate {
 	function := func(c *Candidate) float32 { return c.Content.BestUnit.Body + c.Content.BestUnit.BodyTitle }
 	var bestFunction float32
@@ -21,7 +21,7 @@ func pickSeeds(s *index.Snapshot, text *match.Text, candidates []*Candidate) []*
 	for _, c := range candidates {
 		if c.Role == files.Source {
 			bestFunction = max(bestFunction, function(c))
-			if s.Language(c.File).IsCode() {
+			if !s.Language(c.File).IsData() {
 				seeds = append(seeds, c)
 			}
 		}
