@@ -40,7 +40,8 @@ type Case struct {
 	Set string `json:"-"`
 }
 
-// Read returns the cases of the given files, in order.
+// Read returns the cases of the given files, in order. A line may also be an
+// instance of SWE-bench.
 func Read(names ...string) ([]Case, error) {
 	var all []Case
 	for _, name := range names {
@@ -55,6 +56,9 @@ func Read(names ...string) ([]Case, error) {
 			}
 			c := Case{Set: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))}
 			err := json.Unmarshal([]byte(line), &c)
+			if err == nil && c.Commit == "" {
+				err = c.readSWEBench(line)
+			}
 			if err == nil && (c.Repo == "" || c.Commit == "") {
 				err = errors.New(`a case needs "repo" and "commit"`)
 			}

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sextant/index"
 	"sextant/index/files"
-	"sextant/index/lang"
 )
 
 // A Miner makes cases from commits.
@@ -22,7 +22,7 @@ type Miner struct {
 }
 
 const (
-	maxAnswer   = 3
+	maxAnswer   = 6
 	minWords    = 3
 	minBodySize = 200
 	// readPerCase bounds the commits that are read, for a history where few will do.
@@ -33,7 +33,6 @@ var (
 	chore       = regexp.MustCompile(`(?i)^(\S+: )?(merge|revert|bump|release|prepare|version|v?\d+\.\d+)\b`)
 	pullRequest = regexp.MustCompile(`\s*\(#\d+\)`)
 	trailer     = regexp.MustCompile(`(?m)^[A-Z][\w-]*(-[Bb]y|-URL|-Id): .*$`)
-	hunk        = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? `)
 )
 
 // Mine returns the cases, newest first.
@@ -55,6 +54,10 @@ func (m Miner) Mine(ctx context.Context) ([]Case, error) {
 		}
 		if c.Lines, err = m.changedLines(ctx, c); err != nil {
 			return nil, err
+		}
+		// A picture, or a file whose mode changed, has no lines to find.
+		if c.Files = slices.DeleteFunc(c.Files, func(name string) bool { return c.Lines[name] == nil }); len(c.Files) == 0 {
+			continue
 		}
 		c.ID = path.Base(m.Repo) + "-" + c.ID
 		if mined = append(mined, c); len(mined) == m.Limit {
@@ -85,14 +88,13 @@ func (m Miner) caseOf(record string) (Case, bool) {
 	return c, len(c.Files) > 0 && len(c.Files) <= maxAnswer
 }
 
-// answer picks the files to find from alternating statuses and paths. A change
-// that adds or deletes such a file has none: no ranking could have shown it.
+// answer picks the files to find, of any type, from alternating statuses and paths.
+// A change that adds or deletes such a file has none: no ranking could have shown it.
 func answer(changes []string) []string {
 	modified, other := map[files.Role][]string{}, map[files.Role]bool{}
 	for i := 0; i+1 < len(changes); i += 2 {
 		status, name := changes[i], changes[i+1]
-		role, language := files.RoleOf(name, false), lang.Detect(name)
-		if status == "M" && (language.IsCode() || role == files.Doc && language.IsProse()) {
+		if role := files.RoleOf(name, false); status == "M" {
 			modified[role] = append(modified[role], name)
 		} else {
 			other[role] = true
@@ -109,22 +111,14 @@ func answer(changes []string) []string {
 	return nil
 }
 
-// changedLines returns the lines of the old files that the change replaced, or
-// that it inserted after.
 func (m Miner) changedLines(ctx context.Context, c Case) (map[string][]int, error) {
-	lines := map[string][]int{}
+	args := []string{"diff", "--unified=0", "--src-prefix=a/", "--dst-prefix=b/", c.Commit, c.ID, "--"}
 	for _, name := range c.Files {
-		diff, err := index.Git(ctx, m.Dir, "diff", "--unified=0", c.Commit, c.ID, "--", ":(literal)"+name)
-		if err != nil {
-			return nil, fmt.Errorf("commit %s: %w", c.ID, err)
-		}
-		for _, match := range hunk.FindAllSubmatch(diff, -1) {
-			start, _ := strconv.Atoi(string(match[1]))
-			count, _ := strconv.Atoi(string(match[2])) // left out if it is 1
-			for i := range max(count, 1) {
-				lines[name] = append(lines[name], max(start+i, 1))
-			}
-		}
+		args = append(args, ":(literal)"+name)
 	}
-	return lines, nil
+	diff, err := index.Git(ctx, m.Dir, args...)
+	if err != nil {
+		return nil, fmt.Errorf("commit %s: %w", c.ID, err)
+	}
+	return linesChangedBy(string(diff))
 }
