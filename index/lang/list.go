@@ -13,6 +13,7 @@ import (
 	"sextant/index/lang/internal/golang"
 	"sextant/index/lang/internal/java"
 	"sextant/index/lang/internal/javascript"
+	"sextant/index/lang/internal/kotlin"
 	"sextant/index/lang/internal/lua"
 	"sextant/index/lang/internal/php"
 	"sextant/index/lang/internal/plain"
@@ -21,9 +22,11 @@ import (
 	"sextant/index/lang/internal/python"
 	"sextant/index/lang/internal/ruby"
 	"sextant/index/lang/internal/rust"
+	"sextant/index/lang/internal/scala"
 	"sextant/index/lang/internal/shell"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/sql"
+	"sextant/index/lang/internal/swift"
 	"sextant/index/lang/internal/terraform"
 )
 
@@ -37,6 +40,7 @@ var packages = []func() []spec.Language{
 	elixir.Languages,
 	golang.Languages,
 	java.Languages,
+	kotlin.Languages, // before JavaScript, whose frames also fit those of native code
 	javascript.Languages,
 	component.Languages,
 	php.Languages,
@@ -50,6 +54,8 @@ var packages = []func() []spec.Language{
 	shell.Languages,
 	sql.Languages,
 	terraform.Languages,
+	scala.Languages,
+	swift.Languages,
 }
 
 // A catalog is the languages of all packages, arranged for lookup.

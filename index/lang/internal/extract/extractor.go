@@ -203,3 +203,23 @@ func (x *Extractor) MarkPrivate() {
 		x.Header.Private = append(private, x.Current)
 	}
 }
+
+// DefineQuoted is Define for a name that may stand between backticks.
+func (x *Extractor) DefineQuoted(n, name syntax.Node, kind facts.Kind, inside func()) facts.ExprID {
+	start, end := name.Start(), name.End()
+	if end-start > 2 && x.Text[start] == '`' {
+		start, end = start+1, end-1
+	}
+	return x.DefineAt(n, name, start, end, kind, inside)
+}
+
+// InTypeBody reports whether what is declared here is a member of the open type.
+func (x *Extractor) InTypeBody() bool { return x.InType() && x.Blocks == x.TypeBlocks }
+
+// WithSelf runs inside with another meaning for the object in hand.
+func (x *Extractor) WithSelf(self facts.ExprID, inside func()) {
+	outer := x.Self
+	x.Self = self
+	inside()
+	x.Self = outer
+}

@@ -192,3 +192,17 @@ func (x *Extractor) CountParameter(optional, variadic bool) {
 		s.MinArgs++
 	}
 }
+
+// TypePath handles "a.B<C>.D" as one node, whose children are the names and their
+// "type_arguments". The first name has a handler.
+func TypePath(x *Extractor, n syntax.Node) facts.ExprID {
+	value := x.Visit(n.First())
+	for c := n.First().Next(); c.Exists(); c = c.Next() {
+		if c.Kind() == "type_arguments" {
+			value = x.Instantiate(value, FirstChild(x, c))
+		} else if value = x.Member(value, c); value != facts.Unknown {
+			x.NoteUse(value)
+		}
+	}
+	return value
+}

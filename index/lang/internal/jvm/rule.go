@@ -29,9 +29,17 @@ func (Rule) Around(w rule.Workspace, from rule.File, space string) []rule.Module
 }
 
 // Root finds an outermost package, or the class of a Kotlin file in the same package.
+// Scala also sees the packages inside those that it has opened.
 func (r Rule) Root(w rule.Workspace, from rule.File, space, name string) (rule.Module, bool) {
 	if m, ok := facade(w, space, name); ok {
 		return m, true
+	}
+	if path.Ext(rule.PathOf(w, from)) == ".scala" {
+		for _, around := range r.Around(w, from, space) {
+			if m, ok := r.Child(w, around, name); ok {
+				return m, true
+			}
+		}
 	}
 	return r.Namespaces.Root(w, from, "", name)
 }
