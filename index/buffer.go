@@ -8,7 +8,6 @@ import (
 	"sextant/index/files"
 	"sextant/index/internal/segment"
 	"sextant/index/internal/store"
-	"sextant/index/lang"
 )
 
 // A buffer is one version of an editor's text. Its functions do their work on the
@@ -28,10 +27,10 @@ type decodedText struct {
 func newBuffer(path string, raw []byte, opts Options) *buffer {
 	b := new(buffer)
 	b.decoded = sync.OnceValue(func() decodedText {
-		if int64(len(raw)) > opts.MaxFileSize {
+		if int64(len(raw)) > files.SizeLimit(path, opts.MaxFileSize) {
 			return decodedText{skip: files.TooLarge}
 		}
-		text, err := files.Decode(raw)
+		text, err := files.DecodeFile(path, raw)
 		if err != nil {
 			return decodedText{skip: files.Binary}
 		}
@@ -44,7 +43,7 @@ func newBuffer(path string, raw []byte, opts Options) *buffer {
 			doc.Skip = d.skip
 		}
 		if doc.Skip == "" {
-			doc.Measures, doc.Content = segment.Extract(d.text, lang.Detect(path), opts.Embedder)
+			doc.Measures, doc.Content = segment.Extract(d.text, doc.Language(), opts.Embedder)
 			doc.Blobs = blobIDs(d.text)
 		}
 		seg, err := openSegment(store.InMemory(segment.Build([]segment.Doc{doc})), opts)

@@ -78,7 +78,7 @@ func (r *refresher) read(f listedFile, stored []liveSegment) segment.Doc {
 		r.skip(f.path, reason)
 		return segment.Doc{}
 	}
-	text, err := files.Decode(raw)
+	text, err := files.DecodeFile(f.path, raw)
 	doc := segment.Doc{File: describe(f.path, text)}
 	doc.Stamp, doc.ModTime, doc.Blobs = f.info.Stamp, f.info.ModTime.Unix(), blobIDs(raw)
 	if err != nil {
@@ -88,11 +88,11 @@ func (r *refresher) read(f listedFile, stored []liveSegment) segment.Doc {
 		return doc
 	}
 
-	language := lang.Detect(f.path)
+	language := doc.Language()
 	for i, seg := range stored {
 		for _, file := range seg.WithHash(doc.Hash) {
 			twin := &seg.Files[file]
-			if twin.Skip != "" || lang.Detect(twin.Path) != language {
+			if twin.Skip != "" || twin.Language() != language {
 				continue
 			}
 			if doc.Stamp == 0 && twin.Path == doc.Path && twin.ModTime == doc.ModTime && twin.Blobs == doc.Blobs {
@@ -112,7 +112,7 @@ func (r *refresher) read(f listedFile, stored []liveSegment) segment.Doc {
 
 // describe returns what can be told of a text without parsing it.
 func describe(path string, text []byte) segment.File {
-	f := segment.File{Path: path, Hash: xxh3.Hash(text), Generated: files.LooksGenerated(text)}
+	f := segment.File{Path: path, Hash: xxh3.Hash(text), Interpreter: lang.Interpreter(path, text), Generated: files.LooksGenerated(text)}
 	f.Role = files.RoleOf(path, f.Generated)
 	if files.Minified(path, text) {
 		f.Skip = files.MinifiedText

@@ -171,7 +171,7 @@ func (s *Snapshot) Role(f FileID) files.Role {
 }
 
 // Language returns a file's language.
-func (s *Snapshot) Language(f FileID) *lang.Language { return lang.Detect(s.Path(f)) }
+func (s *Snapshot) Language(f FileID) *lang.Language { return s.file(f).Language() }
 
 // Size returns the length of a file's text in bytes.
 func (s *Snapshot) Size(f FileID) int { return int(s.file(f).Size) }
@@ -203,7 +203,7 @@ func (s *Snapshot) Text(f FileID) ([]byte, error) {
 	if reason != "" {
 		return nil, fmt.Errorf("%s: %s", file.Path, reason)
 	}
-	text, err := files.Decode(raw)
+	text, err := files.DecodeFile(file.Path, raw)
 	if err != nil || xxh3.Hash(text) != file.Hash {
 		return nil, fmt.Errorf("%s: %w", file.Path, ErrChanged)
 	}

@@ -105,7 +105,7 @@ func (t *commitTree) read(path string) ([]byte, files.Reason) {
 	switch {
 	case err != nil:
 		return nil, files.Unreadable
-	case int64(len(blob)) > t.opts.MaxFileSize:
+	case int64(len(blob)) > files.SizeLimit(path, t.opts.MaxFileSize):
 		return nil, files.TooLarge
 	}
 	return blob, ""

@@ -23,8 +23,9 @@ type doc struct {
 }
 
 func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
-	language := lang.Detect(uri.Basename(u))
-	if !u.IsFile() && uri.Extname(u) == "" {
+	language := lang.DetectText(uri.Basename(u), text.Bytes())
+	// A cell has the name of its notebook, but holds only code.
+	if !u.IsFile() && (uri.Extname(u) == "" || language.HoldsOutputs()) {
 		language = lang.ForEditorID(string(id))
 	}
 	return (&doc{uri: u, language: language}).with(text)

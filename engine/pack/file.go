@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -60,6 +61,22 @@ func (file *packFile) cut(text string, defs []lang.Def, q *query, budget int) {
 		file.addOutline(defs, scores, entries)
 	}
 	file.setValues()
+}
+
+// withoutBlanks drops the spaces that stand for a notebook's outputs. A run longer
+// than any indentation is one, and so is a run that ends its line.
+func withoutBlanks(text []byte) []byte {
+	const longestIndent = 80
+	var kept []byte
+	for len(text) > 0 {
+		rest := bytes.TrimLeft(text, " ")
+		if run := len(text) - len(rest); run <= longestIndent && !bytes.HasPrefix(rest, []byte("\n")) {
+			kept = append(kept, text[:run]...)
+		}
+		word, _, _ := bytes.Cut(rest, []byte(" "))
+		kept, text = append(kept, word...), rest[len(word):]
+	}
+	return kept
 }
 
 // scores returns the ranking's score for each definition.

@@ -110,6 +110,9 @@ func (b *builder) admit(c candidate, t tier, bestConfidence float64) bool {
 	}
 	file := &packFile{candidate: c, tier: t, path: c.Path, language: b.snapshot.Language(c.id).Name}
 	file.weight = math.Exp(steepness * max(c.Confidence-bestConfidence, -maxShortfall))
+	if b.snapshot.Language(c.id).HoldsOutputs() {
+		text = withoutBlanks(text)
+	}
 	shown := secret.Mask(c.Path, string(text))
 	file.masked = shown != string(text)
 	file.cut(shown, b.snapshot.Defs(c.id), b.query, b.budget)

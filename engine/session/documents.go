@@ -46,7 +46,7 @@ func (s *Session) NameAt(ctx context.Context, req NameRequest) (*NameResult, err
 		return nil, badInput("offset", fmt.Errorf("offset %d is outside a text of %d bytes", req.Offset, len(doc.Text)))
 	}
 	if doc.Language == nil {
-		doc.Language = lang.Detect(doc.Path)
+		doc.Language = lang.DetectText(doc.Path, doc.Text)
 	}
 	return ask(ctx, s, indexSoFar, func(q *question) (*NameResult, error) {
 		return read(q, func(snapshot *index.Snapshot) (*NameResult, error) {
@@ -54,7 +54,7 @@ func (s *Session) NameAt(ctx context.Context, req NameRequest) (*NameResult, err
 			var result NameResult
 			if !ok {
 				result.Name = definition.InUnindexed(snapshot, doc.Language, doc.Text, req.Offset)
-			} else if indexed, err := snapshot.Text(f); err == nil && bytes.Equal(indexed, doc.Text) {
+			} else if indexed, err := snapshot.Text(f); err == nil && bytes.Equal(indexed, doc.Language.Written(doc.Text)) {
 				result.Name = definition.At(snapshot, f, doc.Text, req.Offset)
 			} else {
 				return nil, ErrOutdated

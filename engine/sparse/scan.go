@@ -52,7 +52,7 @@ func (s *Searcher) scan(ctx context.Context, paths, keywords []string) (hits [][
 			defer reader.Close()
 			for _, file := range sc.candidates(ctx, first, end) {
 				if ctx.Err() == nil {
-					sc.count(file, decode(reader.Read(paths[file])))
+					sc.count(file, readText(&reader, paths[file]))
 				}
 			}
 			return nil
@@ -135,14 +135,17 @@ func (sc *scan) count(file int32, text []byte) {
 
 // text returns the text of a file, or nil if the index would skip the file.
 func (s *Searcher) text(path string) []byte {
-	return decode(files.Read(s.root, path, s.cfg.Files.MaxSize))
+	reader := files.Reader{Root: s.root, MaxSize: s.cfg.Files.MaxSize}
+	defer reader.Close()
+	return readText(&reader, path)
 }
 
-func decode(raw []byte, reason files.Reason) []byte {
+func readText(reader *files.Reader, path string) []byte {
+	raw, reason := reader.Read(path)
 	if reason != "" {
 		return nil
 	}
-	text, err := files.Decode(raw)
+	text, err := files.DecodeFile(path, raw)
 	if err != nil {
 		return nil
 	}

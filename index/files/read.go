@@ -60,17 +60,17 @@ func Stat(root Root, path string, maxSize int64) (Info, Reason) {
 	if err != nil {
 		return Info{}, reasonFor(err)
 	}
-	return Info{Size: m.size, ModTime: m.modified, Stamp: m.stamp(time.Now())}, refusal(m.kind, m.size, maxSize)
+	return Info{Size: m.size, ModTime: m.modified, Stamp: m.stamp(time.Now())}, refusal(path, m.kind, m.size, maxSize)
 }
 
 // refusal returns why a file of that kind and size may not be read, or "".
-func refusal(kind fs.FileMode, size, maxSize int64) Reason {
+func refusal(file string, kind fs.FileMode, size, maxSize int64) Reason {
 	switch {
 	case kind&fs.ModeSymlink != 0:
 		return Symlink
 	case kind != 0:
 		return NotRegular
-	case maxSize > 0 && size > maxSize:
+	case maxSize > 0 && size > maxSize && size > SizeLimit(file, maxSize):
 		return TooLarge
 	}
 	return ""
@@ -127,7 +127,7 @@ func (r *Reader) Read(file string) ([]byte, Reason) {
 	if err != nil {
 		return nil, reasonFor(err)
 	}
-	if reason := refusal(info.Mode().Type(), info.Size(), r.MaxSize); reason != "" {
+	if reason := refusal(file, info.Mode().Type(), info.Size(), r.MaxSize); reason != "" {
 		return nil, reason
 	}
 
@@ -142,14 +142,14 @@ func (r *Reader) Read(file string) ([]byte, Reason) {
 	}
 	var source io.Reader = opened
 	if r.MaxSize > 0 {
-		source = io.LimitReader(opened, r.MaxSize+1)
+		source = io.LimitReader(opened, SizeLimit(file, r.MaxSize)+1)
 	}
 	r.content.Reset()
 	r.content.Grow(int(info.Size()) + bytes.MinRead)
 	if _, err := r.content.ReadFrom(source); err != nil {
 		return nil, Unreadable
 	}
-	if reason := refusal(0, int64(r.content.Len()), r.MaxSize); reason != "" {
+	if reason := refusal(file, 0, int64(r.content.Len()), r.MaxSize); reason != "" {
 		return nil, reason
 	}
 	return r.content.Bytes(), ""

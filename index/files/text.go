@@ -46,6 +46,28 @@ func Decode(raw []byte) (text []byte, err error) {
 	return replaceLoneCR(text), nil
 }
 
+// DecodeFile is [Decode] for a file of a workspace. It blanks what nobody wrote
+// there, such as a notebook's outputs, so that this is never searched or shown.
+func DecodeFile(file string, raw []byte) ([]byte, error) {
+	text, err := Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	return lang.Detect(file).Written(text), nil
+}
+
+// outputAllowance is how many times the usual size a file with outputs may have.
+// It was chosen by eye, to take in notebooks with some dozens of plots.
+const outputAllowance = 16
+
+// SizeLimit returns the most bytes that a file may have, where most may have maxSize.
+func SizeLimit(file string, maxSize int64) int64 {
+	if lang.Detect(file).HoldsOutputs() {
+		return maxSize * outputAllowance
+	}
+	return maxSize
+}
+
 // countControls counts the control characters that text has no use for.
 func countControls(data []byte) (n int) {
 	for _, b := range data {

@@ -53,6 +53,18 @@ func (l *Language) DefinesMethodsApart() bool { return l.spec.MethodsApart }
 // NamesConstructorsAfterTypes reports whether a constructor has its type's name.
 func (l *Language) NamesConstructorsAfterTypes() bool { return l.spec.ConstructorsNamedAfterType }
 
+// HoldsOutputs reports whether a program stores things in the files, beside what
+// people write there.
+func (l *Language) HoldsOutputs() bool { return l.spec.Written != nil }
+
+// Written returns text with such outputs blanked, and every offset as it was.
+func (l *Language) Written(text []byte) []byte {
+	if !l.HoldsOutputs() {
+		return text
+	}
+	return l.spec.Written(text)
+}
+
 // table returns the table that reads a text. It is nil for all but code.
 func (l *Language) table(text []byte) *extract.Table {
 	if l.spec.Dialect != nil {

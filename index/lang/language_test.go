@@ -73,3 +73,21 @@ func TestVimFiletypes(t *testing.T) {
 		t.Errorf(`%s is stale: run "go generate ./index/lang"`, file)
 	}
 }
+
+func TestDetectText(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{"bin/run", "#!/bin/sh\n", "shell"},
+		{"bin/run", "#! /usr/bin/env -S LANG=C python3.12 -u\r\n", "python"},
+		{".hook", "#!/usr/bin/env node", "javascript"},
+		{"bin/run", "#!/usr/bin/awk -f\n", "text"},
+		{"bin/run", "#!\n/bin/sh", "text"},
+		{"bin/run", "\n#!/bin/sh", "text"},
+		{"run.py", "#!/bin/sh\n", "python"},
+		{"run.sh.tpl", "#!/bin/sh\n", "text"},
+		{"", "#!/bin/sh\n", "shell"},
+	} {
+		if got := DetectText(c.path, []byte(c.text)).Name; got != c.want {
+			t.Errorf("DetectText(%q, %q) = %s, want %s", c.path, c.text, got, c.want)
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"sextant/index/lang/internal/javascript"
 	"sextant/index/lang/internal/kotlin"
 	"sextant/index/lang/internal/lua"
+	"sextant/index/lang/internal/notebook"
 	"sextant/index/lang/internal/php"
 	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/prose"
@@ -47,6 +48,7 @@ var packages = []func() []spec.Language{
 	plain.Languages,
 	prose.Languages,
 	python.Languages,
+	notebook.Languages,
 	ruby.Languages,
 	rust.Languages,
 	lua.Languages,

@@ -20,12 +20,16 @@ type importFinder func(s *index.Snapshot) func(text []byte) []int
 
 // importFinders has one for each language whose imports can be told by a pattern.
 var importFinders = map[string]importFinder{
-	"csharp": csharpImports,
-	"elixir": elixirImports,
-	"java":   javaImports,
-	"kotlin": javaImports,
-	"php":    phpImports,
-	"rust":   rustImports,
+	"csharp":    csharpImports,
+	"astro":     componentImports,
+	"svelte":    componentImports,
+	"vue":       componentImports,
+	"terraform": terraformImports,
+	"elixir":    elixirImports,
+	"java":      javaImports,
+	"kotlin":    javaImports,
+	"php":       phpImports,
+	"rust":      rustImports,
 }
 
 func checkShare(family string, find importFinder) func(*index.Snapshot, []string) error {

@@ -94,7 +94,7 @@ export class Server {
   private clientOptions(): LanguageClientOptions {
     const { extension } = this.context;
     return {
-      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
+      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }, { scheme: "vscode-notebook-cell" }],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ sextant: explicitSettings(extension) }),

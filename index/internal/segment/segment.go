@@ -14,6 +14,7 @@ import (
 	"sextant/index/internal/coding"
 	"sextant/index/internal/postings"
 	"sextant/index/internal/store"
+	"sextant/index/lang"
 	"sextant/index/terms"
 )
 
@@ -30,8 +31,13 @@ type File struct {
 	// Generated says that the text has a generator's notice.
 	Generated bool
 	Skip      files.Reason // why the file has no facts, if it has none
+	// Interpreter is lang.Interpreter, which a script's language depends on.
+	Interpreter string
 	Measures
 }
+
+// Language returns the language in which the file was read.
+func (f *File) Language() *lang.Language { return lang.DetectScript(f.Path, f.Interpreter) }
 
 // Weight estimates what the file costs to keep, in bytes of text.
 func (f *File) Weight() int64 {
@@ -117,6 +123,7 @@ func saveFiles(image store.Image, docs []Doc) {
 		}
 		table.String(string(f.Skip))
 		table.String(f.Incomplete)
+		table.String(f.Interpreter)
 	}
 	image["files"], image["paths"] = table, paths
 }
@@ -219,7 +226,7 @@ func loadFiles(f *store.File) []File {
 		role := d.Int()
 		f.Role, f.Generated = files.Role(role>>1), role&1 != 0
 		f.Size, f.Tokens, f.NameTokens = int32(d.Int()), int32(d.Int()), int32(d.Int())
-		f.Skip, f.Incomplete = files.Reason(d.String()), d.String()
+		f.Skip, f.Incomplete, f.Interpreter = files.Reason(d.String()), d.String(), d.String()
 	}
 	return all
 }

@@ -21,7 +21,7 @@ import (
 
 var (
 	cExtensions   = []string{".c", ".h"}
-	cppExtensions = []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl"}
+	cppExtensions = []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".cu", ".cuh", ".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}
 )
 
 // Languages returns the kinds of file that this package describes.
@@ -36,6 +36,7 @@ func Languages() []spec.Language {
 		return plain.Table
 	}
 	plus.MethodsApart = true
+	plus.EditorIDs, plus.VimFiletypes = []string{"cpp", "cuda-cpp", "cuda"}, []string{"cpp", "cuda"}
 	plus.Conventions = spec.Conventions{
 		ScopeSeparators:  []string{"::"},
 		MemberOperators:  []string{"->"},
@@ -78,7 +79,7 @@ func table(load func() *sitter.Language) *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:       load,
-			Prepare:    withoutAnnotations,
+			Prepare:    asPlainCode,
 			Opaque:     "string_literal raw_string_literal preproc_params",
 			Text:       "string_literal raw_string_literal string_content system_lib_string preproc_arg",
 			Wrappers:   "template_declaration",
@@ -92,6 +93,7 @@ func table(load func() *sitter.Language) *extract.Table {
 			"identifier type_identifier namespace_identifier": extract.Identifier,
 			"field_expression": extract.Selection,
 
+			"translation_unit":                 visitFile,
 			"preproc_include":                  visitInclude,
 			"preproc_def":                      visitDefine,
 			"preproc_function_def":             visitDefine,

@@ -23,6 +23,9 @@ var (
 )
 
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
+	if name, ok := strings.CutPrefix(imp.Module, modulePrefix); ok {
+		return locateModule(w, from, name)
+	}
 	file, name := w.Path(from), path.Clean(strings.ReplaceAll(imp.Module, `\`, "/"))
 	if !imp.Has(facts.System) {
 		if m, ok := rule.FirstFile(w, relpath.Join(relpath.Dir(file), name)); ok {
@@ -108,7 +111,11 @@ func (r importRule) included(w rule.Workspace, from rule.File) map[rule.File]boo
 	})
 }
 
-func isHeader(file string) bool { return !strings.HasPrefix(path.Ext(file), ".c") }
+// isHeader reports whether other files see what a file defines, as they do with a module.
+func isHeader(file string) bool {
+	extension := path.Ext(file)
+	return !strings.HasPrefix(extension, ".c") || extension == ".cuh" || strings.HasSuffix(extension, "m")
+}
 
 // Holders lists the included headers that define a name, and the one source
 // file that the linker would take it from.
@@ -169,6 +176,9 @@ func includeKey(name string) string {
 
 func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
 	rule.SpaceKeys(h, add)
+	if h.Package != "" {
+		add(moduleKey(h.Package))
+	}
 	for _, imp := range h.Imports {
 		if imp.Module != "" {
 			add(includeKey(imp.Module))
@@ -178,5 +188,6 @@ func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
 
 func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 	file := w.Path(f)
-	return slices.Concat(w.WithKey(includeKey(file)), w.WithKey(includeKey(path.Base(file))))
+	return slices.Concat(w.WithKey(includeKey(file)), w.WithKey(includeKey(path.Base(file))),
+		w.WithKey(includeKey(modulePrefix+w.Header(f).Package)))
 }

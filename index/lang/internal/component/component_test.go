@@ -18,3 +18,5 @@ func TestLanguages(t *testing.T) {
 		},
 	})
 }
+
+func FuzzComponent(f *testing.F) { langtest.Fuzz(f) }

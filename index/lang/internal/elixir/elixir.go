@@ -19,6 +19,7 @@ func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "elixir",
 		Extensions:   []string{".ex", ".exs"},
+		Interpreters: []string{"elixir"},
 		EditorIDs:    []string{"elixir"},
 		VimFiletypes: []string{"elixir"},
 		TestDirs:     []string{"test"},

@@ -38,6 +38,12 @@ func (x *Extractor) AddImport(imp facts.Import, names ...syntax.Node) {
 	x.mentionImport()
 }
 
+// AddImportAt records an import that has no node, and is written at an offset.
+func (x *Extractor) AddImportAt(imp facts.Import, offset int) {
+	x.visiting = offset
+	x.AddImport(imp)
+}
+
 // DottedPath joins the identifiers in n to prefix, with dots. A cursor on one
 // of them means the path up to there, which the function as turns into an
 // import.

@@ -27,6 +27,7 @@ const (
 func Languages() []spec.Language {
 	js := language("javascript", javascript.GetLanguage, ".js", ".jsx", ".mjs", ".cjs")
 	js.EditorIDs = []string{"javascript", "javascriptreact"}
+	js.Interpreters = []string{"node", "nodejs", "zx"}
 	js.Frames = []spec.FrameFormat{{
 		Pattern: lazy.Regexp(`^at (?:(?:async |new )?(?P<function>\S+) (?:\[as \S+\] )?\()?(?P<path>.+?\.\w+):(?P<line>\d+):\d+\)?$`),
 		Prefix:  "at ",
@@ -41,6 +42,7 @@ func Languages() []spec.Language {
 	}
 	ts := language("typescript", typescript.GetLanguage, ".ts", ".mts", ".cts")
 	ts.EditorIDs = []string{"typescript"}
+	ts.Interpreters = []string{"bun", "deno", "ts-node", "tsx"}
 	react := language("tsx", tsx.GetLanguage, ".tsx")
 	react.EditorIDs = []string{"typescriptreact"}
 	js.VimFiletypes, ts.VimFiletypes, react.VimFiletypes = js.EditorIDs, ts.EditorIDs, react.EditorIDs

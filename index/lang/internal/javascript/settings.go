@@ -34,8 +34,10 @@ func visitProgram(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	x.VisitChildren(n)
 	// configurers are the functions that take a framework's options.
 	configurers := map[string]string{}
-	if n.Last().Field("value").First().TextIs("defineNuxtConfig") {
-		configurers["defineNuxtConfig"] = nuxt
+	for c := range n.Children {
+		if c.Kind() == "export_statement" && c.Field("value").First().TextIs("defineNuxtConfig") { // it needs no import
+			configurers["defineNuxtConfig"] = nuxt
+		}
 	}
 	for _, imp := range x.Header.Imports {
 		switch name, subpath := splitPackage(imp.Module); {

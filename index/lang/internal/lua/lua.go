@@ -20,6 +20,7 @@ func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "lua",
 		Extensions:   []string{".lua"},
+		Interpreters: []string{"lua", "luajit"},
 		EditorIDs:    []string{"lua"},
 		VimFiletypes: []string{"lua"},
 		TestDirs:     []string{"spec", "test", "tests"},

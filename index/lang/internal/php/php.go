@@ -20,6 +20,7 @@ func Languages() []spec.Language {
 	}, {
 		Name:         "php",
 		Extensions:   []string{".php"},
+		Interpreters: []string{"php"},
 		EditorIDs:    []string{"php"},
 		VimFiletypes: []string{"php"},
 		TestDirs:     []string{"tests", "Tests", "test", "spec"},

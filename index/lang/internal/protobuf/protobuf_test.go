@@ -12,3 +12,5 @@ func TestLanguages(t *testing.T) {
 		Comments: map[string]string{"a.proto": "«// a»\nmessage «/* b */» C { string d = 1 [default = \"// e\"]; «// f»\n}"},
 	})
 }
+
+func FuzzScanner(f *testing.F) { langtest.Fuzz(f) }

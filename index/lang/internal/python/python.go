@@ -20,6 +20,7 @@ func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "python",
 		Extensions:   []string{".py", ".pyi", ".pyw"},
+		Interpreters: []string{"python", "pypy", "uv"},
 		EditorIDs:    []string{"python"},
 		VimFiletypes: []string{"python"},
 		TestDirs:     []string{"tests"},

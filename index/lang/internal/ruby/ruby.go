@@ -18,6 +18,7 @@ func Languages() []spec.Language {
 		Name:         "ruby",
 		Extensions:   []string{".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".thor", ".podspec"},
 		FileNames:    []string{"Rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Dangerfile", "Appraisals"},
+		Interpreters: []string{"ruby", "jruby"},
 		EditorIDs:    []string{"ruby"},
 		VimFiletypes: []string{"ruby"},
 		TestDirs:     []string{"spec", "test", "tests", "features/step_definitions", "features/support"},

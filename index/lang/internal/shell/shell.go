@@ -21,6 +21,7 @@ func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "shell",
 		Extensions:   []string{".sh", ".bash", ".zsh", ".ksh"},
+		Interpreters: []string{"sh", "ash", "bash", "dash", "ksh", "zsh"},
 		EditorIDs:    []string{"shellscript", "sh", "bash", "zsh"},
 		VimFiletypes: []string{"sh", "bash", "zsh"},
 		TestFiles:    []string{"test_*.?", "*_test.?", "*.test.?"},

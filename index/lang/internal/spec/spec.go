@@ -20,6 +20,9 @@ type Language struct {
 	// FileNames are patterns, which win over any language's Extensions. A pattern
 	// has at most one star, and one that ends in ".?" takes any extension.
 	FileNames []string
+	// Interpreters are the programs, without their version, by which the first
+	// line of a script with no extension names the language.
+	Interpreters []string
 
 	// EditorIDs are the protocol's language ids. They decide for a document that
 	// has no file name yet.
@@ -36,6 +39,10 @@ type Language struct {
 	// TestNames are such patterns that hold only in TestDirs, since source has
 	// names like "TypeSpec.kt" too.
 	TestNames []string
+
+	// Written, if set, blanks in a copy what a program has stored in a file beside
+	// what people wrote. It must not move any offset.
+	Written func(text []byte) []byte
 
 	// Table reads the syntax of code.
 	Table *extract.Table

@@ -12,3 +12,5 @@ func TestLanguages(t *testing.T) {
 		Comments: map[string]string{"a.sql": "«-- a»\nSELECT '-- b' «/* c */» FROM d; DO $$ «-- e»\n$$"},
 	})
 }
+
+func FuzzScanner(f *testing.F) { langtest.Fuzz(f) }
