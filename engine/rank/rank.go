@@ -101,10 +101,7 @@ func newRanking(ctx context.Context, s *index.Snapshot, cfg config.Resolve, req 
 	if err != nil {
 		return nil, err
 	}
-	pool, err := retrieve.Candidates(ctx, s, q, retrieve.Options{
-		Limit: cfg.MaxFiles,
-		Graph: cfg.StructuralAnalysis && cfg.MaxDepth > 0,
-	})
+	pool, err := retrieve.Candidates(ctx, s, q, retrieve.Options{Graph: cfg.StructuralAnalysis && cfg.MaxDepth > 0})
 	if err != nil {
 		return nil, err
 	}

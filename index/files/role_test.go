@@ -17,7 +17,7 @@ func TestRoleOf(t *testing.T) {
 		Generated: {
 			"go.sum", "Cargo.lock", "package-lock.json", "api/a.pb.go", "conf/de/app.po", "web/locales/de.json",
 			"lang/pt_BR/auth.php", "res/values-pt-rBR/strings.xml", "res/values-b+sr+Latn/strings.xml", "App/zh-Hans.lproj/Localizable.strings",
-			"src/messages_de.properties", "lib/l10n/app_pt_BR.arb", "config/locales/devise.fr.yml", "src/locale/zh-cn.js",
+			"src/messages_de.properties", "lib/l10n/app_pt_BR.arb", "config/locales/devise.fr.yml", "src/locale/zh-cn.js", "res/values-kab/strings.xml",
 		},
 		Vendored: {"vendor/x/a.go", "pkg/_vendor/six.py", "third_party/z/README.md", "deps/lua/lapi.c"},
 	} {

@@ -32,8 +32,10 @@ func localeOf(file string) string {
 	for _, folder := range folders {
 		tag, isApple := strings.CutSuffix(folder, ".lproj")
 		tag, isAndroid := strings.CutPrefix(tag, "values-")
-		if code := languageOf(strings.ReplaceAll(strings.TrimPrefix(tag, "b+"), "+", "-")); code != "" && (expected || isApple || isAndroid) {
-			return code
+		if tag = strings.ReplaceAll(strings.TrimPrefix(tag, "b+"), "+", "-"); isApple || isAndroid || expected {
+			if code := languageOf(tag, isApple || isAndroid); code != "" {
+				return code
+			}
 		}
 		expected = expected || isTranslationFolder(folder)
 	}
@@ -44,7 +46,7 @@ func localeOf(file string) string {
 	// The tag is the name or ends a part of it: de.json, messages.de.yml, app_pt_br.arb.
 	for part := range strings.SplitSeq(strings.TrimSuffix(name, ext), ".") {
 		for more := true; more; {
-			if code := languageOf(part); code != "" {
+			if code := languageOf(part, false); code != "" {
 				return code
 			}
 			i := strings.IndexAny(part, "_-")
@@ -55,13 +57,14 @@ func localeOf(file string) string {
 }
 
 // languageOf returns the language of a tag such as "de", "pt_br" or "zh-hans", or "".
-func languageOf(tag string) string {
+// Most words of three letters are the code of some language, so those need a region,
+// unless the caller is sure that it has a tag.
+func languageOf(tag string, sure bool) string {
 	code, rest := tag, ""
 	if i := strings.IndexAny(tag, "_-@"); i >= 0 {
 		code, rest = tag[:i], tag[i+1:]
 	}
-	// Most words of three letters are the code of some language, so those need a region.
-	if len(code) != 2 && (len(code) != 3 || len(rest) != 2) {
+	if len(code) != 2 && (len(code) != 3 || len(rest) != 2 && !sure) {
 		return ""
 	}
 	if _, err := language.ParseBase(code); err != nil {
@@ -75,7 +78,7 @@ func languageOf(tag string) string {
 			return ""
 		}
 	}
-	if len(code) == 3 && languageOf(rest) != "" {
+	if len(code) == 3 && languageOf(rest, false) != "" {
 		return "" // "app_de" is German
 	}
 	return code
@@ -87,7 +90,7 @@ var variants = []string{"419", "latin", "formal", "informal"}
 func isTranslationFolder(folder string) bool {
 	switch strings.Trim(folder, "_") {
 	case "locale", "locales", "i18n", "l10n", "translation", "translations", "localization", "localizations",
-		"lang", "langs", "language", "languages", "gettext":
+		"lang", "langs", "language", "languages", "gettext", "strings":
 		return true
 	}
 	return false

@@ -17,8 +17,6 @@ import (
 
 // Options are the settings that bear on retrieval.
 type Options struct {
-	// Limit is how many files the user asked for. A large one widens the pool.
-	Limit int
 	// Graph says that imports, calls and tests may be followed.
 	Graph bool
 }
@@ -84,7 +82,7 @@ func Candidates(ctx context.Context, s *index.Snapshot, q *query.Query, opts Opt
 	// The functions that add to the set return early once ctx has ended, and
 	// readNew then reports it.
 	found := newSet(s, q)
-	tests, docs := addByText(found, text, opts.Limit)
+	tests, docs := addByText(found, text)
 	addByMeaning(ctx, found, vectors)
 	p.ByText = len(found.list)
 	addMentioned(ctx, found)

@@ -21,10 +21,9 @@ const (
 	leadingDocs  = 3
 )
 
-// addByText adds the best matches of each role, and at least limit of each if
-// that is large. It returns the tests and the documents that match best, which
-// may lie outside the scope.
-func addByText(found *set, text *match.Text, limit int) (tests, docs []scored) {
+// addByText adds the best matches of each role. It returns the tests and the
+// documents that match best, which may lie outside the scope.
+func addByText(found *set, text *match.Text) (tests, docs []scored) {
 	var byRole [files.Vendored + 1]shortlist
 	for role := range byRole {
 		n := otherByText
@@ -33,7 +32,7 @@ func addByText(found *set, text *match.Text, limit int) (tests, docs []scored) {
 		} else if files.Role(role) == files.Source {
 			n = sourceByText
 		}
-		byRole[role].limit = max(n, limit)
+		byRole[role].limit = n
 	}
 	bestTests, bestDocs := shortlist{limit: leadingTests}, shortlist{limit: leadingDocs}
 	for i := range text.Files {

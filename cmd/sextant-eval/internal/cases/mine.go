@@ -30,7 +30,8 @@ const (
 )
 
 var (
-	chore       = regexp.MustCompile(`(?i)^(\S+: )?(merge|revert|bump|release|prepare|version|v?\d+\.\d+)\b`)
+	chore       = regexp.MustCompile(`(?i)^(\S+: )?(merge|revert|bump|release|prepare|version|translated using|v?\d+\.\d+)\b`)
+	robot       = regexp.MustCompile(`(?i)\bbot\b`)
 	pullRequest = regexp.MustCompile(`\s*\(#\d+\)`)
 	trailer     = regexp.MustCompile(`(?m)^[A-Z][\w-]*(-[Bb]y|-URL|-Id): .*$`)
 )
@@ -38,7 +39,7 @@ var (
 // Mine returns the cases, newest first.
 func (m Miner) Mine(ctx context.Context) ([]Case, error) {
 	out, err := index.Git(ctx, m.Dir, "log", "--no-merges", "--no-renames", "--name-status", "-z",
-		"--max-count="+strconv.Itoa(m.Limit*m.Every*readPerCase), "--format=%x01%h %P%x02%s%x02%b%x02")
+		"--max-count="+strconv.Itoa(m.Limit*m.Every*readPerCase), "--format=%x01%h %P%x02%s%x02%b%x02%an%x02")
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func (m Miner) Mine(ctx context.Context) ([]Case, error) {
 
 func (m Miner) caseOf(record string) (Case, bool) {
 	fields := strings.Split(record, "\x02")
-	if len(fields) != 4 {
+	if len(fields) != 5 || robot.MatchString(fields[3]) {
 		return Case{}, false
 	}
 	id, parent, _ := strings.Cut(fields[0], " ")
@@ -84,7 +85,7 @@ func (m Miner) caseOf(record string) (Case, bool) {
 		}
 		c.Goal += "\n" + body
 	}
-	c.Files = answer(strings.Split(strings.Trim(fields[3], "\x00\n"), "\x00"))
+	c.Files = answer(strings.Split(strings.Trim(fields[4], "\x00\n"), "\x00"))
 	return c, len(c.Files) > 0 && len(c.Files) <= maxAnswer
 }
 
