@@ -70,8 +70,9 @@ func (a resolveGoalArgs) where() uri.URI { return a.originOr(a.URI) }
 
 type goalResult struct {
 	*rank.Result
-	Files   []rankedFile  `json:"files"`
-	Related []relatedFile `json:"related"`
+	Files     []rankedFile  `json:"files"`
+	RunnersUp []rankedFile  `json:"runners_up"`
+	Related   []relatedFile `json:"related"`
 }
 
 type rankedFile struct {
@@ -96,9 +97,10 @@ func (c call) resolveGoal(ctx context.Context, args resolveGoalArgs) (*goalResul
 		return nil, err
 	}
 	return &goalResult{
-		Result:  result.Result,
-		Files:   convert(result.Files, c.folder.rankedFile),
-		Related: convert(result.Related, func(r rank.Related) relatedFile { return relatedFile{r, c.folder.uriOf(r.Path)} }),
+		Result:    result.Result,
+		Files:     convert(result.Files, c.folder.rankedFile),
+		RunnersUp: convert(result.RunnersUp, c.folder.rankedFile),
+		Related:   convert(result.Related, func(r rank.Related) relatedFile { return relatedFile{r, c.folder.uriOf(r.Path)} }),
 	}, nil
 }
 

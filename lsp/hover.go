@@ -105,6 +105,12 @@ func (w *hoverWriter) goal(result *rank.Result) {
 		}
 		w.printf("\n")
 	}
+	if len(result.RunnersUp) > 0 {
+		links := convert(result.RunnersUp[:min(maxHoverFiles, len(result.RunnersUp))], func(f rank.File) string {
+			return fmt.Sprintf("%s (%.2f)", w.link(f.Path, f.Line), f.Confidence)
+		})
+		w.printf("\nRunners-up: %s\n", strings.Join(links, ", "))
+	}
 	w.printf("\nconfidence = %.2g × semantic + %.2g × structural + %.2g × recency + %.2g × type relevance",
 		weights.Semantic, weights.Structural, weights.Recency, weights.TypeRelevance)
 }

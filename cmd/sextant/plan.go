@@ -68,6 +68,7 @@ func printPlan(p *printer, w *workspace, result *session.PlanResult, verbose boo
 			printCandidates(p, answer, result.MinConfidence)
 		}
 		printFiles(p, w, answer.Files, result.MinConfidence, verbose)
+		printRunnersUp(p, w, answer.RunnersUp)
 		if len(answer.Files) == 0 {
 			p.line("      %s", faint.of("no file matches"))
 		}

@@ -89,6 +89,7 @@ func (a *app) showResolved(w *workspace, result *session.ResolveResult, verbose 
 			printCandidates(a.out, result.Result, result.MinConfidence)
 		}
 		printFiles(a.out, w, result.Files, result.MinConfidence, verbose)
+		printRunnersUp(a.out, w, result.RunnersUp)
 		printRelated(a.out, w, result.Related)
 	}
 
@@ -134,6 +135,23 @@ func printFiles(p *printer, w *workspace, ranked []rank.File, threshold float64,
 		}
 		for _, symbol := range file.Symbols {
 			p.line(indent+"%s  %s", w.location(file.Path, symbol.Line), cyan.of(symbol.Name))
+		}
+	}
+}
+
+// printRunnersUp gives each a line, with its best symbol.
+func printRunnersUp(p *printer, w *workspace, files []rank.File) {
+	if len(files) == 0 {
+		return
+	}
+	p.line("")
+	p.line("%s %s", bold.of("Runners-up"), faint.of("(below the threshold)"))
+	for _, file := range files {
+		place := w.location(file.Path, max(file.Line, 1))
+		if len(file.Symbols) == 0 {
+			p.line("      %s  %s", faint.of(fmt.Sprintf("%.2f", file.Confidence)), place)
+		} else {
+			p.line("      %s  %s  %s", faint.of(fmt.Sprintf("%.2f", file.Confidence)), place, cyan.of(file.Symbols[0].Name))
 		}
 	}
 }

@@ -130,3 +130,35 @@ func TestTopics(t *testing.T) {
 		t.Errorf("the exception's name is not searched for: %+v", g.Keywords)
 	}
 }
+
+func TestTitleLabelsAreDropped(t *testing.T) {
+	for text, want := range map[string]string{
+		"## Title\n\nCart total is wrong\nMore": "Cart total is wrong",
+		"**Title:** Cart total is wrong":        "Cart total is wrong",
+		"# Issue Title: Cart total is wrong":    "Cart total is wrong",
+		"Title is cut off in the list":          "Title is cut off in the list",
+		"Title":                                 "Title",
+	} {
+		if got := Read(text).Title; got != want {
+			t.Errorf("the title of %q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestSubject(t *testing.T) {
+	for title, want := range map[string]string{
+		"Add a refund endpoint":          "refund endpoint",
+		"Cache the token and refresh it": "token refresh",
+		"Test this parser":               "parser",
+		"Add unit tests for it":          "refers back",
+		"Document that in the README":    "refers back",
+	} {
+		words, refersBack := Subject(title)
+		if refersBack {
+			words = []string{"refers back"}
+		}
+		if got := strings.Join(words, " "); got != want {
+			t.Errorf("Subject(%q) = %q, want %q", title, got, want)
+		}
+	}
+}

@@ -46,6 +46,9 @@ func splitLines(text string) []Line {
 			fenced = !fenced
 			continue
 		}
+		if len(lines) == 0 {
+			line = withoutTitleLabel(line)
+		}
 		if line == "" || isBoilerplate(line, len(lines) == 0) {
 			continue
 		}
@@ -69,6 +72,17 @@ func splitLines(text string) []Line {
 		return []Line{{first, Title}} // it only looked like boilerplate
 	}
 	return lines
+}
+
+// titleLabel matches "## Title" on a line of its own, and "**Title:**" before the title.
+var titleLabel = pattern(`(?i)^["#*_\s]*(?:(?:issue|bug|pr) )?(?:title|subject)(?:[*_\s]*:[*_\s]*|[*_\s]*$)`)
+
+func withoutTitleLabel(line string) string {
+	head := strings.ToLower(line[:min(len(line), 24)]) // spares most goals the pattern
+	if !strings.Contains(head, "title") && !strings.Contains(head, "subject") {
+		return line
+	}
+	return line[len(titleLabel().FindString(line)):]
 }
 
 // isBoilerplate reports whether a line comes from an issue template. The first

@@ -11,7 +11,7 @@ import (
 
 // MarshalJSON writes the plan with the files of each subgoal. A plan that was
 // read from JSON keeps its keys, in their order, and only "change_type",
-// "best_effort" and "files" are overwritten.
+// "best_effort", "files" and an earlier answer's "runners_up" are overwritten.
 func (r *Result) MarshalJSON() ([]byte, error) {
 	return r.MarshalWith(func(files []rank.File) any { return files })
 }
@@ -34,6 +34,11 @@ func (r *Result) MarshalWith(describe func([]rank.File) any) ([]byte, error) {
 		out.set("change_type", answer.ChangeType)
 		out.set("best_effort", answer.BestEffort)
 		out.set("files", describe(answer.Files))
+		// Beside no "files", a key of this name is the plan's own.
+		_, hasKey := sub.source.get("runners_up")
+		if _, wasAnswered := sub.source.get("files"); wasAnswered || !hasKey {
+			out.set("runners_up", describe(answer.RunnersUp))
+		}
 		subgoals[i] = out
 	}
 	out := fieldsOf(r.Plan.source)

@@ -178,9 +178,9 @@ func TestJSONKeepsIDsAndKeys(t *testing.T) {
 		{"id": "sg-2", "title": "c"}]}`))
 	const answer = `"change_type":"unknown","best_effort":false`
 	want := `{"z":12345678901234567890.0,"goal":"g","warnings":"mine","subgoals":[` +
-		`{"owner":{"b":1,"a":null},"id":7,"title":"a","files":[],"line":"mine",` + answer + `},` +
-		`{"id":"sg-3","title":"b",` + answer + `,"files":[]},` +
-		`{"id":"sg-2","title":"c",` + answer + `,"files":[]}]}`
+		`{"owner":{"b":1,"a":null},"id":7,"title":"a","files":[],"line":"mine",` + answer + `,"runners_up":[]},` +
+		`{"id":"sg-3","title":"b",` + answer + `,"files":[],"runners_up":[]},` +
+		`{"id":"sg-2","title":"c",` + answer + `,"files":[],"runners_up":[]}]}`
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sextant/engine/config"
+	"sextant/engine/goal"
 	"sextant/engine/rank"
 	"sextant/index"
 )
@@ -17,13 +19,23 @@ type Result struct {
 	Answers []*rank.Result // parallel to Plan.Subgoals
 }
 
-// Resolve ranks the files for each subgoal, with the plan's goal as context.
+// Resolve ranks the files for each subgoal, with the plan's goal as context. A
+// step such as "Add tests for it" takes its subject from the step before.
 // base gives what the subgoals share: further context, a scope, the plan's own
 // place as the origin, and a change type that overrides theirs.
 func Resolve(ctx context.Context, s *index.Snapshot, cfg config.Config, p *Plan, base rank.Request) (*Result, error) {
 	result := &Result{Plan: p}
+	var subject []string // of the step before
 	for _, sub := range p.Subgoals {
-		answer, err := rank.Resolve(ctx, s, cfg, p.request(sub, base))
+		req := p.request(sub, base)
+		if own, refersBack := goal.Subject(sub.Title); refersBack && len(subject) > 0 {
+			// The borrowed words have no say in the type of change.
+			req.Type = cmp.Or(req.Type, goal.Read(req.Goal).Type)
+			req.Goal = sub.Title + " (" + strings.Join(subject, " ") + ")" + strings.TrimPrefix(req.Goal, sub.Title)
+		} else {
+			subject = own
+		}
+		answer, err := rank.Resolve(ctx, s, cfg, req)
 		if err != nil {
 			return nil, fmt.Errorf("subgoal %s: %w", sub.ID, err)
 		}

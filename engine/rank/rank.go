@@ -55,6 +55,12 @@ func Resolve(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 		}
 		kept[i], result.Files[i] = f.Candidate, r.explain(f, symbolsShown)
 	}
+	for i := range result.RunnersUp {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		result.RunnersUp[i] = r.explain(r.files[len(kept)+i], symbolsShown)
+	}
 	around, err := related.Files(ctx, r.pool, kept, cfg.Resolve.MaxDepth)
 	if err != nil {
 		return nil, err

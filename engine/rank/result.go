@@ -35,9 +35,12 @@ type Result struct {
 	Goal       string          `json:"goal"`
 	ChangeType goal.ChangeType `json:"change_type"`
 	// BestEffort says that no file reached the threshold.
-	BestEffort bool       `json:"best_effort"`
-	Warnings   []string   `json:"warnings"`
-	Files      []File     `json:"files"`
+	BestEffort bool     `json:"best_effort"`
+	Warnings   []string `json:"warnings"`
+	Files      []File   `json:"files"`
+	// RunnersUp are the next best files, as many as the limit has room for. None of
+	// them reached the threshold.
+	RunnersUp  []File     `json:"runners_up"`
 	Related    []Related  `json:"related"`
 	Weights    Factors    `json:"weights"`
 	Candidates Candidates `json:"candidates"`
@@ -110,6 +113,7 @@ func NewResult(req Request, change goal.ChangeType, ranked []File, cfg config.Re
 	r := &Result{
 		Goal: req.Goal, ChangeType: change, BestEffort: bestEffort,
 		Warnings: []string{}, Files: append([]File{}, ranked[:n]...), Related: []Related{},
+		RunnersUp:  append([]File{}, ranked[n:max(n, min(len(ranked), cfg.MaxFiles))]...),
 		Weights:    Factors(cfg.Weights),
 		Candidates: Candidates{Text: len(ranked), Passed: passing(confidences, cfg)},
 	}

@@ -60,8 +60,11 @@ func (s *Searcher) Early(ctx context.Context, cfg config.Config, req rank.Reques
 		ranked[i].Confidence = all[i].confidence
 	}
 	result := rank.NewResult(req, found.goal.Type, ranked, cfg.Resolve)
-	for i, c := range all[:len(result.Files)] {
-		result.Files[i] = s.describe(c.path, c.factors, c.confidence, found.keywordsIn(c.match), isNamed[c.path])
+	for _, shown := range [][]rank.File{result.Files, result.RunnersUp} {
+		for i, c := range all[:len(shown)] {
+			shown[i] = s.describe(c.path, c.factors, c.confidence, found.keywordsIn(c.match), isNamed[c.path])
+		}
+		all = all[len(shown):]
 	}
 	result.Warnings = slices.Concat([]string{"the index is still being built, so this answer comes from a keyword search"}, found.warnings, result.Warnings)
 	return result, nil

@@ -48,28 +48,49 @@ func Files(ctx context.Context, p *retrieve.Pool, results []*retrieve.Candidate,
 	var related []File
 	frontier := starts(p, results[:min(len(results), maxStarts)])
 	for depth := 1; depth <= maxDepth && len(frontier) > 0; depth++ {
+		neighbours, err := stepFromAll(ctx, p, frontier, seen)
+		if err != nil {
+			return nil, err
+		}
 		var next []index.DefRef
-		for _, from := range frontier {
-			neighbours, err := step(ctx, p, from, seen)
-			if err != nil {
-				return nil, err
+		for _, n := range neighbours {
+			if seen[n.file] {
+				continue
 			}
-			for _, n := range neighbours {
-				if seen[n.file] {
-					continue
-				}
-				seen[n.file], next = true, append(next, wholeFile(n.file))
-				if p.Query.Allows(p.Snapshot, n.file) {
-					related = append(related, File{p.Snapshot.Path(n.file), n.reason, depth})
-				}
-				if len(related) == maxFiles {
-					return related, nil
-				}
+			seen[n.file], next = true, append(next, wholeFile(n.file))
+			if p.Query.Allows(p.Snapshot, n.file) {
+				related = append(related, File{p.Snapshot.Path(n.file), n.reason, depth})
+			}
+			if len(related) == maxFiles {
+				return related, nil
 			}
 		}
 		frontier = next
 	}
 	return related, nil
+}
+
+// stepFromAll returns the neighbours of the first few files of a frontier. Those
+// files take turns, so that the best result does not fill the list alone.
+func stepFromAll(ctx context.Context, p *retrieve.Pool, frontier []index.DefRef, seen map[index.FileID]bool) ([]neighbour, error) {
+	var all []neighbour
+	for i, from := range frontier {
+		if i >= maxStarts && len(all) >= maxFiles {
+			break
+		}
+		neighbours, err := step(ctx, p, from, seen)
+		if err != nil {
+			return nil, err
+		}
+		for place, n := range neighbours {
+			if n.turn >= 0 {
+				n.turn = place
+			}
+			all = append(all, n)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b neighbour) int { return a.turn - b.turn })
+	return all, nil
 }
 
 func wholeFile(f index.FileID) index.DefRef { return index.DefRef{File: f, Def: -1} }

@@ -83,9 +83,14 @@ func callers(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
 	}
 }
 
+// sameFolder yields only files of the same type and role, since a folder also holds
+// files such as .gitignore.
 func sameFolder(p *retrieve.Pool, _ *graph.Graph, as index.DefRef) reached {
 	name := p.Snapshot.Path(as.File)
-	return bestFirst(p, p.Snapshot.InDir(path.Dir(name)), "in the same folder as "+name)
+	siblings := slices.DeleteFunc(p.Snapshot.InDir(path.Dir(name)), func(f index.FileID) bool {
+		return path.Ext(name) == "" || path.Ext(p.Snapshot.Path(f)) != path.Ext(name) || p.Snapshot.Role(f) != p.Snapshot.Role(as.File)
+	})
+	return bestFirst(p, siblings, "in the same folder as "+name)
 }
 
 // namedAlike yields the files that have every word of a file's name in theirs.
