@@ -32,6 +32,27 @@ func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
 	return list
 }
 
+// RarePostings is Postings for a term that at most limit files have. For any other it
+// reports false, at no more cost.
+func (s *Snapshot) RarePostings(t terms.Term, limit int) (list []Posting, rare bool) {
+	for i := range s.segments {
+		seg, start := &s.segments[i], s.firstIDs[i]
+		if seg.files == 0 {
+			continue
+		}
+		for file, count := range seg.Docs(t) {
+			if !seg.live.has(file) {
+				continue
+			}
+			if len(list) == limit {
+				return nil, false
+			}
+			list = append(list, Posting{start + FileID(file), int32(count)})
+		}
+	}
+	return list, true
+}
+
 // Terms yields a file's terms in ascending order, with their counts. Those of
 // the Name and Key fields are among them.
 func (s *Snapshot) Terms(f FileID) iter.Seq2[terms.Term, int] {

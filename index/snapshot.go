@@ -29,7 +29,7 @@ const idBlock = 64
 // A Snapshot is the index at one moment: the files on disk, overlaid with
 // unsaved buffers. It never changes. Get one from Workspace.View.
 type Snapshot struct {
-	// All fields but memo are set once, by newSnapshot, and read without a lock.
+	// All fields but memo are set once, by newSnapshot or With, and read without a lock.
 	workspace *Workspace
 	disk      *diskIndex
 	buffers   map[string]*buffer
@@ -64,6 +64,12 @@ func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Sn
 		}
 		s.segments = append(s.segments, allLive(buffers[path].segment()))
 	}
+	s.number()
+	return s
+}
+
+// number gives ids to the files of the segments, and adds up their totals.
+func (s *Snapshot) number() {
 	for i, seg := range s.segments {
 		s.firstIDs = append(s.firstIDs, FileID(s.Limit()))
 		for n := 0; n < len(seg.Files); n += idBlock {
@@ -74,7 +80,6 @@ func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Sn
 		s.nameTokens += seg.nameTokens
 	}
 	s.attributes = sync.OnceValue(s.readAttributes)
-	return s
 }
 
 func (s *Snapshot) readAttributes() *files.Attributes {

@@ -1,0 +1,21 @@
+package companion
+
+// All lists every signal.
+var All = []*Signal{
+	ChangedTogether, ChangedTogetherLately, ChangesOnlyWith, ChangedWithPartners,
+	LastChange, Busy,
+	SameStem, NamesAlike, NamedTest, SameFolder, NearFolder, PathsAlike, SameType, Length,
+	SharedWords, NewWords, OldWords, LostWords, DefNames, DefinesWord, NamedByWord, NamesSource,
+	WordParts, FileWords, OldText, NewText,
+	Uses, UsesIndirectly, UsedBy, Lacks, Overrides, Imports, ImportedBy,
+}
+
+// Quick measures the signals that cost least and need no Edit, within bounds that suit
+// a caller who asks for every keystroke. The bounds were chosen by timing them.
+var Quick = Options{
+	Signals: []*Signal{
+		ChangedTogether, ChangedTogetherLately, SameStem, SameFolder, SameType,
+		SharedWords, DefNames, Uses, UsedBy, Overrides, ImportedBy,
+	},
+	Common: 24, Hub: 8, Budget: 24, Commits: 40,
+}

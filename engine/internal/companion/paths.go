@@ -1,0 +1,214 @@
+package companion
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"sextant/index"
+	"sextant/index/lang"
+	"sextant/index/terms"
+)
+
+// SameStem says that the file has the source's name, in another folder or with
+// another extension, as a header has or a component's styles.
+var SameStem = &Signal{
+	Name: "same_stem",
+	reach: func(q *search, from *source, emit emit) {
+		if named := q.s.Named(lang.Stem(from.path)); len(named) <= q.Common {
+			spread(named, 1/math.Sqrt(float64(max(len(named)-1, 1))), clue("", "has the name of %s", from.path), emit)
+		}
+	},
+}
+
+// NamesAlike is the part of the words of the two file names that they share, with
+// rare words counting for more.
+var NamesAlike = &Signal{
+	Name: "names_alike",
+	reach: func(q *search, from *source, emit emit) {
+		own, like := nameWords(from.path), clue("", "is named like %s", from.base)
+		rarity := map[terms.Term]float64{}
+		weigh := func(words []terms.Term) (sum float64) {
+			for _, t := range words {
+				if rarity[t] == 0 {
+					rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
+				}
+				sum += rarity[t]
+			}
+			return sum
+		}
+		met := map[index.FileID]bool{}
+		for _, t := range own {
+			having, _ := q.s.RarePostings(t.In(terms.Path), 2*q.Common)
+			for _, p := range having {
+				if met[p.File] || q.Keep != nil && !q.Keep(p.File) {
+					continue
+				}
+				met[p.File] = true
+				other := nameWords(q.s.Path(p.File))
+				shared := weigh(slices.DeleteFunc(slices.Clone(other), func(t terms.Term) bool { return !slices.Contains(own, t) }))
+				if shared > 0 {
+					emit(p.File, shared*shared/(weigh(own)*weigh(other)), like)
+				}
+			}
+		}
+	},
+}
+
+// NamedTest says that the file is a test that is named after the source, or the reverse.
+var NamedTest = &Signal{
+	Name: "named_test",
+	reach: func(q *search, from *source, emit emit) {
+		spread(q.graph.NamedTests(from.File), 1, clue("", "is the test of %s by its name", from.base), emit)
+		spread(q.graph.NamedSubjects(from.File), 1, clue("", "is what %s is named after", from.base), emit)
+	},
+}
+
+// SameFolder says that the file is beside the source, which means more in a small folder.
+var SameFolder = &Signal{
+	Name: "same_folder",
+	reach: func(q *search, from *source, emit emit) {
+		if beside := q.s.InDir(lang.Dir(from.path)); len(beside) <= q.Common {
+			spread(beside, 1/math.Sqrt(float64(max(len(beside)-1, 1))), clue("", "is in the folder of %s", from.base), emit)
+		}
+	},
+}
+
+// NearFolder is high if few files are as near to a source in the tree of folders.
+var NearFolder = &Signal{
+	Name: "near_folder",
+	describe: func(q *search, all []*Companion, emit emit) {
+		nearness := map[string]float64{}
+		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
+			dir := commonFolder(from.path, c.Path)
+			if _, ok := nearness[dir]; !ok && dir != "" {
+				nearness[dir] = q.rarity(len(q.s.Under(dir)))
+			}
+			return nearness[dir]
+		})
+	},
+}
+
+// PathsAlike is the part of the words of two whole paths that they share. It finds
+// the views of a controller, and tests in a tree that mirrors the source.
+var PathsAlike = &Signal{
+	Name: "paths_alike",
+	describe: func(q *search, all []*Companion, emit emit) {
+		rarity, words := map[terms.Term]float64{}, map[string][]terms.Term{}
+		wordsOf := func(file string) []terms.Term {
+			if words[file] == nil {
+				words[file] = distinctParts(strings.TrimSuffix(file, path.Ext(file)))
+				for _, t := range words[file] {
+					if rarity[t] == 0 {
+						rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
+					}
+				}
+			}
+			return words[file]
+		}
+		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
+			var shared, own, other float64
+			for _, t := range wordsOf(from.path) {
+				own += rarity[t] * rarity[t]
+			}
+			for _, t := range wordsOf(c.Path) {
+				if other += rarity[t] * rarity[t]; slices.Contains(words[from.path], t) {
+					shared += rarity[t] * rarity[t]
+				}
+			}
+			if shared == 0 {
+				return 0
+			}
+			return shared * shared / (own * other)
+		})
+	},
+}
+
+// SameType says that the file has the extension of a source, or is of its family of languages.
+var SameType = &Signal{
+	Name: "same_type",
+	describe: func(q *search, all []*Companion, emit emit) {
+		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
+			if path.Ext(from.path) == path.Ext(c.Path) {
+				return 1
+			}
+			if l := q.s.Language(from.File); l.IsCode() && l.SameFamily(q.s.Language(c.File)) {
+				return 1
+			}
+			return 0
+		})
+	},
+}
+
+// Length grows with the file's size. A long file has many words by chance, and also
+// more that may need to change.
+var Length = &Signal{
+	Name: "length",
+	describe: func(q *search, all []*Companion, emit emit) {
+		for _, c := range all {
+			x := math.Log1p(float64(q.s.Tokens(c.File))) / 10
+			emit(c.File, x*x, nil)
+		}
+	},
+}
+
+// bestOverSources gives each companion the best value that any other source gives it.
+func (q *search) bestOverSources(all []*Companion, emit emit, value func(*source, *Companion) float64) {
+	for _, c := range all {
+		var best float64
+		for _, from := range q.sources {
+			if from.File != c.File {
+				best = max(best, from.Weight*value(from, c))
+			}
+		}
+		emit(c.File, best, nil)
+	}
+}
+
+// spread gives one value and one clue to several files.
+func spread(to []index.FileID, value float64, c *Clue, emit emit) {
+	for _, f := range to {
+		emit(f, value, c)
+	}
+}
+
+// rarity is about 1 for something that one file has, and just above 0 if all have it.
+func (q *search) rarity(having int) float64 {
+	all := float64(q.s.Len() + 2)
+	return math.Log(all/float64(max(having, 1))) / math.Log(all)
+}
+
+// nameWords returns the words of a file's name, less any that mark a test. A file
+// such as index.ts goes by the name of its folder.
+func nameWords(file string) []terms.Term {
+	name := lang.Detect(file).TestSubject(file)
+	if name == "" {
+		name, _, _ = strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+	}
+	if slices.Contains(lang.AllConventions().FolderStems, name) {
+		name = path.Base(lang.Dir(file))
+	}
+	return distinctParts(name)
+}
+
+// distinctParts returns the terms of the parts of the words of text, in a fixed order.
+func distinctParts(text string) []terms.Term {
+	var all []terms.Term
+	for _, word := range terms.Words(text) {
+		parts := terms.Expand(word)
+		all = append(all, parts[min(1, len(parts)-1):]...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func commonFolder(a, b string) string {
+	end := 0
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			end = i
+		}
+	}
+	return a[:end]
+}
