@@ -54,6 +54,14 @@ func (b *binder) constantIn(from *file, l *lang.Language, owner, name string) va
 // ancestors of the innermost, and last at the top level. A base is sought with
 // onlyTypes and skips the ancestors, which it is about to decide.
 func (b *binder) lookupConstant(f *file, scope lang.Scope, name string, args int) value {
+	if f.scoping().LentImports {
+		if args != onlyTypes {
+			if v := b.lent(f, scope, name, anyArgs); v.found() {
+				return v
+			}
+		}
+		return b.constantIn(f, f.language, "", name)
+	}
 	innermost := wholeFile
 	for s := scope; s >= 0; s = f.outside(int(s)) {
 		if d := &f.defs()[s]; d.Kind.IsType() {
@@ -69,6 +77,35 @@ func (b *binder) lookupConstant(f *file, scope lang.Scope, name string, args int
 		}
 	}
 	return b.constantIn(f, f.language, "", name)
+}
+
+// lent finds a name among the Exported imports of the ancestors of the types around a scope.
+func (b *binder) lent(f *file, scope lang.Scope, name string, args int) value {
+	for s := scope; s >= 0; s = f.outside(int(s)) {
+		if !f.defs()[s].Kind.IsType() {
+			continue
+		}
+		for _, ancestor := range b.lineage(f.ref(int(s))).types[1:] {
+			lender := b.file(ancestor.File)
+			isLent := func(imp *lang.Import) bool { return imp.Has(lang.Exported) && lender.isInside(imp.Scope, ancestor.Def) }
+			v := b.importsAs(lender, name, isLent)
+			if !v.found() && !isConstant(name) {
+				v = b.wildcards(f, lender, name, args, isLent)
+			}
+			if v.found() {
+				return v
+			}
+		}
+	}
+	return value{}
+}
+
+// isInside reports whether a scope is a Def, or lies in it.
+func (f *file) isInside(scope lang.Scope, def int) bool {
+	for scope > lang.Scope(def) {
+		scope = f.outside(int(scope))
+	}
+	return scope == lang.Scope(def)
 }
 
 func (b *binder) inheritedConstant(from *file, t index.DefRef, name string) value {
@@ -100,7 +137,8 @@ func (b *binder) namespaceMember(from *file, v value, name string, args int) val
 			if defs := b.answering(v, ancestor, b.accepting(b.ownMembers(ancestor, name), args)); len(defs) > 0 {
 				return value{defs: defs}
 			}
-			if field := b.field(ancestor, name); field.field {
+			// Any class of the lineage may assign an instance variable, and so show its type.
+			if field := b.field(ancestor, name); field.defs != nil || field.element != nil || field.field && name[0] != '@' {
 				return field
 			}
 		}

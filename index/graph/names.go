@@ -29,6 +29,9 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 		missing = missing.merge(v)
 	}
 	v := missing.merge(b.atTopLevel(f, space, name, args, true))
+	if !v.found() && f.scoping().LentImports {
+		v = v.merge(b.lent(f, scope, name, args))
+	}
 	// A library may run the code with any module mixed in.
 	v.derived = v.derived || v.library && f.scoping().FullNames
 	return v

@@ -118,7 +118,8 @@ func (w *workspace) undecided(f *file, offsets []int, n index.DefRef) []int {
 
 // decides reports whether a name that means v is known either to reach n or not to.
 func (b *binder) decides(v value, n index.DefRef) bool {
-	isMember := b.def(n).Owner != ""
+	// Ruby's top-level functions are methods of every object.
+	isMember := b.def(n).Owner != "" || b.file(n.File).scoping().FullNames && b.def(n).Kind.IsFunc()
 	if !v.found() {
 		return v.library && (!v.derived || !isMember)
 	}

@@ -2,7 +2,6 @@ package elixir
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 
 	"sextant/index/lang/internal/extract"
@@ -28,17 +27,24 @@ func operator(n syntax.Node) string {
 }
 
 // withArity spells a function as "name/2", under which a module's own are locals.
-func withArity(name syntax.Node, arity int) []byte {
-	return fmt.Appendf(nil, "%s/%d", name.Bytes(), arity)
-}
+func withArity(name string, arity int) string { return name + "/" + strconv.Itoa(arity) }
 
 // specialForms look like calls, but call nothing.
 var specialForms = lazy.Words(`case cond defexception defstruct for if quote receive try unless unquote with`)
 
 func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	if !visitDeclaration(x, n) {
-		call(x, n, 0)
+	switch target := n.First(); {
+	case !x.LocalNamed(inTypespec).Declared:
+		if !visitDeclaration(x, n) && !visitRoute(x, n) {
+			call(x, n, 0)
+		}
+		return facts.Unknown
+	case target.Kind() == "dot":
+		x.Member(x.Visit(target.First()), target.Last())
+	default:
+		x.Visit(target)
 	}
+	x.Visit(n.Child("arguments"))
 	return facts.Unknown
 }
 
@@ -75,7 +81,8 @@ func call(x *extract.Extractor, n syntax.Node, more int) {
 	switch name := target.Last(); {
 	case target.Kind() == "identifier":
 		if !specialForms()[string(target.Bytes())] {
-			callee = localFunction(x, target, arity)
+			callee = localFunction(x, target.Text(), arity)
+			x.Found(target, callee)
 		}
 	case target.Kind() == "dot" && name.Kind() == "identifier" && name != target.First():
 		// Without brackets, what follows a variable is a key of a map.
@@ -91,22 +98,24 @@ func call(x *extract.Extractor, n syntax.Node, more int) {
 }
 
 // localFunction evaluates a function of the open module, or else an imported one.
-func localFunction(x *extract.Extractor, name syntax.Node, arity int) facts.ExprID {
-	if own := x.LocalNamed(string(withArity(name, arity))); own.Declared && own.Value == x.Self {
-		return x.Member(x.Self, name)
+func localFunction(x *extract.Extractor, name string, arity int) facts.ExprID {
+	if own := x.LocalNamed(withArity(name, arity)); own.Declared && own.Value == x.Self {
+		return x.Expr(facts.OpMember, x.Self, x.NameID([]byte(name)))
 	}
-	value := x.Named(facts.OpName, name.Text())
-	x.Found(name, value)
-	return value
+	return x.Named(facts.OpName, name)
 }
 
-// visitIdentifier evaluates a bare name, which is a variable and never a call.
+// visitIdentifier evaluates a bare name, which is a variable or a type, and never a call.
 func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if n.TextIs(currentModule) {
 		x.ProbeRange(n.Start(), n.End(), x.Self)
 		return x.Self
 	}
-	x.Label(n)
+	if x.LocalNamed(inTypespec).Declared && (operator(n.Parent()) != "::" || n != n.Parent().First()) {
+		x.Member(x.Self, n)
+	} else {
+		x.Label(n)
+	}
 	return facts.Unknown
 }
 

@@ -26,7 +26,7 @@ func Languages() []spec.Language {
 		TestFiles:    []string{"*_test.exs"},
 		Table:        table(),
 		Rule:         rule.FullNames{Family: "elixir"},
-		Scoping:      rule.Scoping{Family: "elixir", FullNames: true, PunctuatedNames: true, Overloads: true, Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "elixir", FullNames: true, LentImports: true, PunctuatedNames: true, Overloads: true, Builtins: builtins()},
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^(?:\(\w+(?: \S+)?\) )?(?P<path>\S+\.(?:exs?|h?eex)):(?P<line>\d+): (?:\(\w+\)$|(?:anonymous fn/\d+ in )?(?P<function>[A-Z][\w.]*[?!]?)(?:/\d+$|\(|\."))`),
 			Clue:    "ex",
@@ -46,14 +46,16 @@ var builtins = lazy.Words(`
 func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
-			Load:     elixir.GetLanguage,
-			Text:     "string charlist sigil quoted_content atom",
-			Literals: "char",
+			Load:           elixir.GetLanguage,
+			Text:           "string charlist sigil quoted_content atom",
+			Literals:       "char",
+			EndedFunctions: "def defp defmacro defmacrop test",
 		},
 		Handlers: map[string]extract.Handler{
 			"call":                        visitCall,
 			"alias dot":                   visitModule,
 			"identifier":                  visitIdentifier,
+			"sigil":                       visitSigil,
 			"binary_operator":             visitBinary,
 			"unary_operator":              visitUnary,
 			"do_block anonymous_function": visitBlock,

@@ -73,7 +73,7 @@ func visitModuleBody(x *extract.Extractor, body syntax.Node) {
 	for c := range body.Descendants {
 		if h := readHead(c); h.name.Exists() && moduleBodyOf(c) == body {
 			for arity := h.arity - h.defaulted; arity <= h.arity; arity++ {
-				x.Bind(withArity(h.name, arity), x.Self)
+				x.Bind([]byte(withArity(h.name.Text(), arity)), x.Self)
 			}
 		}
 	}
@@ -205,19 +205,19 @@ func visitAttribute(x *extract.Extractor, n syntax.Node) {
 	value := args.First()
 	switch name := n.First().First().Text(); name {
 	case "behaviour":
-		if module := x.Visit(value); x.InType() {
-			x.Inherit(module)
+		if module := moduleName(x, value); module != "" {
+			inherit(x, module, value)
 		}
 	case "spec":
 		if h := (head{name: n.Absent()}).withSignature(value); x.Current >= 0 && h.name.TextIs(x.Defs[x.Current].Name) {
 			redeclare(x, h.name)
 		}
-		visitSignature(x, value)
+		visitTypespec(x, value)
 	case "callback", "macrocallback":
 		if h := (head{name: n.Absent(), kind: facts.Method}).withSignature(value); h.name.Exists() {
 			defineFunction(x, n, h, func() {
 				widenToAnnotations(x, n)
-				visitSignature(x, value)
+				visitTypespec(x, value)
 			})
 		}
 	case "type", "typep", "opaque":
@@ -226,12 +226,22 @@ func visitAttribute(x *extract.Extractor, n syntax.Node) {
 			x.Define(n, h.name, facts.Type, func() {
 				x.Self = self
 				widenToAnnotations(x, n)
-				visitSignature(x, value)
+				visitTypespec(x, value)
 			})
 		}
 	default:
 		x.Visit(args)
 	}
+}
+
+// inTypespec is a local wherever names and calls stand for types.
+const inTypespec = "@type"
+
+func visitTypespec(x *extract.Extractor, n syntax.Node) {
+	x.InScope(func() {
+		x.Bind([]byte(inTypespec), facts.Unknown)
+		visitSignature(x, n)
+	})
 }
 
 // widenToAnnotations makes the open Def take in the annotations before its node.

@@ -1,6 +1,7 @@
 package elixir
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,30 +22,35 @@ func moduleName(x *extract.Extractor, n syntax.Node) string {
 			return outer + "." + aliasText(n.Last())
 		}
 	case n.Kind() == "alias" || n.TextIs(currentModule):
-		name := aliasText(n)
-		first, rest, _ := strings.Cut(name, ".")
-		if local := x.LocalNamed(first); local.Declared {
-			if path, _ := x.PathOf(local.Value); path != "" {
-				return facts.JoinNames(path, rest)
-			}
-		}
-		if first != currentModule {
-			return strings.TrimPrefix(name, "Elixir.")
-		}
+		return expandAlias(x, aliasText(n))
 	}
 	return ""
+}
+
+// expandAlias replaces the first part of a dotted name by what it is an alias of.
+func expandAlias(x *extract.Extractor, name string) string {
+	first, rest, _ := strings.Cut(name, ".")
+	if path, _ := x.PathOf(x.LocalNamed(first).Value); path != "" {
+		return facts.JoinNames(path, rest)
+	}
+	if first == currentModule {
+		return ""
+	}
+	return strings.TrimPrefix(name, "Elixir.")
 }
 
 // aliasText returns a dotted name without the white space that may follow a dot.
 func aliasText(n syntax.Node) string { return strings.Join(strings.Fields(n.Text()), "") }
 
-// moduleNamed returns the expression for a full name.
-func moduleNamed(x *extract.Extractor, name string) facts.ExprID {
+// moduleNamed returns the expression for a full name. Its first part may yet be
+// an alias that "use" brings in, unless op is OpTypeName.
+func moduleNamed(x *extract.Extractor, name string, op facts.Op) facts.ExprID {
 	if name == "" {
 		return facts.Unknown
 	}
-	value := x.Root()
-	for part := range strings.SplitSeq(name, ".") {
+	parts := strings.Split(name, ".")
+	value := x.Named(op, parts[0])
+	for _, part := range parts[1:] {
 		value = x.Expr(facts.OpMember, value, x.NameID([]byte(part)))
 	}
 	return value
@@ -55,12 +61,12 @@ func visitModule(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if name == "" {
 		return x.VisitChildren(n)
 	}
-	return useModule(x, name, n)
+	return useModule(x, name, n, facts.OpName)
 }
 
 // useModule evaluates a full name that a node stands for.
-func useModule(x *extract.Extractor, name string, at syntax.Node) facts.ExprID {
-	value := moduleNamed(x, name)
+func useModule(x *extract.Extractor, name string, at syntax.Node, op facts.Op) facts.ExprID {
+	value := moduleNamed(x, name, op)
 	x.NoteConstant(value)
 	// Each part of what is written names a module, but only the last is used.
 	parts, end, outer := strings.Split(at.Text(), "."), at.End(), value
@@ -83,7 +89,7 @@ func defineModule(x *extract.Extractor, call syntax.Node, kind facts.Kind) bool 
 	if outer, _ := x.PathOf(x.LocalNamed(currentModule).Value); outer != "" && name.Kind() == "alias" && !strings.HasPrefix(name.Text(), "Elixir.") {
 		fullName = outer + "." + aliasText(name)
 		first, _, _ := strings.Cut(aliasText(name), ".")
-		x.Bind([]byte(first), moduleNamed(x, outer+"."+first))
+		x.Bind([]byte(first), moduleNamed(x, outer+"."+first, facts.OpName))
 	}
 	openModule(x, call, name, fullName, kind, nil)
 	return true
@@ -100,7 +106,7 @@ func defineImplementation(x *extract.Extractor, call syntax.Node) bool {
 		return false
 	}
 	openModule(x, call, protocol, facts.JoinNames(protocolName, targetName), facts.Module, func() {
-		x.Inherit(x.Visit(protocol))
+		inherit(x, protocolName, protocol)
 		x.Visit(target)
 	})
 	return true
@@ -112,7 +118,7 @@ func openModule(x *extract.Extractor, call, name syntax.Node, fullName string, k
 		if first != nil {
 			first()
 		}
-		x.Bind([]byte(currentModule), moduleNamed(x, fullName))
+		x.Bind([]byte(currentModule), moduleNamed(x, fullName, facts.OpName))
 		visitModuleBody(x, call.Child("do_block").Or(option(call, "do")))
 	})
 }
@@ -123,6 +129,7 @@ func visitDirective(x *extract.Extractor, call syntax.Node, directive string) bo
 	first := args.First()
 	if first.Kind() == "dot" && first.Last().Kind() == "tuple" {
 		outer := moduleName(x, first.First())
+		x.ProbeRange(first.First().Start(), first.First().End(), moduleNamed(x, outer, facts.OpName))
 		for inner := range first.Last().Children {
 			if outer != "" && inner.Kind() == "alias" {
 				addDirective(x, call, directive, outer+"."+aliasText(inner), inner)
@@ -142,27 +149,48 @@ func visitDirective(x *extract.Extractor, call syntax.Node, directive string) bo
 }
 
 func addDirective(x *extract.Extractor, call syntax.Node, directive, name string, at syntax.Node) {
-	module := useModule(x, name, at)
-	only := option(call, "only").Child("keywords")
-	switch as := option(call, "as"); {
-	case as.Exists():
-		x.Declare(as, module)
+	if directive == "use" {
+		inherit(x, name, at)
+		return
+	}
+	module := useModule(x, name, at, facts.OpName)
+	// An import that is quoted is meant for the modules that use this one.
+	var flags facts.ImportFlags
+	if isQuoted(call) {
+		flags = facts.Exported
+	}
+	// The module's name has its mention already, which AddImport would repeat.
+	bind := func(path, alias string, more facts.ImportFlags) {
+		x.Header.Imports = append(x.Header.Imports, facts.Import{Module: rule.RootModule, Path: path, Alias: alias, Scope: facts.Scope(x.Current), Flags: flags | more})
+	}
+	switch as, only := option(call, "as"), option(call, "only"); {
+	case directive == "alias" || as.Exists():
+		alias := cmp.Or(as.Text(), facts.LastName(name))
+		x.Label(as)
 		x.ProbeRange(as.Start(), as.End(), module)
-	case directive == "alias":
-		x.Bind([]byte(facts.LastName(name)), module)
-	case directive == "use":
-		if x.InType() {
-			x.Inherit(module)
+		if x.Bind([]byte(alias), module); flags != 0 {
+			bind(name, alias, 0)
 		}
-	case directive == "import" && only.Exists():
-		for pair := range only.Children {
+	case directive == "import" && only.Kind() == "list":
+		for pair := range only.Child("keywords").Children {
 			function := keyName(pair)
-			x.AddImport(facts.Import{Module: rule.RootModule, Path: name + "." + function, Alias: function, Flags: facts.Quiet}, pair.First())
+			x.AddImport(facts.Import{Module: rule.RootModule, Path: name + "." + function, Alias: function, Flags: flags | facts.Quiet}, pair.First())
 		}
 	case directive == "import":
-		// The name has its mention already, which AddImport would repeat.
-		x.Header.Imports = append(x.Header.Imports, facts.Import{Module: rule.RootModule, Path: name, Scope: facts.Scope(x.Current), Flags: facts.Wildcard | facts.Quiet})
+		bind(name, "", facts.Wildcard|facts.Quiet)
 	}
+}
+
+// inherit records a behaviour, a protocol or a used module as a base of the open module.
+func inherit(x *extract.Extractor, name string, at syntax.Node) {
+	x.Inherit(useModule(x, name, at, facts.OpTypeName))
+}
+
+func isQuoted(n syntax.Node) bool {
+	for n.Exists() && (n.Kind() != "call" || !n.First().TextIs("quote")) {
+		n = n.Parent()
+	}
+	return n.Exists()
 }
 
 // option returns the value of a keyword argument.

@@ -58,6 +58,7 @@ func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:     php.GetLanguage,
+			Prepare:  withoutNewSyntax,
 			Opaque:   "variable_name nowdoc",
 			Text:     "string string_content encapsed_string text nowdoc",
 			Literals: "heredoc",

@@ -99,6 +99,9 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if visitMacro(x, n) {
 		return facts.Unknown
 	}
+	if x.Self == facts.Unknown && !receiver.Exists() {
+		visitRoute(x, n)
+	}
 	var of, value facts.ExprID
 	switch {
 	case method.Kind() == "super":
@@ -128,6 +131,8 @@ func callOn(x *extract.Extractor, receiver facts.ExprID, call syntax.Node) facts
 		return send(x, receiver, symbolName(symbol), symbol)
 	case !method.Exists():
 		return send(x, receiver, "call", method)
+	case isClass(x, receiver):
+		forwardToInstance(x, receiver, method)
 	}
 	return cmp.Or(factoryResult(x, call), queryResult(x, receiver, method), send(x, receiver, method.Text(), method))
 }
@@ -183,6 +188,9 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	value := x.Visit(right)
+	if right.Kind() == "nil" && left.Kind() == "identifier" { // it may still hold what it did
+		value = x.Local(left).Value
+	}
 	if n.Kind() == "operator_assignment" {
 		if !syntax.HasWord(left.TextBetween(right), "||=") {
 			value = facts.Unknown
@@ -277,4 +285,15 @@ func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return value
 	}
 	return facts.Unknown
+}
+
+// visitBranches evaluates a choice to the first of its branches of which something is known.
+func visitBranches(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
+	for c := range n.Children {
+		v := x.Visit(c)
+		if field := c.FieldName(); field != "condition" && field != "value" && field != "pattern" {
+			value = cmp.Or(value, v)
+		}
+	}
+	return value
 }

@@ -7,6 +7,7 @@ import (
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/syntax"
@@ -106,6 +107,18 @@ func (r importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (
 		return rule.Module{}, false
 	}
 	return rule.FileModule(others[0]), true
+}
+
+// coreClasses are Ruby's own. A file that opens one adds to it, and is not its home.
+var coreClasses = lazy.Words(`
+	Array Class Comparable Date DateTime Enumerable Exception FalseClass File Float Hash IO Integer Kernel
+	Module NilClass Numeric Object Proc Range Regexp Set StandardError String Symbol Time TrueClass`)
+
+func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
+	if m.Space == "" && coreClasses()[name] {
+		return nil
+	}
+	return r.FullNames.Holders(w, from, m, name)
 }
 
 func (r importRule) Keys(h *facts.Header, defs []facts.Def, add func(string)) {

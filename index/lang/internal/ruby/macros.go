@@ -93,6 +93,9 @@ func visitScriptMacro(x *extract.Extractor, call syntax.Node, name string) bool 
 		x.InBlock(func() {
 			x.Bind([]byte("described_class"), class)
 			x.Bind([]byte("subject"), x.Result(class))
+			if strings.HasSuffix(first.Text(), "Helper") {
+				x.Bind([]byte("helper"), x.Result(class))
+			}
 			x.VisitChildren(block)
 		})
 	case name == "let" || name == "let!" || name == "let_it_be" || name == "subject":

@@ -65,6 +65,18 @@ func yieldedBy(x *extract.Extractor, receiver facts.ExprID, method syntax.Node) 
 	return facts.Unknown
 }
 
+// forwardToInstance records the call that a mailer or a job passes from its class to an instance.
+func forwardToInstance(x *extract.Extractor, class facts.ExprID, method syntax.Node) {
+	switch name := method.Text(); name {
+	case "perform_later", "perform_now", "perform_async", "perform_in", "perform_at":
+		send(x, x.Result(class), "perform", method)
+	default:
+		if strings.HasSuffix(x.Body.LastName(class), "Mailer") {
+			send(x, x.Result(class), name, method)
+		}
+	}
+}
+
 // factoryResult evaluates FactoryBot's create(:story) to a Story.
 func factoryResult(x *extract.Extractor, call syntax.Node) facts.ExprID {
 	receiver, factory := call.Field("receiver"), call.Field("arguments").First()
@@ -75,9 +87,8 @@ func factoryResult(x *extract.Extractor, call syntax.Node) facts.ExprID {
 	if method != "create" && method != "build" && method != "build_stubbed" {
 		return facts.Unknown
 	}
-	model := x.Named(facts.OpName, camelize(symbolName(factory)))
-	x.NoteConstant(model)
-	if many {
+	model := constantNamed(x, camelize(symbolName(factory)))
+	if x.Mention(factory.Start()+1, model); many {
 		return x.List(model)
 	}
 	return x.Result(model)
@@ -125,24 +136,30 @@ func addAssociation(x *extract.Extractor, call syntax.Node, many bool) {
 	if name == "" {
 		return
 	}
-	var value facts.ExprID
-	if class := associatedClass(call, name, many); class != "" {
-		for i, part := range strings.Split(class, "::") {
-			switch {
-			case i > 0:
-				value = x.MemberNamed(value, part, call.Absent())
-			case part == "":
-				value = x.Root()
-			default:
-				value = x.Named(facts.OpName, part)
-			}
-		}
-		x.NoteConstant(value)
-	}
-	if many {
+	value := constantNamed(x, associatedClass(call, name, many))
+	if x.Mention(option(call, "class_name").Or(call.Field("arguments")).Start()+1, value); many {
 		value = x.List(value)
 	}
 	x.AddFieldNamed(name, value)
+}
+
+// constantNamed evaluates a constant that the code implies, and notes that the file uses it.
+func constantNamed(x *extract.Extractor, name string) (value facts.ExprID) {
+	if name == "" {
+		return facts.Unknown
+	}
+	for i, part := range strings.Split(name, "::") {
+		switch {
+		case i > 0:
+			value = x.Expr(facts.OpMember, value, x.NameID([]byte(part)))
+		case part == "":
+			value = x.Root()
+		default:
+			value = x.Named(facts.OpName, part)
+		}
+	}
+	x.NoteConstant(value)
+	return value
 }
 
 // associatedClass returns the name of an association's model, or "" if the declaration does not tell.

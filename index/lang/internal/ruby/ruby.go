@@ -47,9 +47,10 @@ var builtins = lazy.Words(`
 func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
-			Load:     ruby.GetLanguage,
-			Text:     "string string_content heredoc_content simple_symbol uninterpreted",
-			Literals: "regex character heredoc_body string_array symbol_array",
+			Load:           ruby.GetLanguage,
+			Text:           "string string_content heredoc_content simple_symbol uninterpreted",
+			Literals:       "regex character heredoc_body string_array symbol_array",
+			EndedFunctions: "def it",
 		},
 		Handlers: map[string]extract.Handler{
 			"class":                   visitType(facts.Class),
@@ -73,11 +74,12 @@ func table() *extract.Table {
 			"rescue":                                               visitRescue,
 			"in_clause match_pattern test_pattern":                 visitPatternMatch,
 
-			"body_statement block_body begin parenthesized_statements": visitStatements,
-			"binary":                     visitBinary,
-			"array":                      extract.ListOf(extract.FirstChild),
-			"element_reference":          extract.ElementOf(extract.FirstChild),
-			"string hash regex subshell": extract.Builtin,
+			"body_statement block_body begin parenthesized_statements then else": visitStatements,
+			"if unless elsif conditional case when":                              visitBranches,
+			"binary":                                                             visitBinary,
+			"array":                                                              extract.ListOf(extract.FirstChild),
+			"element_reference":                                                  extract.ElementOf(extract.FirstChild),
+			"string hash regex subshell":                                         extract.Builtin,
 		},
 	}
 }

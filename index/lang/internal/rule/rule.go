@@ -135,6 +135,9 @@ type Scoping struct {
 	// FullNames is set if a type is also a namespace, to which any file may add.
 	// The Rule then embeds [FullNames].
 	FullNames bool
+	// LentImports is set if a type gets the Exported imports of its ancestors, as
+	// Elixir's "use" gives them. They alone shorten the FullNames of other types.
+	LentImports bool
 	// PunctuatedNames is set if a name may end in "!" or "?" where it is defined.
 	PunctuatedNames bool
 	// ParentModule is the word for the module around this one. A wildcard

@@ -48,6 +48,8 @@ type Grammar struct {
 	Methods string
 	// RunOn are the nodes that a missing brace extends to the end of the file.
 	RunOn string
+	// EndedFunctions are the keywords that start a function which "end" closes.
+	EndedFunctions string
 	// ColonHeaders are the keywords of the statements that end in a colon.
 	ColonHeaders string
 

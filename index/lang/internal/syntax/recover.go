@@ -14,6 +14,9 @@ func (g *Grammar) Parse(text []byte) (Node, error) {
 	// it is not much worse. Dropping bodies loses their calls, so that must halve
 	// the damage. Both limits were chosen by eye.
 	root = betterTree(root, mendBrackets(root), unparsedBytes(root)+len(text)/10+100)
+	if g.EndedFunctions != "" && root.IsBroken() {
+		root = betterTree(root, withoutBrokenFunctions(root), unparsedBytes(root)/2)
+	}
 	if hasLostMethods(root) {
 		root = betterTree(root, withoutBrokenBodies(root), unparsedBytes(root)/2)
 	}
