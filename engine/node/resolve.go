@@ -130,8 +130,21 @@ func Resolve(s *index.Snapshot, reference string, opts Options) (*Result, error)
 	case opts.Strategy == FirstMatch:
 		result.Choose(q.nodes(q.first)[0])
 	case opts.Strategy != Strict || !result.Ambiguous:
-		result.Choose(result.Alternatives[0])
+		result.Choose(preferred(s, result.Alternatives, reference))
 	}
 	result.Alternatives = result.Alternatives[:min(limit, len(result.Alternatives))]
 	return result, nil
+}
+
+// preferred returns the first of the best matches. But where a type is known by
+// its full name, "Story" means the one at the top level before Admin::Story.
+func preferred(s *index.Snapshot, best []Node, reference string) Node {
+	if s.Language(best[0].Ref.File).Scoping.FullNames {
+		for _, n := range best {
+			if n.Score == best[0].Score && n.Ref.Def >= 0 && s.Defs(n.Ref.File)[n.Ref.Def].Qualified() == reference && n.Kind == best[0].Kind {
+				return n
+			}
+		}
+	}
+	return best[0]
 }

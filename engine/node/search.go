@@ -19,6 +19,7 @@ type search struct {
 	*catalog
 	scope     string // "" or "dir/"
 	exactOnly bool
+	arity     int // of the function that "add/2" names, or anyArity
 
 	total int
 	// best is by score. first is by id, and has room only under FirstMatch.
@@ -33,6 +34,7 @@ func newSearch(s *index.Snapshot, opts Options, size int) *search {
 		catalog:   newCatalog(s),
 		scope:     scopePrefix(opts.Scope),
 		exactOnly: opts.ExactOnly,
+		arity:     anyArity,
 		best:      shortlist{size: size, byScore: true},
 		types:     map[string]bool{},
 	}
@@ -52,7 +54,9 @@ func (q *search) run(reference string) {
 		return
 	}
 	asPath := q.relative(reference)
-	name := withoutArguments(reference)
+	var name string
+	name, q.arity = cutArity(reference)
+	name = q.withoutCallMark(withDots(withoutArguments(name)))
 	if parts := splitQualified(name); len(parts) > 1 {
 		q.matchQualified(parts, asPath)
 	} else {
@@ -158,7 +162,7 @@ func (q *search) matchName(name string) {
 // offerHit is [search.offer] for a hit that fits name no better than bound. It
 // decodes the hit's file only if a match that good would make a shortlist.
 func (q *search) offerHit(hit index.NameHit, name string, bound match) bool {
-	if q.scope != "" && !strings.HasPrefix(q.s.Path(hit.File), q.scope) {
+	if q.scope != "" && !strings.HasPrefix(q.s.Path(hit.File), q.scope) || !q.hasArity(hit.DefRef) {
 		return false
 	}
 	if q.exactOnly || q.first.size > 0 || int(bound)+sourceBonus >= q.best.leastScore() {
@@ -252,6 +256,9 @@ func (q *search) offerFile(f index.FileID, m match) {
 }
 
 func (q *search) offerDef(ref index.DefRef, m match) {
+	if !q.hasArity(ref) {
+		return
+	}
 	def := q.def(ref)
 	c := q.candidate(ref, def.Kind.Prefix(), m, def.Test)
 	c.qualified = def.Qualified()

@@ -3,16 +3,18 @@ package node
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"sextant/index"
 	"sextant/index/lang"
 )
 
 // This file reads a reference as code or a document spells it. Its language is
 // not known, so the conventions of every language apply.
 
-// withoutArguments reduces a name as code spells it, such as "Map<K, V>.get(key)"
-// or "select!", to the name that was defined.
+// withoutArguments reduces a name as code spells it, such as "Map<K, V>.get(key)",
+// to the name that was defined.
 func withoutArguments(reference string) string {
 	if namesOperator(reference) {
 		return reference
@@ -30,11 +32,62 @@ func withoutArguments(reference string) string {
 			name = append(name, r)
 		}
 	}
-	bare := string(name)
+	return cmp.Or(string(name), reference)
+}
+
+// withoutCallMark reduces "select!" to the name of the macro, unless something is
+// defined with the mark, as "save!" may be.
+func (q *search) withoutCallMark(name string) string {
 	for _, mark := range lang.AllConventions().CallMarks {
-		bare = strings.TrimSuffix(bare, mark)
+		if bare, marked := strings.CutSuffix(name, mark); marked && bare != "" {
+			if parts := splitQualified(name); len(parts) == 0 || len(q.s.Defining(parts[len(parts)-1])) == 0 {
+				return bare
+			}
+		}
 	}
-	return cmp.Or(bare, reference)
+	return name
+}
+
+// withDots turns `App\User->save` into a dotted name. A path keeps its
+// backslashes, since it has a dot or a slash.
+func withDots(name string) string {
+	c := lang.AllConventions()
+	if strings.ContainsAny(name, "./") || namesOperator(name) {
+		return name
+	}
+	for _, separator := range slices.Concat(c.PathSeparators, c.MemberOperators) {
+		name = strings.ReplaceAll(strings.TrimPrefix(name, separator), separator, ".")
+	}
+	return name
+}
+
+const anyArity = -1
+
+// cutArity splits "Cart.add/2" into a name and a number of arguments.
+func cutArity(reference string) (name string, arity int) {
+	for _, mark := range lang.AllConventions().ArityMarks {
+		name, digits, _ := strings.Cut(reference, mark)
+		if n, err := strconv.ParseUint(digits, 10, 8); err == nil && name != "" {
+			return name, int(n)
+		}
+	}
+	return reference, anyArity
+}
+
+// hasArity reports whether a Def takes as many arguments as the reference asks for, if it asks.
+func (q *search) hasArity(ref index.DefRef) bool {
+	if q.arity == anyArity {
+		return true
+	}
+	if !q.s.Language(ref.File).Scoping.Overloads || !q.def(ref).Kind.IsFunc() {
+		return false
+	}
+	for _, s := range lang.DecodeBody(q.s.Links(ref.File)).Signatures {
+		if s.Def == ref.Def {
+			return s.MinArgs <= q.arity && q.arity <= s.MaxArgs
+		}
+	}
+	return q.arity == 0
 }
 
 // splitQualified splits "a.b", "a::b", "A#b" and Go's "(*A).b" alike: at every

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -137,12 +138,20 @@ func (b *binder) namespaceMember(from *file, v value, name string, args int) val
 			if defs := b.answering(v, ancestor, b.accepting(b.ownMembers(ancestor, name), args)); len(defs) > 0 {
 				return value{defs: defs}
 			}
-			// Any class of the lineage may assign an instance variable, and so show its type.
-			if field := b.field(ancestor, name); field.defs != nil || field.element != nil || field.field && name[0] != '@' {
+			switch field := b.field(ancestor, name); {
+			case !field.field:
+			case strings.HasSuffix(name, "="): // an accessor is one Def, to read and to write
+				return value{defs: b.answering(v, ancestor, b.ownMembers(ancestor, name[:len(name)-1]))}
+			case name[0] != '@' || field.defs != nil || field.element != nil: // or an ancestor may show its type
 				return field
 			}
 		}
 		m.library = m.library || line.leavesWorkspace
+	}
+	// Methods may have been given to what a method of the type returns.
+	l := b.file(t.File).language
+	if child, ok := l.Rule.Child(b.workspace, lang.Module{File: lang.NoFile, Space: b.def(t).Qualified()}, name); ok && !v.instance {
+		return moduleValue(l, child)
 	}
 	return m
 }

@@ -40,7 +40,7 @@ func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool)
 		return places
 	}
 	s := g.w.s
-	name := locked(g, func() string { return g.w.file(n.File).defs()[n.Def].Name })
+	name := locked(g, func() string { return g.w.file(n.File).wordOf(n.Def) })
 	for _, id := range locked(g, func() []index.FileID { return g.w.mayUse(n, name) }) {
 		if g.ctx.Err() != nil {
 			break
@@ -104,8 +104,8 @@ func (w *workspace) undecided(f *file, offsets []int, n index.DefRef) []int {
 		return offsets
 	}
 	b := w.newBinder()
-	name, decided := b.def(n).Name, map[int]bool{}
-	for _, i := range f.named(name) {
+	name, decided := w.file(n.File).wordOf(n.Def), map[int]bool{}
+	for _, i := range slices.Concat(f.named(name), f.named(b.def(n).Name)) {
 		decided[f.defs()[i].NameStart] = true
 	}
 	for _, i := range f.mentionsOf(name) {

@@ -17,7 +17,7 @@ func (w *workspace) references(f *file, names map[string]bool, within *extent) [
 	}
 	b, body := w.newBinder(), f.body()
 	wanted := func(id lang.ExprID) bool {
-		name, _ := f.scoping().CutMacroMark(body.LastName(id))
+		name := f.scoping().Word(body.LastName(id))
 		return names == nil || name == "" || names[name]
 	}
 	var edges []Edge
@@ -143,7 +143,7 @@ func (e *extent) reachedBy(edge Edge) bool {
 func (w *workspace) referrerCandidates(e *extent) ([]index.FileID, map[string]bool) {
 	var own []string
 	for _, ref := range e.named() {
-		own = append(own, w.file(ref.File).defs()[ref.Def].Name)
+		own = append(own, w.file(ref.File).wordOf(ref.Def))
 	}
 	home := e.files[0]
 	found, names := []lang.File{home.langFile()}, map[string]bool{}

@@ -82,9 +82,11 @@ func (f *file) nameOf(m lang.Mention) string {
 		}
 		return imp.Path[strings.LastIndexByte(imp.Path, '.')+1:]
 	}
-	name, _ := f.scoping().CutMacroMark(f.body().LastName(m.Expr))
-	return name
+	return f.scoping().Word(f.body().LastName(m.Expr))
 }
+
+// wordOf returns the name under which the mentions of a Def are sought.
+func (f *file) wordOf(def int) string { return f.scoping().Word(f.defs()[def].Name) }
 
 // mentionsOf returns the mentions of a name in f, as indexes.
 func (f *file) mentionsOf(name string) []int32 {
@@ -144,7 +146,7 @@ func (w *workspace) spellings(targets []index.DefRef) map[string][]index.DefRef 
 	spellings := map[string][]index.DefRef{}
 	for _, target := range targets {
 		home := w.file(target.File)
-		names := []string{home.defs()[target.Def].Name}
+		names := []string{home.wordOf(target.Def)}
 		if home.isTopLevel(target.Def) {
 			names = append(names, w.namesOfDefault(home, names[0])...)
 		}

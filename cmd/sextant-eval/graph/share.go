@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ var importFinders = map[string]importFinder{
 	"java":      javaImports,
 	"kotlin":    javaImports,
 	"php":       phpImports,
+	"ruby":      rubyImports,
 	"rust":      rustImports,
 }
 
@@ -122,7 +124,52 @@ func phpImports(s *index.Snapshot) func([]byte) []int {
 // of its outermost modules.
 func elixirImports(s *index.Snapshot) func([]byte) []int {
 	roots := matches(s, ".ex", regexp.MustCompile(`(?m)^def(?:module|protocol) ([\w.]+)`))
-	return dottedImports(regexp.MustCompile(`(?m)^\s*(?:alias|import|require|use) (\w+(?:\.\w+)*)`), roots)
+	statements := dottedImports(regexp.MustCompile(`(?m)^\s*(?:alias|import|require|use) (\w+(?:\.\w+)*)`), roots)
+	return func(text []byte) (offsets []int) {
+		for _, last := range statements(text) {
+			if !bytes.HasPrefix(text[last+1:], []byte(".{")) {
+				offsets = append(offsets, last)
+				continue
+			}
+			group, _, _ := bytes.Cut(text[last+3:], []byte("}"))
+			for _, name := range regexp.MustCompile(`[\w.]+`).FindAllIndex(group, -1) {
+				offsets = append(offsets, last+2+name[1])
+			}
+		}
+		return offsets
+	}
+}
+
+// rubyImports takes each require that names a file of the workspace. Since Rails
+// needs none, it also takes each constant that such a file is named after and defines.
+func rubyImports(s *index.Snapshot) func([]byte) []int {
+	stems, classes := map[string]bool{}, map[string]bool{}
+	for f := range s.Files() {
+		if strings.HasSuffix(s.Path(f), ".rb") {
+			stems[strings.ReplaceAll(lang.Stem(s.Path(f)), "_", "")] = true
+		}
+	}
+	for _, name := range matches(s, ".rb", regexp.MustCompile(`(?m)^\s*(?:class|module) (?:\w+::)*(\w+)(?: |$)`)) {
+		classes[name] = stems[strings.ToLower(name)]
+	}
+	require := regexp.MustCompile(`(?m)^\s*require(_relative)? ["']([\w./-]+?)(?:\.rb)?["']`)
+	constant := regexp.MustCompile(`(?:^|[^\w:@$])(?:::)?((?:[A-Z]\w*::)*([A-Z]\w*))(:?)`)
+	return func(text []byte) (offsets []int) {
+		for _, m := range require.FindAllSubmatchIndex(text, -1) {
+			file := string(text[m[4]:m[5]]) + ".rb"
+			isMeant := func(f index.FileID) bool { return strings.HasSuffix("/"+s.Path(f), "/"+file) }
+			if m[2] >= 0 || slices.ContainsFunc(s.Named(path.Base(file)), isMeant) {
+				offsets = append(offsets, m[5]-1)
+			}
+		}
+		for _, m := range constant.FindAllSubmatchIndex(text, -1) {
+			first, _, _ := bytes.Cut(text[m[2]:m[3]], []byte("::"))
+			if _, isOwn := classes[string(first)]; isOwn && classes[string(text[m[4]:m[5]])] && m[6] == m[7] {
+				offsets = append(offsets, m[4])
+			}
+		}
+		return offsets
+	}
 }
 
 // csharpImports takes as the workspace's own all that shares the first name of

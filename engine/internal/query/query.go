@@ -12,6 +12,7 @@ import (
 	"sextant/engine/goal"
 	"sextant/index"
 	"sextant/index/files"
+	"sextant/index/lang"
 	"sextant/index/terms"
 )
 
@@ -85,7 +86,12 @@ func (q *Query) HasBody() bool {
 type Naming struct{ Anywhere, InTitle, InProse, AsCode bool }
 
 // Naming returns how the goal has a name without dots, if it has it at all.
-func (q *Query) Naming(name string) Naming { return q.namings[name] }
+func (q *Query) Naming(name string) Naming {
+	for _, ending := range lang.AllConventions().NameEndings {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return q.namings[name]
+}
 
 // maxNames bounds the work that one goal can ask for.
 const maxNames = 80

@@ -11,6 +11,7 @@ import (
 	"sextant/index"
 	"sextant/index/files"
 	"sextant/index/graph"
+	"sextant/index/lang"
 )
 
 // What a name weighs against that of a type or a function in the goal's prose.
@@ -102,7 +103,7 @@ type definer struct {
 // count only if they are what the goal is after, or if nothing else defines it.
 func definers(s *index.Snapshot, q *query.Query, name string) []definer {
 	var wanted, others []definer
-	for _, hit := range s.Defining(name) {
+	for _, hit := range defining(s, name) {
 		d := definer{hit.File, 1}
 		if !hit.Kind.IsType() && !hit.Kind.IsFunc() {
 			d.weight = variableWeight
@@ -122,6 +123,18 @@ func definers(s *index.Snapshot, q *query.Query, name string) []definer {
 	return slices.CompactFunc(wanted, func(a, b definer) bool { return a.file == b.file })
 }
 
+// defining finds a name, or else the name with an ending such as that of "valid?",
+// which a goal does not tell from the end of a sentence.
+func defining(s *index.Snapshot, name string) []index.NameHit {
+	hits := s.Defining(name)
+	if len(hits) == 0 {
+		for _, ending := range lang.AllConventions().NameEndings {
+			hits = append(hits, s.Defining(name+ending)...)
+		}
+	}
+	return hits
+}
+
 func filesOf(definers []definer) []index.FileID {
 	list := make([]index.FileID, len(definers))
 	for i, d := range definers {
@@ -136,7 +149,7 @@ func definingBoth(s *index.Snapshot, q *query.Query, owner, member string) []ind
 	if len(owners) == 0 {
 		return nil
 	}
-	members := s.Defining(member)
+	members := defining(s, member)
 	return slices.DeleteFunc(owners, func(f index.FileID) bool {
 		return !slices.ContainsFunc(members, func(hit index.NameHit) bool { return hit.File == f })
 	})

@@ -32,6 +32,8 @@ func Languages() []spec.Language {
 			Clue:    "ex",
 		}},
 		Conventions: spec.Conventions{
+			NameEndings:    []string{"?", "!"},
+			ArityMarks:     []string{"/"},
 			CommentOpeners: []string{"#"},
 			ToolFolders:    []string{".elixir_ls"},
 		},

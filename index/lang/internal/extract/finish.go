@@ -63,13 +63,13 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 	var keys []string
 	add := func(key string) { keys = append(keys, key) }
 	for _, c := range x.Body.Calls {
-		if name, _ := x.scoping.CutMacroMark(x.Body.LastName(c.Callee)); name != "" {
+		if name := x.scoping.Word(x.Body.LastName(c.Callee)); name != "" {
 			add(facts.CallKey(name))
 		}
 	}
 	for _, m := range x.mentions {
 		// A name that the text spells needs no key: the file is listed under its words.
-		name, _ := x.scoping.CutMacroMark(x.Body.LastName(m.Expr))
+		name := x.scoping.Word(x.Body.LastName(m.Expr))
 		if rest := x.Text[min(int(m.Offset), len(x.Text)):]; len(rest) < len(name) || string(rest[:len(name)]) != name {
 			add(facts.CallKey(name))
 		}

@@ -80,6 +80,12 @@ func (x *Extractor) Local(name syntax.Node) Local {
 	return x.locals[id]
 }
 
+// Refine changes what a local stands for, in the scope that declared it.
+func (x *Extractor) Refine(name syntax.Node, value facts.ExprID) {
+	id := x.NameID(name.Bytes())
+	x.locals[id].Value = value
+}
+
 // DeclareOuter says that a name is not local to the open function, whatever is
 // assigned to it there.
 func (x *Extractor) DeclareOuter(name syntax.Node) {

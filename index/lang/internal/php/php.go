@@ -40,6 +40,7 @@ func Languages() []spec.Language {
 		}},
 		Conventions: spec.Conventions{
 			ScopeSeparators: []string{"::"},
+			PathSeparators:  []string{`\`},
 			MemberOperators: []string{"->"},
 			TraceHeadings:   []string{"[previous exception]"},
 		},

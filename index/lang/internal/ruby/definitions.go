@@ -103,18 +103,21 @@ func mixIn(x *extract.Extractor, module facts.ExprID) {
 
 func visitMethod(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, object := n.Field("name"), n.Field("object")
-	kind := methodKind(x, n)
+	kind, holder := methodKind(x, n), object
+	if opened := n.Parent().Parent(); opened.Kind() == "singleton_class" {
+		holder = opened.Field("value")
+	}
 	var receiver facts.ExprID
 	switch {
-	case object.Kind() == "self":
-		kind = facts.Function
-	case isConstant(object):
-		kind, receiver = facts.Function, x.Visit(object)
+	case holder.Exists():
+		kind, receiver = facts.Function, evalPlainPath(x, holder)
+		x.Visit(object)
 	case kind == facts.Method && name.TextIs("initialize"):
 		kind = facts.Constructor
 	}
 	define(x, n, name, kind, func() {
-		if path, _ := x.PathOf(receiver); path != "" && x.Self == facts.Unknown {
+		// It may be given to something else than the open type, as in "class << Shop.config".
+		if path, _ := x.PathOf(receiver); path != "" && !strings.HasSuffix("."+x.Defs[x.Current].Owner, "."+path) {
 			x.Rename(path, name.Text())
 			x.Signature().Receiver = receiver
 		}
@@ -123,6 +126,20 @@ func visitMethod(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			x.SetType(x.Visit(n.Field("body")))
 		})
 	})
+	return facts.Unknown
+}
+
+// evalPlainPath evaluates a constant, or calls on one, without noting a use.
+func evalPlainPath(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	switch n.Kind() {
+	case "constant":
+		return x.Named(facts.OpName, n.Text())
+	case "scope_resolution", "call":
+		if n.First() == n.Last() {
+			return evalPlainPath(x, n.Last())
+		}
+		return x.Expr(facts.OpMember, evalPlainPath(x, n.First()), x.NameID(n.Last().Bytes()))
+	}
 	return facts.Unknown
 }
 

@@ -214,7 +214,9 @@ func assign(x *extract.Extractor, target syntax.Node, value facts.ExprID) {
 		x.AddField(target, value)
 	case "call":
 		method := target.Field("method")
-		send(x, x.Visit(target.Field("receiver")), method.Text()+"=", method)
+		writer := x.Expr(facts.OpMember, x.Visit(target.Field("receiver")), x.NameID([]byte(method.Text()+"=")))
+		x.Found(method, writer)
+		x.Call(writer, target.Absent())
 	case "left_assignment_list", "destructured_left_assignment", "rest_assignment":
 		for c := range target.Children {
 			assign(x, c, facts.Unknown)
@@ -279,10 +281,15 @@ func visitStatements(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 }
 
 // visitBinary evaluates "a || b" to the first side of which something is known.
+// From "list << item" it learns what a list holds that began empty.
 func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	left, right := n.Field("left"), n.Field("right")
-	if value := cmp.Or(x.Visit(left), x.Visit(right)); syntax.HasWord(left.TextBetween(right), "||") {
-		return value
+	a, b := x.Visit(left), x.Visit(right)
+	switch operator := left.TextBetween(right); {
+	case syntax.HasWord(operator, "||"):
+		return cmp.Or(a, b)
+	case syntax.HasWord(operator, "<<") && left.Kind() == "identifier" && a == x.List(facts.Unknown):
+		x.Refine(left, x.List(b))
 	}
 	return facts.Unknown
 }

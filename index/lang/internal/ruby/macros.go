@@ -64,15 +64,20 @@ func visitClassMacro(x *extract.Extractor, call syntax.Node, name string) bool {
 	return true
 }
 
+// defineAccessors makes one Def for each attribute. If that can be both read and
+// written, a field with the name of the writer says so.
 func defineAccessors(x *extract.Extractor, call syntax.Node, macro string, kind facts.Kind) {
 	for symbol := range call.Field("arguments").Children {
-		if !strings.HasSuffix(macro, "writer") {
-			defineSymbol(x, call, symbol, "", kind, func() {
-				x.SetType(x.MemberNamed(x.Self, "@"+symbolName(symbol), symbol.Absent()))
-			})
-		}
-		if !strings.HasSuffix(macro, "reader") {
+		name := symbolName(symbol)
+		if strings.HasSuffix(macro, "writer") {
 			defineSymbol(x, call, symbol, "=", kind, nil)
+			continue
+		}
+		defineSymbol(x, call, symbol, "", kind, func() {
+			x.SetType(x.Expr(facts.OpMember, x.Self, x.NameID([]byte("@"+name))))
+		})
+		if strings.HasSuffix(macro, "accessor") && name != "" {
+			x.AddFieldNamed(name+"=", facts.Unknown)
 		}
 	}
 }

@@ -27,8 +27,9 @@ var (
 	identities = lazy.Words(`clone dup freeze presence reload tap`)
 	// These yield each thing that their receiver holds.
 	iterators = lazy.Words(`
-		all? any? collect count detect each each_with_index each_with_object filter filter_map find find_each
-		flat_map group_by index_by map max_by min_by none? partition reject reverse_each select sort_by sum to_h uniq`)
+		all? any? collect count delete_if detect each each_with_index each_with_object filter filter_map find find_each
+		flat_map group_by index_by keep_if map map! max_by min_by none? partition reject reject! reverse_each
+		select select! sort_by sort_by! sum to_h uniq`)
 )
 
 // asList evaluates a receiver as a collection. A model stands for all its records.

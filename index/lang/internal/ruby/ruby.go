@@ -33,6 +33,7 @@ func Languages() []spec.Language {
 		Conventions: spec.Conventions{
 			ScopeSeparators: []string{"::"},
 			DocSeparators:   []string{"#"},
+			NameEndings:     []string{"?", "!"},
 			CommentOpeners:  []string{"#"},
 			ToolFolders:     []string{".bundle"},
 		},

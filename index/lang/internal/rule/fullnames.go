@@ -26,7 +26,8 @@ func (r FullNames) spaceKey(name string) string { return facts.SpaceKey(r.Family
 // those, and the names that it uses.
 func (r FullNames) Keys(h *facts.Header, defs []facts.Def, add func(string)) {
 	for _, d := range defs {
-		if !facts.StartsUpper(d.Name) || d.Kind.IsFunc() {
+		isConstant := facts.StartsUpper(d.Name) && !d.Kind.IsFunc()
+		if isApart := d.Owner != "" && (d.Parent < 0 || defs[d.Parent].Qualified() != d.Owner); !isConstant && !isApart {
 			continue
 		}
 		add(r.typeKey(d.Qualified()))
@@ -61,9 +62,9 @@ func (r FullNames) Holders(w Workspace, from File, m Module, name string) []File
 	if m.File != NoFile || name == "" {
 		return r.Base.Holders(w, from, m, name)
 	}
-	fullName := m.Space
-	if facts.StartsUpper(name) {
-		fullName = facts.JoinNames(m.Space, name)
+	fullName := facts.JoinNames(m.Space, name)
+	if !facts.StartsUpper(name) && !w.HasKey(r.typeKey(fullName)) {
+		fullName = m.Space // a function is inside its owner
 	}
 	files := r.homes(w, fullName)
 	if len(files) > 0 && w.IsTest(files[0]) && slices.Contains(w.WithKey(r.typeKey(fullName)), from) {

@@ -138,7 +138,7 @@ type Scoping struct {
 	// LentImports is set if a type gets the Exported imports of its ancestors, as
 	// Elixir's "use" gives them. They alone shorten the FullNames of other types.
 	LentImports bool
-	// PunctuatedNames is set if a name may end in "!" or "?" where it is defined.
+	// PunctuatedNames is set if a name may end in "!", "?" or "=" where it is defined.
 	PunctuatedNames bool
 	// ParentModule is the word for the module around this one. A wildcard
 	// import does not bring it in.
@@ -157,6 +157,18 @@ type Extender interface {
 	// Extending lists the files that give some type a member of a name, among those
 	// that from can see.
 	Extending(w Workspace, from File, name string) []File
+}
+
+// Word returns what a name's definition and its uses have in common: no mark of
+// a macro, nor the "=" of a writer that an assignment calls.
+func (s *Scoping) Word(name string) string {
+	if !s.PunctuatedNames {
+		return strings.TrimSuffix(name, facts.MacroMark)
+	}
+	if word := strings.TrimSuffix(name, "="); strings.Trim(word, "<>=![]") != "" {
+		return word
+	}
+	return name
 }
 
 // CutMacroMark returns a name as it is defined, and whether it was marked as a macro's.

@@ -14,6 +14,12 @@ type Conventions struct {
 	NameDecorations []string
 	// CallMarks end a name where it is used but not where it is defined, as in "select!".
 	CallMarks []string
+	// NameEndings may be the last character of a name, as in "valid?".
+	NameEndings []string
+	// PathSeparators join the parts of a qualified name, and also those of a path.
+	PathSeparators []string
+	// ArityMarks put the number of its parameters after a function, as in "add/2".
+	ArityMarks []string
 	// OperatorKeywords are in the names whose brackets belong to them, as in "operator[]".
 	OperatorKeywords []string
 	// RootModules start a name at the root of a project, as in "crate::billing".
