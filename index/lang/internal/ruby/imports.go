@@ -118,11 +118,30 @@ func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, nam
 	if m.Space == "" && coreClasses()[name] {
 		return nil
 	}
-	return r.FullNames.Holders(w, from, m, name)
+	// Nor is a file the home of a module that it opens only to put a class in, as
+	// one does with a library's.
+	fullName := facts.JoinNames(m.Space, name)
+	return rule.Filter(r.FullNames.Holders(w, from, m, name), func(f rule.File) bool {
+		return rule.IsNamedAfter(w.Path(f), fullName) || !slices.Contains(w.WithKey(wrapperKey(fullName)), f)
+	})
 }
+
+// wrapperKey lists the files in which a module holds types and nothing else.
+func wrapperKey(fullName string) string { return facts.SpaceKey("ruby wraps " + fullName) }
 
 func (r importRule) Keys(h *facts.Header, defs []facts.Def, add func(string)) {
 	r.FullNames.Keys(h, defs, add)
+	onlyTypes := map[int]bool{}
+	for _, d := range defs {
+		if sofar, seen := onlyTypes[d.Parent]; d.Parent >= 0 && defs[d.Parent].Kind == facts.Module {
+			onlyTypes[d.Parent] = d.Kind.IsType() && (sofar || !seen)
+		}
+	}
+	for module, wraps := range onlyTypes {
+		if wraps {
+			add(wrapperKey(defs[module].Qualified()))
+		}
+	}
 	for _, imp := range h.Imports {
 		if imp.Module != rule.RootModule {
 			add(fileKey(imp.Module))

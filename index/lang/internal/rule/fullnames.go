@@ -84,7 +84,7 @@ func (r FullNames) homes(w Workspace, fullName string) []File {
 		if len(files) < 2 {
 			return files
 		}
-		if named := Filter(files, func(f File) bool { return isNamedAfter(w.Path(f), fullName) }); named != nil {
+		if named := Filter(files, func(f File) bool { return IsNamedAfter(w.Path(f), fullName) }); named != nil {
 			return named
 		}
 		withMembers := w.WithKey(facts.ExtensionKey(facts.LastName(fullName)))
@@ -95,9 +95,9 @@ func (r FullNames) homes(w Workspace, fullName string) []File {
 	})
 }
 
-// isNamedAfter reports whether a path ends as an autoloader would spell a name:
+// IsNamedAfter reports whether a path ends as an autoloader would spell a name:
 // admin/html_parser.rb for Admin.HTMLParser.
-func isNamedAfter(file, fullName string) bool {
+func IsNamedAfter(file, fullName string) bool {
 	spelled := "/" + relpath.Join(relpath.Dir(file), relpath.Stem(file))
 	return strings.HasSuffix(strings.ToLower(strings.ReplaceAll(spelled, "_", "")), "/"+strings.ToLower(strings.ReplaceAll(fullName, ".", "/")))
 }
