@@ -273,14 +273,19 @@ func (e *editor) files(argument object) (paths []string) {
 	return paths
 }
 
-// definition returns "path:line:from-to" for each answer, counting from 0.
-func (e *editor) definition(path, at string) (places []string) {
+func (e *editor) definition(path, at string) []string {
+	e.t.Helper()
+	return e.locations("textDocument/definition", e.At(path, at))
+}
+
+// locations returns "path:line:from-to" for each answer, counting from 0.
+func (e *editor) locations(method string, params object) (places []string) {
 	e.t.Helper()
 	var locations []struct {
 		URI   string
 		Range protocol.Range
 	}
-	e.Call("textDocument/definition", e.At(path, at), &locations)
+	e.Call(method, params, &locations)
 	for _, l := range locations {
 		places = append(places, fmt.Sprintf("%s:%d:%d-%d", strings.TrimPrefix(l.URI, e.URI("")+"/"), l.Range.Start.Line, l.Range.Start.Character, l.Range.End.Character))
 	}

@@ -62,39 +62,6 @@ func (c call) gotoNode(ctx context.Context, args gotoNodeArgs) (*nodeResult, err
 	return c.nodeResult(found), nil
 }
 
-type dependenciesArgs struct {
-	gotoNodeArgs
-	Reverse   bool `json:"reverse,omitzero"`
-	Depth     *int `json:"depth,omitzero"`
-	TestsOnly bool `json:"testsOnly,omitzero"`
-}
-
-type dependenciesResult struct {
-	nodeResult
-	Reverse bool         `json:"reverse"`
-	Edges   []node.Edge  `json:"edges"`
-	Nodes   []linkedNode `json:"nodes"`
-
-	testsOnly bool
-}
-
-func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*dependenciesResult, error) {
-	deps, err := c.folder.Dependencies(ctx, session.DependenciesRequest{
-		NodeRequest: args.request(), Reverse: args.Reverse, Depth: args.Depth, TestsOnly: args.TestsOnly,
-	})
-	if err != nil {
-		return nil, err
-	}
-	graph := value(deps.Graph)
-	return &dependenciesResult{
-		nodeResult: *c.nodeResult(deps.Found),
-		Reverse:    args.Reverse,
-		Edges:      append([]node.Edge{}, graph.Edges...),
-		Nodes:      convert(graph.Nodes, c.folder.linkedNode),
-		testsOnly:  args.TestsOnly,
-	}, nil
-}
-
 type completeNodeArgs struct {
 	commonArgs
 	Prefix string `json:"prefix,omitzero"`

@@ -170,7 +170,41 @@ func dependenciesMenu(result *dependenciesResult) menu {
 		what = "Dependents"
 	}
 	name := result.Node.Qualified()
-	return menu{title: what + " of " + name, empty: "found no " + strings.ToLower(what) + " of " + name, choices: nodeChoices(result.Nodes[1:])}
+	m := menu{title: what + " of " + name, empty: "found no " + strings.ToLower(what) + " of " + name}
+	if !result.Reverse {
+		m.choices = nodeChoices(result.Nodes[1:])
+		return m
+	}
+	m.choices = useChoices(result)
+	if result.MorePossible > 0 {
+		m.title += fmt.Sprintf(", less up to %d possible uses", result.MorePossible)
+	}
+	return m
+}
+
+// useChoices offers the first use in each dependent, and then the possible uses.
+func useChoices(result *dependenciesResult) (choices []choice) {
+	unlisted := map[string]node.Node{}
+	for _, n := range result.Nodes {
+		unlisted[n.ID] = n.Node
+	}
+	for _, edge := range result.Edges {
+		from, ok := unlisted[edge.From]
+		if !ok {
+			continue
+		}
+		delete(unlisted, edge.From)
+		site := edge.Sites[0]
+		label := nodeLabel(from, site.Path, site.Line)
+		if edge.Through != nil {
+			label += " (through " + edge.Through.Qualified() + ")"
+		}
+		choices = append(choices, choice{label, site.Path, site.Range})
+	}
+	for _, use := range result.Possible {
+		choices = append(choices, choice{fmt.Sprintf("%s:%d (possible) %s", use.Path, use.Line, headline(use.Text)), use.Path, use.Range})
+	}
+	return choices
 }
 
 func completionMenu(result *completionResult) menu {
@@ -186,12 +220,16 @@ func nodeChoices(nodes []linkedNode) []choice {
 }
 
 func nodeChoice(n node.Node) choice {
-	label := fmt.Sprintf("%s:%d", n.Path, n.Line)
+	return choice{nodeLabel(n, n.Path, n.Line), n.Path, lineRange(n.Line)}
+}
+
+func nodeLabel(n node.Node, path string, line int) string {
+	label := fmt.Sprintf("%s:%d", path, line)
 	if n.Ref.Def >= 0 {
 		label = n.Qualified() + " in " + label
 	}
 	if n.IsTest {
 		label += " (test)"
 	}
-	return choice{label, n.Path, lineRange(n.Line)}
+	return label
 }

@@ -114,6 +114,8 @@ func (e *editor) answers() map[string]any {
 		for _, name := range modelNames {
 			if strings.Contains(text, name) {
 				ask("textDocument/definition", e.At(path, name))
+				ask("textDocument/references", e.At(path, name))
+				ask("textDocument/implementation", e.At(path, name))
 				ask("textDocument/hover", e.At(path, name))
 			}
 		}

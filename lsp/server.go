@@ -76,12 +76,14 @@ const (
 type request func(st state, params []byte) (rpc.Work, error)
 
 var requests = map[string]request{
-	protocol.MethodTextDocumentCodeAction:  requestOf(state.codeAction),
-	protocol.MethodTextDocumentCodeLens:    requestOf(state.codeLens),
-	protocol.MethodTextDocumentDefinition:  requestOf(state.definition),
-	protocol.MethodTextDocumentHover:       requestOf(state.hover),
-	protocol.MethodWorkspaceExecuteCommand: requestOf(state.executeCommand),
-	protocol.MethodWorkspaceSymbol:         requestOf(state.workspaceSymbols),
+	protocol.MethodTextDocumentCodeAction:     requestOf(state.codeAction),
+	protocol.MethodTextDocumentCodeLens:       requestOf(state.codeLens),
+	protocol.MethodTextDocumentDefinition:     requestOf(state.definition),
+	protocol.MethodTextDocumentHover:          requestOf(state.hover),
+	protocol.MethodTextDocumentImplementation: requestOf(state.implementation),
+	protocol.MethodTextDocumentReferences:     requestOf(state.references),
+	protocol.MethodWorkspaceExecuteCommand:    requestOf(state.executeCommand),
+	protocol.MethodWorkspaceSymbol:            requestOf(state.workspaceSymbols),
 }
 
 var notifications = map[string]func(*server, []byte) error{
@@ -213,6 +215,8 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 			CodeLensProvider:        &protocol.CodeLensOptions{ResolveProvider: new(false)},
 			DefinitionProvider:      protocol.Boolean(true),
 			HoverProvider:           protocol.Boolean(true),
+			ImplementationProvider:  protocol.Boolean(true),
+			ReferencesProvider:      protocol.Boolean(true),
 			WorkspaceSymbolProvider: protocol.Boolean(true),
 			ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{

@@ -46,10 +46,14 @@ func (st state) visit(ctx context.Context, u uri.URI) (*visit, error) {
 }
 
 func (v *visit) nameAt(ctx context.Context, at protocol.Position) (*session.NameResult, error) {
-	return v.folder.NameAt(ctx, session.NameRequest{
+	return v.folder.NameAt(ctx, v.cursor(at))
+}
+
+func (v *visit) cursor(at protocol.Position) session.NameRequest {
+	return session.NameRequest{
 		Document: session.Document{Path: v.path, Language: v.doc.language, Text: v.doc.text.Bytes()},
 		Offset:   v.doc.text.Offset(at),
-	})
+	}
 }
 
 // read returns the text of a document, or else of the file that u names.

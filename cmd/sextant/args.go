@@ -160,7 +160,7 @@ func given[T any](cmd *cobra.Command, name string, value T) *T {
 
 // flagOfField names the flag that sets each field of a session's requests.
 var flagOfField = map[string]string{
-	"budget": "--budget", "context": "--context", "depth": "--depth", "limit": "--limit",
+	"budget": "--budget", "context": "--context", "depth": "--depth", "kind": "--kind", "limit": "--limit",
 	"minConfidence": "--min-confidence", "scope": "--scope", "strategy": "--strategy", "type": "--type",
 }
 

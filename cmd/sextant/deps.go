@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,7 @@ type depsFlags struct {
 	nodeFlags
 	reverse bool
 	depth   int
+	kinds   []string
 	format  string
 	all     bool
 }
@@ -24,19 +26,24 @@ func (a *app) depsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deps REF",
 		Short: "Show what a file or a definition depends on, or what depends on it",
-		Long: `Show what a file imports, or what a definition calls and inherits from. A type
-stands for its members too. With --reverse, show what depends on it.
+		Long: `Show what a file imports, or what a definition calls, uses, inherits from and
+implements. A type stands for its members too.
+
+With --reverse, show each place that depends on it, and then the possible uses:
+places that spell its name where scope and imports do not tell what is meant.
 
 ` + referenceHelp,
 		Example: `  sextant deps api/routes.py
   sextant deps PayoutService --reverse --depth 2
+  sextant deps Store --reverse --kind inherits,implements
   sextant deps validate_token --format mermaid`,
 	}
 	flags.addFlags(cmd)
 	cmd.Flags().BoolVarP(&flags.reverse, "reverse", "r", false, "show what depends on REF")
 	cmd.Flags().IntVarP(&flags.depth, "depth", "d", 1, "follow up to `N` hops")
+	cmd.Flags().StringSliceVar(&flags.kinds, "kind", nil, "follow only edges of these `KINDS`: "+strings.Join(node.EdgeKinds(), ", "))
 	cmd.Flags().StringVar(&flags.format, "format", "tree", "draw in `FORMAT`: tree or mermaid")
-	cmd.Flags().BoolVar(&flags.all, "all", false, "draw every edge of a hub, as --json always does")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "draw every edge of a hub, and list every possible use")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.format != "tree" && flags.format != "mermaid" {
 			return badInput("--format must be tree or mermaid, not %q", flags.format)
@@ -45,7 +52,9 @@ stands for its members too. With --reverse, show what depends on it.
 		if err != nil {
 			return err
 		}
-		result, err := w.Dependencies(cmd.Context(), session.DependenciesRequest{NodeRequest: req, Reverse: flags.reverse, Depth: &flags.depth})
+		result, err := w.Dependencies(cmd.Context(), session.DependenciesRequest{
+			NodeRequest: req, Reverse: flags.reverse, Depth: &flags.depth, Kinds: flags.kinds, AllPossible: flags.all,
+		})
 		if err != nil {
 			return err
 		}
@@ -67,7 +76,7 @@ stands for its members too. With --reverse, show what depends on it.
 }
 
 // showDeps prints the graph or, if the reference gave no node, why there is none.
-func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Deps, flags depsFlags) error {
+func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Graph, flags depsFlags) error {
 	switch {
 	case graph == nil && a.json:
 		return a.out.json(struct {
@@ -79,7 +88,7 @@ func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Deps, flags
 		return nil
 	case a.json:
 		return a.out.json(struct {
-			*node.Deps
+			*node.Graph
 			Ambiguous    bool        `json:"ambiguous"`
 			Alternatives []node.Node `json:"alternatives"`
 		}{graph, found.Ambiguous, found.Alternatives})
@@ -87,9 +96,10 @@ func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Deps, flags
 
 	tree, shown := growTree(graph, flags.all)
 	if flags.format == "mermaid" {
-		printMermaid(a.out, tree, flags.reverse)
+		printMermaid(a.out, tree, graph)
 	} else {
-		printTree(a.out, w, tree, flags.reverse)
+		printTree(a.out, w, tree, flags.reverse, describeNoEdges(graph, flags.kinds, w.scope != ""))
+		printPossible(a.out, w, graph, flags.all)
 	}
 	if shown < len(graph.Edges) {
 		a.note(faint, "note:", fmt.Sprintf("showing %d of %d edges; --all or --json lists every one", shown, len(graph.Edges)))
@@ -100,7 +110,7 @@ func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Deps, flags
 // A branch is a node as it is drawn, with the edge that led to it.
 type branch struct {
 	node.Node
-	edge     string
+	edge     node.Link
 	parent   *branch
 	children []*branch
 	// repeat says that the node's edges are drawn at another branch.
@@ -121,7 +131,7 @@ func (b *branch) closesCycle() bool {
 
 // growTree arranges the edges for drawing, and counts those that it took. It
 // goes breadth first, so that what is nearest is the last to be left out.
-func growTree(deps *node.Deps, all bool) (root *branch, shown int) {
+func growTree(deps *node.Graph, all bool) (root *branch, shown int) {
 	// About a screen for the node itself, and a few for the whole tree.
 	atRoot, atOthers, inAll := 40, 8, 150
 	if all {
@@ -131,9 +141,9 @@ func growTree(deps *node.Deps, all bool) (root *branch, shown int) {
 	for _, n := range deps.Nodes {
 		nodes[n.ID] = n
 	}
-	edgesFrom := map[string][]node.Edge{}
+	edgesFrom := map[string][]node.Link{}
 	for _, e := range deps.Edges {
-		near, _ := deps.Ends(e)
+		near, _ := deps.Ends(e.Edge)
 		edgesFrom[near] = append(edgesFrom[near], e)
 	}
 
@@ -142,12 +152,12 @@ func growTree(deps *node.Deps, all bool) (root *branch, shown int) {
 	for queue, room := []*branch{root}, atRoot; len(queue) > 0; queue, room = queue[1:], atOthers {
 		parent := queue[0]
 		for _, e := range edgesFrom[parent.ID] {
-			_, far := deps.Ends(e)
+			_, far := deps.Ends(e.Edge)
 			if len(parent.children) == room || shown == inAll {
 				parent.omitted = append(parent.omitted, nodes[far])
 				continue
 			}
-			child := &branch{Node: nodes[far], edge: e.Kind, parent: parent, repeat: placed[far] && len(edgesFrom[far]) > 0}
+			child := &branch{Node: nodes[far], edge: e, parent: parent, repeat: placed[far] && len(edgesFrom[far]) > 0}
 			parent.children = append(parent.children, child)
 			shown++
 			if !placed[far] {

@@ -118,6 +118,7 @@ func (o *observer) settings() {
 	for key, choices := range map[string][]string{
 		"nodes.strategy":    {"prefer-source", "interactive", "first-match", "strict"},
 		"editor.definition": {"always", "text", "off"},
+		"editor.references": {"always", "text", "off"},
 	} {
 		table, name, _ := strings.Cut(key, ".")
 		for _, choice := range choices {

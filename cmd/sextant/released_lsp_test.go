@@ -64,7 +64,7 @@ func (o *observer) server() {
 		{"gotoNode", object{"reference": "validate_tokem"}, nil},
 		{"completeNode", object{"prefix": "Token"}, object{"limit": 1}},
 		{"dependencies", object{"reference": "Token"}, object{"reverse": true, "strategy": "strict", "scope": "tests"}},
-		{"dependencies", object{"reference": "validate_token", "reverse": true}, object{"depth": 2, "testsOnly": true}},
+		{"dependencies", object{"reference": "validate_token", "reverse": true}, object{"depth": 2, "testsOnly": true, "kind": "inherits"}},
 		{"dependencies", object{"reference": "validate_tokem"}, nil},
 		{"status", object{}, object{"scope": "auth"}},
 		{"reindex", object{}, object{"scope": "auth"}},

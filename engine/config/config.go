@@ -93,7 +93,9 @@ type Editor struct {
 // Features are the language server's switches.
 type Features struct {
 	// Definition is "always", "text" (comments, strings and prose) or "off".
-	Definition       string `json:"definition"`
+	Definition string `json:"definition"`
+	// References takes the same values, for references and implementations.
+	References       string `json:"references"`
 	GoalLenses       bool   `json:"goal_lenses"`
 	NodeLenses       bool   `json:"node_lenses"`
 	SourceLenses     bool   `json:"source_lenses"`
@@ -104,6 +106,7 @@ type Features struct {
 // Overrides are the [Features] that are set for one language.
 type Overrides struct {
 	Definition       *string `json:"definition,omitempty"`
+	References       *string `json:"references,omitempty"`
 	GoalLenses       *bool   `json:"goal_lenses,omitempty"`
 	NodeLenses       *bool   `json:"node_lenses,omitempty"`
 	SourceLenses     *bool   `json:"source_lenses,omitempty"`
@@ -116,6 +119,7 @@ func (e Editor) For(language string) Features {
 	o := e.Languages[language]
 	return Features{
 		Definition:       valueOr(o.Definition, e.Definition),
+		References:       valueOr(o.References, e.References),
 		GoalLenses:       valueOr(o.GoalLenses, e.GoalLenses),
 		NodeLenses:       valueOr(o.NodeLenses, e.NodeLenses),
 		SourceLenses:     valueOr(o.SourceLenses, e.SourceLenses),
@@ -150,7 +154,7 @@ func Default() Config {
 		},
 		Model: Model{Enabled: true, Name: "minishlab/potion-code-16M-v2"},
 		Editor: Editor{Features: Features{
-			Definition: "always", GoalLenses: true, NodeLenses: true, Hover: true, WorkspaceSymbols: true,
+			Definition: "always", References: "always", GoalLenses: true, NodeLenses: true, Hover: true, WorkspaceSymbols: true,
 		}},
 	}
 }

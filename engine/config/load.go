@@ -102,7 +102,8 @@ func (c *Config) apply(source any) error {
 	}
 	problems := []error{
 		checkChoice("nodes.strategy", c.Nodes.Strategy, Strategies),
-		checkChoice("editor.definition", c.Editor.Definition, definitionModes),
+		checkChoice("editor.definition", c.Editor.Definition, navigationModes),
+		checkChoice("editor.references", c.Editor.References, navigationModes),
 		checkSum("resolve.weights", c.Resolve.Weights.parts()),
 		checkSum("context.shares", c.Context.Shares.parts()),
 		checkGlobs("files.exclude", c.Files.Exclude),
@@ -111,8 +112,10 @@ func (c *Config) apply(source any) error {
 		checkModelName(c.Model.Name),
 	}
 	for _, language := range slices.Sorted(maps.Keys(c.Editor.Languages)) {
-		key := "editor.languages." + language + ".definition"
-		problems = append(problems, checkChoice(key, c.Editor.For(language).Definition, definitionModes))
+		table, features := "editor.languages."+language, c.Editor.For(language)
+		problems = append(problems,
+			checkChoice(table+".definition", features.Definition, navigationModes),
+			checkChoice(table+".references", features.References, navigationModes))
 	}
 	for _, err := range problems {
 		if err != nil {
@@ -122,7 +125,7 @@ func (c *Config) apply(source any) error {
 	return nil
 }
 
-var definitionModes = []string{"always", "text", "off"}
+var navigationModes = []string{"always", "text", "off"}
 
 func checkChoice(key, value string, choices []string) error {
 	if !slices.Contains(choices, value) {

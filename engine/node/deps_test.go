@@ -22,6 +22,10 @@ class Third(Base):
         self.help()
         a.first()
     def help(self): pass
+-- api/names.py --
+from lib.c import Base
+-- api/other.py --
+import api.names
 -- a_test.py --
 from b import second
 def test_it(): second()
@@ -56,6 +60,7 @@ func TestDependencies(t *testing.T) {
 		wantLines(t, "callers, source first", edges("Third", true, 2, ""),
 			"1 fn:b.py:second calls cls:lib/c.py:Third", "1 fn:b.py:second uses cls:lib/c.py:Third",
 			"2 fn:a.py:first calls fn:b.py:second", "2 fn:a_test.py:test_it calls fn:b.py:second")
+		wantLines(t, "an import of a name leads no further", edges("Base", true, 1<<30, "api"), "1 mod:api/names.py imports cls:lib/c.py:Base")
 		wantLines(t, "scope", edges("Third", false, 2, "lib"), "1 cls:lib/c.py:Third inherits cls:lib/c.py:Base")
 	})
 }

@@ -41,29 +41,31 @@ type NameResult struct {
 // answers from the buffers alone. It fails with [ErrOutdated] if the session has
 // another text for the document.
 func (s *Session) NameAt(ctx context.Context, req NameRequest) (*NameResult, error) {
+	return withName(ctx, s, indexSoFar, req, func(_ *question, snapshot *index.Snapshot, name definition.Name) (*NameResult, error) {
+		return &NameResult{name, placesOf(snapshot, name.Targets)}, nil
+	})
+}
+
+// withName calls then with the name under a cursor, and the snapshot that it
+// belongs to.
+func withName[T any](ctx context.Context, s *Session, n need, req NameRequest, then func(*question, *index.Snapshot, definition.Name) (T, error)) (none T, _ error) {
 	doc := req.Document
 	if req.Offset < 0 || req.Offset > len(doc.Text) {
-		return nil, badInput("offset", fmt.Errorf("offset %d is outside a text of %d bytes", req.Offset, len(doc.Text)))
+		return none, badInput("offset", fmt.Errorf("offset %d is outside a text of %d bytes", req.Offset, len(doc.Text)))
 	}
 	if doc.Language == nil {
 		doc.Language = lang.DetectText(doc.Path, doc.Text)
 	}
-	return ask(ctx, s, indexSoFar, func(q *question) (*NameResult, error) {
-		return read(q, func(snapshot *index.Snapshot) (*NameResult, error) {
+	return ask(ctx, s, n, func(q *question) (T, error) {
+		return read(q, func(snapshot *index.Snapshot) (T, error) {
 			f, ok := snapshot.Lookup(doc.Path)
-			var result NameResult
 			if !ok {
-				result.Name = definition.InUnindexed(snapshot, doc.Language, doc.Text, req.Offset)
-			} else if indexed, err := snapshot.Text(f); err == nil && bytes.Equal(indexed, doc.Language.Written(doc.Text)) {
-				result.Name = definition.At(snapshot, f, doc.Text, req.Offset)
-			} else {
-				return nil, ErrOutdated
+				return then(q, snapshot, definition.InUnindexed(snapshot, doc.Language, doc.Text, req.Offset))
 			}
-			placeOf := placesIn(snapshot)
-			for _, target := range result.Targets {
-				result.Places = append(result.Places, placeOf(target))
+			if indexed, err := snapshot.Text(f); err != nil || !bytes.Equal(indexed, doc.Language.Written(doc.Text)) {
+				return none, ErrOutdated
 			}
-			return &result, nil
+			return then(q, snapshot, definition.At(snapshot, f, doc.Text, req.Offset))
 		})
 	})
 }

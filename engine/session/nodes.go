@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"sextant/engine/node"
@@ -52,31 +53,48 @@ type DependenciesRequest struct {
 	Depth *int
 	// TestsOnly keeps only the tests that are one edge away.
 	TestsOnly bool
+	// Kinds are the kinds of edge to follow, from [node.EdgeKinds]. None means all.
+	Kinds []string
+	// AllPossible lists every possible use, rather than the first hundred.
+	AllPossible bool
 }
+
+// maxPossible bounds the possible uses of a common name, each of which may cost a
+// parse. It was chosen by eye.
+const maxPossible = 100
 
 // A DependenciesResult is the graph around a node, and how the node was found.
 type DependenciesResult struct {
 	Found *NodeResult
 	// Graph is nil if Found has no node.
-	Graph *node.Deps
+	Graph *node.Graph
+	// Places has each site of the graph's edges and of its possible uses.
+	Places map[node.Site]Place
 }
 
 // Dependencies finds a node as [Session.FindNode] does, and follows its edges.
 func (s *Session) Dependencies(ctx context.Context, req DependenciesRequest) (*DependenciesResult, error) {
-	if err := checkCount("depth", req.Depth); err != nil {
+	if err := cmp.Or(checkCount("depth", req.Depth), badInput("kind", node.CheckEdgeKinds(req.Kinds))); err != nil {
 		return nil, err
 	}
 	return withNode(ctx, s, req.NodeRequest, func(q *question, snapshot *index.Snapshot, found *NodeResult, scope string) (*DependenciesResult, error) {
 		if found.Node == nil {
 			return &DependenciesResult{Found: found}, nil
 		}
-		opts := node.WalkOptions{Reverse: req.Reverse, Scope: scope, TestsOnly: req.TestsOnly}
+		opts := node.WalkOptions{Reverse: req.Reverse, Scope: scope, TestsOnly: req.TestsOnly, Kinds: req.Kinds, MaxPossible: maxPossible}
+		if req.AllPossible {
+			opts.MaxPossible = math.MaxInt
+		}
 		override(&opts.Depth, req.Depth)
 		graph, err := node.Walk(q.ctx, snapshot, *found.Node, opts)
 		if err != nil {
 			return nil, err
 		}
-		return &DependenciesResult{found, graph}, nil
+		places, placeOf := map[node.Site]Place{}, sitesIn(snapshot)
+		for site := range graph.Sites() {
+			places[site] = placeOf(site)
+		}
+		return &DependenciesResult{found, graph, places}, nil
 	})
 }
 

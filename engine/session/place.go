@@ -3,7 +3,9 @@ package session
 import (
 	"bytes"
 	"strings"
+	"unicode"
 
+	"sextant/engine/node"
 	"sextant/index"
 )
 
@@ -46,4 +48,38 @@ func placesIn(snapshot *index.Snapshot) func(index.DefRef) Place {
 		}
 		return place
 	}
+}
+
+// placesOf returns the places of some definitions or files.
+func placesOf(snapshot *index.Snapshot, refs []index.DefRef) (places []Place) {
+	placeOf := placesIn(snapshot)
+	for _, ref := range refs {
+		places = append(places, placeOf(ref))
+	}
+	return places
+}
+
+// sitesIn returns a function that finds the word at a site. It reads each file once.
+func sitesIn(snapshot *index.Snapshot) func(node.Site) Place {
+	texts := map[string]string{} // the places in a file share its text
+	return func(site node.Site) Place {
+		text, ok := texts[site.Path]
+		if !ok {
+			f, _ := snapshot.Lookup(site.Path)
+			raw, _ := snapshot.Text(f) // if the file has changed, the line has to do
+			text = string(raw)
+			texts[site.Path] = text
+		}
+		place := Place{Path: site.Path, Line: site.Line}
+		if site.Column > 0 && site.Offset < len(text) {
+			rest := text[site.Offset:]
+			place.Before = text[site.Offset-site.Column+1 : site.Offset]
+			place.Name = rest[:len(rest)-len(strings.TrimLeftFunc(rest, isInName))]
+		}
+		return place
+	}
+}
+
+func isInName(r rune) bool {
+	return r == '_' || r == '$' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }

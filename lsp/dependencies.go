@@ -1,0 +1,89 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"go.lsp.dev/protocol"
+
+	"sextant/engine/node"
+	"sextant/engine/session"
+)
+
+type dependenciesArgs struct {
+	gotoNodeArgs
+	Reverse     bool     `json:"reverse,omitzero"`
+	Depth       *int     `json:"depth,omitzero"`
+	TestsOnly   bool     `json:"testsOnly,omitzero"`
+	Kind        kindList `json:"kind,omitzero"`
+	AllPossible bool     `json:"allPossible,omitzero"`
+}
+
+// A kindList is written as one kind of edge, or as a list of them.
+type kindList []string
+
+func (k *kindList) UnmarshalJSON(raw []byte) error {
+	if json.Unmarshal(raw, (*[]string)(k)) == nil {
+		return nil
+	}
+	if *k = make(kindList, 1); json.Unmarshal(raw, &(*k)[0]) != nil {
+		return errors.New("kind must be a string or a list of strings")
+	}
+	return nil
+}
+
+type dependenciesResult struct {
+	nodeResult
+	Reverse      bool             `json:"reverse"`
+	Edges        []placedEdge     `json:"edges"`
+	Nodes        []linkedNode     `json:"nodes"`
+	Possible     []placedPossible `json:"possible"`
+	MorePossible int              `json:"more_possible"`
+
+	testsOnly bool
+}
+
+// A placedEdge is an edge whose sites each have a URI and a range.
+type placedEdge struct {
+	node.Edge
+	Through *linkedNode  `json:"through,omitempty"`
+	Sites   []placedSite `json:"sites"`
+}
+
+type placedSite struct {
+	node.Site
+	protocol.Location
+}
+
+type placedPossible struct {
+	placedSite
+	Text string `json:"text"`
+}
+
+func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*dependenciesResult, error) {
+	deps, err := c.folder.Dependencies(ctx, session.DependenciesRequest{
+		NodeRequest: args.request(), Reverse: args.Reverse, Depth: args.Depth,
+		TestsOnly: args.TestsOnly, Kinds: args.Kind, AllPossible: args.AllPossible,
+	})
+	if err != nil {
+		return nil, err
+	}
+	place := func(site node.Site) placedSite { return placedSite{site, c.location(deps.Places[site])} }
+	graph := value(deps.Graph)
+	return &dependenciesResult{
+		nodeResult: *c.nodeResult(deps.Found),
+		Reverse:    args.Reverse,
+		Edges: convert(graph.Edges, func(link node.Link) placedEdge {
+			edge := placedEdge{Edge: link.Edge, Sites: convert(link.Sites, place)}
+			if link.Through != nil {
+				edge.Through = new(c.folder.linkedNode(*link.Through))
+			}
+			return edge
+		}),
+		Nodes:        convert(graph.Nodes, c.folder.linkedNode),
+		Possible:     convert(graph.Possible, func(use node.PossibleUse) placedPossible { return placedPossible{place(use.Site), use.Text} }),
+		MorePossible: graph.MorePossible,
+		testsOnly:    args.TestsOnly,
+	}, nil
+}
