@@ -23,7 +23,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
     if not client or client.name ~= 'sextant' then
       return
     end
-    require('sextant.definition').make_fallback(client)
+    require('sextant.fallback').install(client)
     if vim.g.sextant_lenses ~= false then
       vim.lsp.codelens.enable(true, { bufnr = event.buf })
     end

@@ -109,7 +109,27 @@ t.test('deps lists both directions', function()
   t.contains(t.await_list()[1], 'billing/ledger.py:')
   vim.cmd.cclose()
   vim.cmd('Sextant deps --reverse validate_token')
-  t.contains(table.concat(t.await_list(), '\n'), 'api/routes.py:5 post_refund calls validate_token')
+  t.contains(table.concat(t.await_list(), '\n'), 'api/routes.py:6 post_refund calls validate_token')
+  t.equal(vim.fn.getqflist()[1].col, 12)
+end)
+
+t.test('deps marks what is not certain, and filters by kind', function()
+  vim.fn.writefile({
+    'from billing.payouts import PayoutService',
+    'class Card(PayoutService):',
+    '    def refund(self): pass',
+    'def undo(order): order.refund()',
+  }, 'cards.py')
+  t.edit('cards.py')
+  vim.cmd('Sextant deps --reverse Card.refund')
+  local list = table.concat(t.await_list(), '\n')
+  t.contains(list, 'api/routes.py:7 post_refund calls refund (through PayoutService.refund)')
+  t.contains(list, 'cards.py:4 possible: def undo(order): order.refund()')
+  vim.cmd.cclose()
+  vim.cmd('Sextant deps --reverse --kind=inherits,implements PayoutService')
+  t.equal(t.await_list()[1], 'cards.py:2 Card inherits PayoutService')
+  vim.cmd('Sextant deps --kind=extends Card')
+  t.await_message('kind "extends" is not one of')
 end)
 
 t.test('status names a skipped file, and reindex counts a new one', function()

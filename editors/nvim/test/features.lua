@@ -11,10 +11,11 @@ local function run_lens()
   vim.lsp.codelens.run()
 end
 
+---@param ask fun(options: vim.lsp.ListOpts)
 ---@return string[] places from all the servers, as path:line
-local function definitions()
+local function places(ask)
   local items
-  vim.lsp.buf.definition({
+  ask({
     on_list = function(list)
       items = list.items
     end,
@@ -23,10 +24,22 @@ local function definitions()
     function(item)
       return ('%s:%d'):format(vim.fn.fnamemodify(item.filename, ':.'), item.lnum)
     end,
-    t.await('definition', function()
+    t.await('places', function()
       return items
     end)
   )
+end
+
+local function definitions()
+  return places(vim.lsp.buf.definition)
+end
+
+local function references()
+  local found = places(function(options)
+    vim.lsp.buf.references(nil, options)
+  end)
+  table.sort(found)
+  return found
 end
 
 t.test("a TODO's lens uses the plugin's picker", function()
@@ -107,6 +120,26 @@ t.test('beside gopls there is one definition, and Sextant fills the gaps', funct
   t.equal(definitions(), { 'gateway/limiter.go:4' })
   t.edit('gateway/proxy.go', 'PayoutService')
   t.equal(definitions(), { 'billing/payouts.py:4' })
+end)
+
+t.test('references and implementations come once, with gopls or without', function()
+  local gate = { 'type Gate interface{ Open() }', 'type Door int', 'func (Door) Open() {}' }
+  vim.fn.writefile(gate, 'gateway/limiter.go', 'a')
+  local function check()
+    t.edit('gateway/proxy.go', 'Throttle(seen)')
+    t.equal(references(), { 'gateway/limiter.go:4', 'gateway/proxy.go:4' })
+    t.edit('gateway/limiter.go', 'Gate interface')
+    t.equal(places(vim.lsp.buf.implementation), { 'gateway/limiter.go:6' })
+  end
+  check()
+  vim.lsp.config('gopls', { cmd = { 'gopls' }, filetypes = { 'go' }, root_markers = { 'go.mod' } })
+  vim.lsp.enable('gopls')
+  t.await('gopls', function()
+    local gopls = vim.lsp.get_clients({ name = 'gopls' })[1]
+    return gopls and vim.tbl_count(gopls.attached_buffers) == 2
+  end)
+  check()
+  vim.lsp.enable('gopls', false)
 end)
 
 t.test('.sextant.toml applies unless the user has set the key', function()

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { activeTarget, nameAtCursor, open } from "./editor";
 import { fileIcon, symbolIcon } from "./icons";
 import { type Choice, note, pickAndOpen } from "./pick";
-import type { CodeNode, DependencyArgs, Edge, NodeArgs, NodeResult } from "./protocol";
+import type { CodeNode, Dependencies, DependencyArgs, Edge, NodeArgs, NodeResult, Site } from "./protocol";
 import type { Server } from "./server";
 import { dotted, escapeIcons, folderOf, inform } from "./text";
 import { openCommand, parentOf, type Row, Tree } from "./tree";
@@ -15,6 +15,8 @@ const roleNames: Record<Edge["kind"], { from: string; to: string }> = {
   imports: { from: "importer", to: "imported" },
   calls: { from: "caller", to: "called" },
   inherits: { from: "subtype", to: "supertype" },
+  uses: { from: "user", to: "used" },
+  implements: { from: "implementation", to: "implemented" },
 };
 
 /** The commands about names, and the side view of dependencies. */
@@ -117,10 +119,11 @@ export class Nodes implements vscode.Disposable {
 
   private async show(node: CodeNode, directions: Direction[]): Promise<void> {
     const groups = directions.map(async (direction): Promise<Row> => {
-      const rows = await this.neighbours(node, direction);
+      const graph = await this.graphOf(node, direction);
+      const rows = this.rowsOf(graph, direction);
       return {
         label: direction.testsOnly ? "Tests" : direction.reverse ? "Dependents" : "Dependencies",
-        description: rows.length > 0 ? String(rows.length) : "none",
+        description: describeCount(graph),
         iconPath: new vscode.ThemeIcon(direction.reverse ? "call-incoming" : "call-outgoing"),
         ...parentOf(rows, true),
       };
@@ -129,25 +132,89 @@ export class Nodes implements vscode.Disposable {
     await this.view.reveal();
   }
 
-  /** The nodes one edge away. Each unfolds to its own, in the same direction. */
-  private async neighbours(node: CodeNode, { reverse, testsOnly }: Direction): Promise<Row[]> {
-    const graph = await this.server.execute("dependencies", { uri: node.uri, reference: node.id, reverse, testsOnly });
-    const roles = new Map<string, Set<string>>();
+  private graphOf(node: CodeNode, { reverse, testsOnly }: Direction): Promise<Dependencies> {
+    return this.server.execute("dependencies", { uri: node.uri, reference: node.id, reverse, testsOnly });
+  }
+
+  /** The nodes one edge away, and the possible uses. Each node unfolds to its own, in the same direction. */
+  private rowsOf(graph: Dependencies, { reverse }: Direction): Row[] {
+    const edgesOf = new Map<string, Edge[]>();
     for (const edge of graph.edges) {
       const far = reverse ? edge.from : edge.to;
-      roles.set(far, (roles.get(far) ?? new Set<string>()).add(roleNames[edge.kind][reverse ? "from" : "to"]));
+      edgesOf.set(far, [...(edgesOf.get(far) ?? []), edge]);
     }
-    return graph.nodes
-      .filter((far) => roles.has(far.id))
-      .map((far) => ({
-        label: qualifiedName(far),
-        description: dotted(whereabouts(far), ...(roles.get(far.id) ?? [])),
-        tooltip: far.id,
-        command: openCommand(far),
-        ...nodeIcon(far),
-        ...parentOf(() => this.neighbours(far, { reverse }), false),
-      }));
+    const rows = graph.nodes.flatMap((far): Row[] => {
+      const edges = edgesOf.get(far.id);
+      if (!edges) {
+        return [];
+      }
+      // A dependent opens at its first use, and a dependency at its definition.
+      const [use, ...laterUses] = reverse ? linesOf(edges) : [];
+      const unfold = async () => [
+        ...laterUses.map(laterUseRow),
+        ...this.rowsOf(await this.graphOf(far, { reverse }), { reverse }),
+      ];
+      return [
+        {
+          label: qualifiedName(far),
+          description: dotted(
+            use ? lineOf(use) : whereabouts(far),
+            ...new Set(edges.map((edge) => roleOf(edge, reverse))),
+            laterUses.length > 0 && `${laterUses.length + 1} lines`,
+          ),
+          tooltip: far.id,
+          command: openCommand(use ?? far),
+          ...nodeIcon(far),
+          ...parentOf(unfold, false),
+        },
+      ];
+    });
+    return graph.possible.length > 0 ? [...rows, possibleRow(graph, rows.length === 0)] : rows;
   }
+}
+
+function describeCount({ edges, nodes, possible }: Dependencies): string {
+  if (edges.length === 0) {
+    return possible.length > 0 ? "none certain" : "none";
+  }
+  const isRecursive = edges.some((edge) => edge.from === edge.to);
+  return String(isRecursive ? nodes.length : nodes.length - 1);
+}
+
+function roleOf({ kind, through }: Edge, reverse?: boolean): string {
+  const role = roleNames[kind][reverse ? "from" : "to"];
+  return through ? `${role} through ${qualifiedName(through)}` : role;
+}
+
+function lineOf(site: Site): string {
+  return `${site.path}:${site.line}`;
+}
+
+/** One site for each line on which the edges are written, in order. */
+function linesOf(edges: Edge[]): Site[] {
+  const sites = edges.flatMap((edge) => edge.sites).sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
+  return sites.filter((site, i) => site.line !== sites[i - 1]?.line || site.path !== sites[i - 1]?.path);
+}
+
+function laterUseRow(site: Site): Row {
+  return { label: `Also at ${lineOf(site)}`, iconPath: new vscode.ThemeIcon("location"), command: openCommand(site) };
+}
+
+function possibleRow({ possible, more_possible }: Dependencies, expanded: boolean): Row {
+  const rows = possible.map(
+    (use): Row => ({
+      label: use.text || "(not shown: the file may hold secrets)",
+      description: lineOf(use),
+      command: openCommand(use),
+    }),
+  );
+  return {
+    label: "Possible uses",
+    description: `${possible.length}${more_possible > 0 ? `, and up to ${more_possible} more` : ""}`,
+    tooltip: "These places spell the name, but scope and imports do not tell what they mean.",
+    iconPath: new vscode.ThemeIcon("question"),
+    ...parentOf(rows, expanded),
+  };
 }
 
 type Direction = Pick<DependencyArgs, "reverse" | "testsOnly">;

@@ -76,15 +76,28 @@ export interface NodeResult {
   suggestions?: string[];
 }
 
+/** Where a name is written. */
+export interface Site extends Place {
+  path: string;
+  line: number;
+}
+
 export interface Edge {
   from: string;
   to: string;
-  kind: "imports" | "calls" | "inherits";
+  kind: "imports" | "calls" | "inherits" | "uses" | "implements";
+  /** The method that `from` names, which `to` implements or overrides. */
+  through?: CodeNode;
+  sites: [Site, ...Site[]];
 }
 
 export interface Dependencies {
   nodes: CodeNode[];
   edges: Edge[];
+  /** The text is empty in a file that may hold secrets. */
+  possible: (Site & { text: string })[];
+  /** At most how many possible uses were left out. */
+  more_possible: number;
 }
 
 export interface ContextPack {

@@ -8,7 +8,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
-import { definitionFallback } from "./definition";
+import { fallbacks } from "./fallback";
 import type { Commands } from "./protocol";
 import { explicitSettings, serverPath } from "./settings";
 import type { StatusBar } from "./statusBar";
@@ -99,7 +99,7 @@ export class Server {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ sextant: explicitSettings(extension) }),
       middleware: {
-        provideDefinition: definitionFallback(),
+        ...fallbacks(),
         executeCommand: (command, args: unknown[], next): unknown => {
           const { show, ...rest } = (args[0] ?? {}) as { show?: boolean };
           return (show ? this.present?.(command, rest) : undefined) ?? next(command, args);

@@ -207,6 +207,28 @@ describe("the packaged extension", () => {
     await expectText(rows, /payouts\.py.*\nroutes\.py/);
   });
 
+  it("opens a dependent at its use, and lists possible uses", async () => {
+    writeFileSync(join(shop, "hooks.yml"), "# Hooks\non_login: validate_token\n");
+    try {
+      await expectFiles("on_login hooks", /hooks\.yml/);
+      await code.run("Sextant: Show Dependencies and Dependents");
+      await code.type("Show Dependencies and Dependents", "validate_token");
+      await press("Enter");
+      const rows = code.viewRows("Dependencies");
+      await expectText(rows, /LEEWAY_SECONDS.*used\nDependents ?1\npost_refund ?api\/routes\.py:6 · caller\nPossible uses ?1/);
+      await rows.filter({ hasText: "post_refund" }).click();
+      await code.expectCursor("api/routes.py", 6);
+    } finally {
+      rmSync(join(shop, "hooks.yml"));
+    }
+  });
+
+  it("finds references where no other extension does", async () => {
+    await open("auth/oauth.py", 5, 3);
+    await code.run("Go to References");
+    await code.expectCursor("auth/oauth.py", 14);
+  });
+
   it("sees an unsaved edit", async () => {
     await open("billing/ledger.py", 11);
     await code.page.keyboard.insertText("def shred_invoices(): pass");

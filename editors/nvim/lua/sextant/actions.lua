@@ -92,10 +92,14 @@ function M.deps(bufnr, args)
     server.execute(bufnr, 'dependencies', vim.tbl_extend('force', args, { reference = node.id }), function(result)
       local relation = args.testsOnly and 'tests' or args.reverse and 'dependents' or 'dependencies'
       local title = ('%s of %s'):format(relation, node.name)
-      if #result.edges == 0 then
+      if args.kind then
+        title = ('%s (%s)'):format(title, table.concat(args.kind, ', '))
+      end
+      local entries = format.edge_entries(result)
+      if #entries == 0 then
         return ui.notify('no ' .. title)
       end
-      ui.list(title, format.edge_entries(result, args.reverse))
+      ui.list(title, entries)
       ui.open_list()
     end)
   end)

@@ -13,8 +13,10 @@ local completion_timeout_ms = 1000
 
 ---@type table<string, sextant.Flag>
 local flags = {
+  all = { key = 'allPossible' },
   budget = { key = 'budget', takes = 'number' },
   depth = { key = 'depth', takes = 'number' },
+  kind = { key = 'kind', takes = { 'calls', 'implements', 'imports', 'inherits', 'uses' } },
   limit = { key = 'limit', takes = 'number' },
   ['min-confidence'] = { key = 'minConfidence', takes = 'number' },
   reverse = { key = 'reverse' },
@@ -112,13 +114,14 @@ local subcommands = {
     end,
   },
   deps = {
-    flags = { 'depth', 'reverse', 'strategy' },
+    flags = { 'all', 'depth', 'kind', 'reverse', 'strategy' },
     takes_name = true,
     run = function(call)
       call.args.reference = given_reference(call) or server.node_of_file(call.bufnr)
       if not call.args.reference then
         return ui.notify('this buffer is not a file of the workspace; give a name.', vim.log.levels.ERROR)
       end
+      call.args.kind = call.args.kind and vim.split(call.args.kind, ',')
       actions.deps(call.bufnr, call.args)
     end,
   },

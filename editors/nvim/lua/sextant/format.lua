@@ -61,9 +61,14 @@ end
 
 ---@param node table
 ---@return string
+local function qualified(node)
+  return vim.split(node.id, ':' .. node.path .. ':', { plain = true })[2] or node.name
+end
+
+---@param node table
+---@return string
 function M.node_choice(node)
-  local qualified = vim.split(node.id, ':' .. node.path .. ':', { plain = true })[2] or node.name
-  return ('%s %s  %s:%d%s'):format(node.kind, qualified, node.path, node.line, node.is_test and '  (test)' or '')
+  return ('%s %s  %s:%d%s'):format(node.kind, qualified(node), node.path, node.line, node.is_test and '  (test)' or '')
 end
 
 ---@param result table of sextant.gotoNode
@@ -76,20 +81,35 @@ function M.no_match(result)
   return message
 end
 
----One entry for the far end of each edge.
+---An entry for each use of a node by a dependent, or for the definition of each
+---dependency. The possible uses follow under a heading.
 ---@param result table of sextant.dependencies
----@param reverse? boolean
----@return sextant.Place[]
-function M.edge_entries(result, reverse)
-  local nodes = {}
+---@return (sextant.Place|string)[]
+function M.edge_entries(result)
+  local nodes, entries = {}, {}
   for _, node in ipairs(result.nodes) do
     nodes[node.id] = node
   end
-  return vim.tbl_map(function(edge)
+  local function add(place, text)
+    table.insert(entries, { uri = place.uri, line = place.line, column = place.column, text = text })
+  end
+  for _, edge in ipairs(result.edges) do
     local from, to = nodes[edge.from], nodes[edge.to]
-    local far = reverse and from or to
-    return { uri = far.uri, line = far.line, text = ('%s %s %s'):format(from.name, edge.kind, to.name) }
-  end, result.edges)
+    local through = edge.through and (' (through %s)'):format(qualified(edge.through)) or ''
+    for _, place in ipairs(result.reverse and edge.sites or { to }) do
+      add(place, ('%s %s %s%s'):format(from.name, edge.kind, to.name, through))
+    end
+  end
+  if #result.possible > 0 then
+    table.insert(entries, 'Possible uses (the name is spelled, but may mean something else)')
+  end
+  for _, use in ipairs(result.possible) do
+    add(use, 'possible: ' .. (use.text ~= '' and use.text or '(not shown: the file may hold secrets)'))
+  end
+  if result.more_possible > 0 then
+    table.insert(entries, ('… and up to %d more; --all lists every one'):format(result.more_possible))
+  end
+  return entries
 end
 
 ---@param status table of sextant.status

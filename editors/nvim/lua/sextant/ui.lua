@@ -4,6 +4,7 @@ local M = {}
 ---@class sextant.Place
 ---@field uri string
 ---@field line? integer from 1
+---@field column? integer from 1, in bytes
 ---@field text string why it is listed
 
 ---@param message string
@@ -45,7 +46,8 @@ function M.list(title, entries)
     if type(entry) == 'string' then
       return { text = M.printable(entry), valid = false }
     end
-    return { filename = vim.uri_to_fname(entry.uri), lnum = entry.line or 1, text = M.printable(entry.text) }
+    local filename = vim.uri_to_fname(entry.uri)
+    return { filename = filename, lnum = entry.line or 1, col = entry.column, text = M.printable(entry.text) }
   end, entries)
   vim.fn.setqflist({}, ' ', { title = 'Sextant: ' .. M.printable(title), items = items })
 end
