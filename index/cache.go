@@ -25,7 +25,7 @@ const formatVersion = 9
 const (
 	segmentSuffix = ".segment"
 	historySuffix = ".history"
-	// rootName is the file that says which workspace a folder of caches is for.
+	// rootName is the file that says which repository a folder of caches is for.
 	rootName = "root"
 	// usedName is the file whose time says when a cache was last used, to a day.
 	usedName = "used"
@@ -45,21 +45,25 @@ func DefaultCacheDir() (string, error) {
 	return filepath.Join(dir, "sextant"), err
 }
 
-// A cache is a folder of write-once files that any number of processes share.
+// A cache is a folder of write-once files that any number of processes share, in all
+// the work trees of one repository.
 //
 // It has no manifest and no lock. Every file in a segment carries the stamp it
-// was read with, so any segment can be believed wherever that stamp still
-// holds, whoever wrote it; and a missing segment only costs a parse.
+// was read with, so a work tree can believe any of its segments wherever that stamp
+// still holds, whichever process wrote it; and a missing segment only costs a parse.
+// See claims.go for which segments are a work tree's.
 type cache struct {
-	home      string // the folder that holds the caches of all workspaces
-	dir       string // the folder of this workspace, format and model, or ""
-	workspace string // the workspace's root, with links resolved
-	err       error  // why dir is "", if the workspace has a root
-	keepAll   bool   // whether old facts and histories stay, as a Timeline needs
+	home       string // the folder that holds the caches of all repositories
+	dir        string // the folder of this repository, format and model, or ""
+	repository string // files.Root.Repository
+	workTree   string // the workspace's root, with links resolved
+	id         string // stands for workTree in the names of its claims
+	err        error  // why dir is "", if the workspace has a root
+	keepAll    bool   // whether all facts and histories stay, unclaimed, as a Timeline needs
 }
 
 func newCache(root files.Root, opts Options) *cache {
-	c := &cache{workspace: root.Dir}
+	c := &cache{}
 	base := opts.CacheDir
 	if base == "" {
 		base, c.err = DefaultCacheDir()
@@ -67,15 +71,14 @@ func newCache(root files.Root, opts Options) *cache {
 	if root.Dir == "" || c.err != nil {
 		return c
 	}
-	if resolved, err := filepath.EvalSymlinks(root.Dir); err == nil {
-		c.workspace = resolved
-	}
+	c.repository, c.workTree = root.Repository(), files.Physical(root.Dir)
+	c.id = fmt.Sprintf("%016x", xxh3.HashString(c.workTree))
 	variant := fmt.Sprintf("v%d", formatVersion)
 	if opts.Embedder != nil {
 		variant += fmt.Sprintf("-%016x", xxh3.HashString(opts.Embedder.ID()))
 	}
 	c.home = filepath.Join(base, "workspaces")
-	c.dir = filepath.Join(c.home, fmt.Sprintf("%016x", xxh3.HashString(c.workspace)), variant)
+	c.dir = filepath.Join(c.home, fmt.Sprintf("%016x", xxh3.HashString(c.repository)), variant)
 	return c
 }
 
@@ -101,10 +104,13 @@ func (c *cache) open(name string) (*store.File, error) {
 	return file, err
 }
 
-// save stores image and opens it. If it cannot, it returns both the reason and a
-// file that is only in memory.
+// save claims and stores image, and opens it. If it cannot, it returns both the reason
+// and a file that is only in memory.
 func (c *cache) save(name string, image store.Image) (*store.File, error) {
 	err := c.err
+	if err == nil {
+		err = c.claim(name, nil)
+	}
 	if err == nil {
 		err = store.Write(name, image)
 	}
@@ -158,13 +164,13 @@ func (c *cache) tidy() {
 	if c.dir == "" || !olderThan(used, sweepEvery) || os.MkdirAll(c.dir, 0o700) != nil {
 		return
 	}
-	_ = os.WriteFile(filepath.Join(filepath.Dir(c.dir), rootName), []byte(c.workspace), 0o600)
+	_ = os.WriteFile(filepath.Join(filepath.Dir(c.dir), rootName), []byte(c.repository), 0o600)
 	if os.WriteFile(used, []byte{'\n'}, 0o600) == nil {
 		sweep(c.home)
 	}
 }
 
-// sweep removes the caches of deleted workspaces, and of each workspace those
+// sweep removes the caches of deleted repositories, and of each repository those
 // that have been replaced by a cache of another version or model.
 func sweep(home string) {
 	workspaces, _ := os.ReadDir(home)

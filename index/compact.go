@@ -21,6 +21,9 @@ const (
 	// more than minDead and more than one part in deadParts of what is live.
 	minDead   = 1 << 20
 	deadParts = 4
+	// A copy of a segment that another work tree uses frees no space. It is made only
+	// to speed up questions, once less than one part in sharedParts is live.
+	sharedParts = 4
 )
 
 // compact keeps the number of segments, and the space lost to old versions,
@@ -29,7 +32,7 @@ func (r *refresher) compact(ctx context.Context) error {
 	if r.cache.keepAll {
 		return nil
 	}
-	kept, merged := chooseMerges(r.next.segments)
+	kept, merged := chooseMerges(r.next.segments, r.cache.sharedFiles())
 	var docs []segment.Doc
 	var weight int64
 	for i, seg := range merged {
@@ -39,6 +42,8 @@ func (r *refresher) compact(ctx context.Context) error {
 			}
 			doc := segment.Doc{File: seg.Files[file], Content: seg.Content(file)}
 			doc.Role = files.RoleOf(doc.Path, doc.Generated) // undoes openSegment's patterns
+			seen := seg.sighting(file)
+			doc.Stamp, doc.ModTime = seen.stamp, seen.modTime
 			docs = append(docs, doc)
 		}
 		weight += seg.liveWeight
@@ -50,20 +55,25 @@ func (r *refresher) compact(ctx context.Context) error {
 			kept, docs, weight = slices.Insert(kept, 0, written), nil, 0
 		}
 	}
+	var names []string
 	for _, seg := range merged {
-		r.cache.remove(seg.Stored.Path())
+		names = append(names, seg.Stored.Path())
 	}
+	r.cache.giveUp(r.cache.id, names...)
 	r.next.segments = kept
 	return nil
 }
 
 // chooseMerges divides segments into those that stay and those that are rewritten.
-func chooseMerges(segments []liveSegment) (kept, merged []liveSegment) {
+// Shared has the names of those that other work trees use.
+func chooseMerges(segments []liveSegment, shared map[string]bool) (kept, merged []liveSegment) {
 	var live, dead int64
 	inClass := map[int]int{}
 	for _, seg := range segments {
 		live += seg.liveWeight
-		dead += seg.deadWeight()
+		if !shared[seg.Stored.Path()] {
+			dead += seg.deadWeight()
+		}
 		inClass[sizeClass(seg)]++
 	}
 	tooMuchDead := dead > max(minDead, live/deadParts)
@@ -72,6 +82,9 @@ func chooseMerges(segments []liveSegment) (kept, merged []liveSegment) {
 		crowded := seg.Weight < maxSegmentWeight/2 && inClass[sizeClass(seg)] >= mergeAt
 		// Clearing to half the limit leaves room before the next merge.
 		wasteful := tooMuchDead && seg.deadWeight() > seg.liveWeight/(2*deadParts)
+		if shared[seg.Stored.Path()] {
+			wasteful = seg.liveWeight < seg.Weight/sharedParts
+		}
 		if crowded || wasteful {
 			merged = append(merged, seg)
 		} else {

@@ -38,14 +38,15 @@ const longAgo = 180 * 24 * time.Hour
 
 // Changes returns the past of a file.
 func (s *Snapshot) Changes(f FileID) Changes {
-	seg, _ := s.locate(f)
+	seg, at := s.locate(f)
 	file, unsaved := s.file(f), seg >= len(s.disk.segments)
 	h := s.History()
 	if h == nil {
 		if unsaved {
 			return Changes{Known: true}
 		}
-		return Changes{Age: max(time.Since(time.Unix(file.ModTime, 0)), 0), Known: true}
+		modified := time.Unix(s.segments[seg].sighting(at).modTime, 0)
+		return Changes{Age: max(time.Since(modified), 0), Known: true}
 	}
 	past := h.File(file.Path)
 	c := Changes{Commits: past.Commits}

@@ -20,10 +20,14 @@ import (
 // indexing takes and the work that a killed process loses. It was chosen by eye.
 const maxSegmentWeight = 48 << 20
 
-// ingest reads files into new segments. One is written while the next is parsed.
+// ingest reads files. Those that a segment already has become live there, and the
+// rest go into new segments, one of which is written while the next is parsed.
 func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
-	// The readers search this copy, so that they need the lock only to change next.
-	stored := slices.Clone(r.next.segments)
+	if len(changed) == 0 {
+		return nil
+	}
+	own := len(r.next.segments)
+	stored := slices.Concat(r.next.segments, r.openOthers(changed))
 	var writing errgroup.Group
 	writing.SetLimit(1)
 	var added []liveSegment
@@ -33,16 +37,17 @@ func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
 		for weight := int64(0); n < len(changed) && weight < maxSegmentWeight; n++ {
 			weight += changed[n].info.Size
 		}
-		batch, docs := changed[:n], make([]segment.Doc, n)
+		batch, docs, same := changed[:n], make([]segment.Doc, n), make([]*sameFile, n)
 		changed = changed[n:]
 		err = inParallel(ctx, n, func(i int) {
-			docs[i] = r.read(batch[i], stored)
+			docs[i], same[i] = r.read(batch[i], stored)
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			if done++; r.opts.Progress != nil {
 				r.opts.Progress(done, total)
 			}
 		})
+		r.adopt(stored, same)
 		// What was parsed before a cancellation is worth keeping too.
 		if docs = slices.DeleteFunc(docs, func(d segment.Doc) bool { return d.Path == "" }); len(docs) > 0 {
 			writing.Go(func() error {
@@ -56,7 +61,8 @@ func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
 		return err
 	}
 	slices.Reverse(added)
-	r.next.segments = append(added, r.next.segments...)
+	borrowed := slices.DeleteFunc(stored[own:], func(seg liveSegment) bool { return seg.liveWeight == 0 })
+	r.next.segments = slices.Concat(added, stored[:own], borrowed)
 	return err
 }
 
@@ -68,46 +74,43 @@ func (r *refresher) writeSegment(docs []segment.Doc) (liveSegment, error) {
 	return allLive(seg), nil
 }
 
-// read returns the doc to store for a file, or the zero Doc if there is nothing
-// to store. It parses the file unless one of the stored segments, which are those
-// of r.next, has a twin: a file with the same text and language.
-func (r *refresher) read(f listedFile, stored []liveSegment) segment.Doc {
+// read returns the stored file that can stand for f, or else the doc to store for it,
+// or neither if it cannot be read. It parses the file unless a stored one is its
+// twin, with the same text and language.
+func (r *refresher) read(f listedFile, stored []liveSegment) (segment.Doc, *sameFile) {
 	raw, reason := r.source.read(f.path)
 	if reason != "" {
 		// The file may be readable next time, so the cache is not told.
 		r.skip(f.path, reason)
-		return segment.Doc{}
+		return segment.Doc{}, nil
+	}
+	blobs := blobIDs(raw)
+	if same := findSame(stored, f, blobs); same != nil {
+		return segment.Doc{}, same
 	}
 	text, err := files.DecodeFile(f.path, raw)
 	doc := segment.Doc{File: describe(f.path, text)}
-	doc.Stamp, doc.ModTime, doc.Blobs = f.info.Stamp, f.info.ModTime.Unix(), blobIDs(raw)
+	doc.Stamp, doc.ModTime, doc.Blobs = f.info.Stamp, f.info.ModTime.Unix(), blobs
 	if err != nil {
 		doc.Skip = files.Binary
 	}
 	if doc.Skip != "" {
-		return doc
+		return doc, nil
 	}
 
 	language := doc.Language()
-	for i, seg := range stored {
+	for _, seg := range stored {
 		for _, file := range seg.WithHash(doc.Hash) {
-			twin := &seg.Files[file]
-			if twin.Skip != "" || twin.Language() != language {
-				continue
+			if twin := &seg.Files[file]; twin.Skip == "" && twin.Language() == language {
+				doc.Measures, doc.Content = twin.Measures, seg.Content(file)
+				r.locked(func() { r.stats.Reused++ })
+				return doc, nil
 			}
-			if doc.Stamp == 0 && twin.Path == doc.Path && twin.ModTime == doc.ModTime && twin.Blobs == doc.Blobs {
-				// The file is too new to have a stamp, so a new copy would gain nothing.
-				r.locked(func() { r.next.segments[i].setLive(file, true) })
-				return segment.Doc{}
-			}
-			doc.Measures, doc.Content = twin.Measures, seg.Content(file)
-			r.locked(func() { r.stats.Reused++ })
-			return doc
 		}
 	}
 	doc.Measures, doc.Content = segment.Extract(text, language, r.opts.Embedder)
 	r.locked(func() { r.stats.Parsed++ })
-	return doc
+	return doc, nil
 }
 
 // describe returns what can be told of a text without parsing it.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sextant/index/files"
+	"sextant/index/internal/segment"
 	"sextant/index/internal/store"
 )
 
@@ -125,9 +126,7 @@ func (r *refresher) refreshSome(ctx context.Context, listed []listedFile) error 
 // refreshAll makes next from a new listing, and reads the history meanwhile.
 func (r *refresher) refreshAll(ctx context.Context) error {
 	if r.mode == rebuild {
-		for _, name := range slices.Concat(r.cache.list(segmentSuffix), r.cache.list(historySuffix)) {
-			r.cache.remove(name)
-		}
+		r.cache.giveUp(r.cache.id, slices.Concat(r.cache.list(segmentSuffix), r.cache.list(historySuffix))...)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.refreshHistory(ctx) })
@@ -139,7 +138,11 @@ func (r *refresher) refreshAll(ctx context.Context) error {
 		return r.reconcile(ctx, listed)
 	})
 	defer r.cache.tidy()
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	r.cache.tidyClaims() // only now, so that this work tree inherits from a deleted one
+	return nil
 }
 
 // listAll opens the stored segments, and describes every file of the workspace.
@@ -166,26 +169,26 @@ func (r *refresher) listAll(ctx context.Context) ([]listedFile, error) {
 	return r.statAll(ctx, listing.Paths, likely)
 }
 
-// openSegments gives next every segment that this process or the cache has, with
-// no file live.
+// openSegments gives next every segment that this process has, or this work tree
+// has claimed, with no file live.
 func (r *refresher) openSegments() {
 	isOpen := map[string]bool{}
 	for _, seg := range r.old.segments {
 		if r.mayReuse(seg.Stored) {
 			isOpen[seg.Stored.Path()] = true
-			r.next.segments = append(r.next.segments, noneLive(seg.Segment))
+			r.next.segments = append(r.next.segments, noneLive(seg.Segment, seg.seen))
 		}
 	}
 	for _, name := range r.cache.list(segmentSuffix) {
 		if isOpen[name] || r.mode == rebuild {
 			continue
 		}
-		if stored := r.open(name); stored != nil {
-			if seg, err := openSegment(stored, r.opts); err == nil {
-				r.next.segments = append(r.next.segments, noneLive(seg))
-			} else {
-				r.cache.remove(name)
-			}
+		claim, ok := r.cache.claimed(name)
+		if !ok {
+			continue
+		}
+		if seg := r.openSegment(name); seg != nil && (claim.seen == nil || len(claim.seen) == len(seg.Files)) {
+			r.next.segments = append(r.next.segments, noneLive(seg, claim.seen))
 		}
 	}
 	// Where two segments have one version of a file, the first gets it. With one
@@ -250,7 +253,7 @@ func (r *refresher) reconcile(ctx context.Context, listed []listedFile) error {
 // unless an earlier segment has supplied that file.
 func matchStamps(seg *liveSegment, listed []listedFile) {
 	match := func(f *listedFile, file int) {
-		if !f.stored && f.reason == "" && f.info.Stamp != 0 && f.info.Stamp == seg.Files[file].Stamp {
+		if !f.stored && f.reason == "" && f.info.Stamp != 0 && f.info.Stamp == seg.sighting(file).stamp {
 			f.stored = true
 			seg.setLive(file, true)
 		}
@@ -297,6 +300,20 @@ func (r *refresher) open(name string) *store.File {
 		return nil
 	}
 	return file
+}
+
+// openSegment returns nil for a segment that is gone or cannot be used.
+func (r *refresher) openSegment(name string) *segment.Segment {
+	stored := r.open(name)
+	if stored == nil {
+		return nil
+	}
+	seg, err := openSegment(stored, r.opts)
+	if err != nil {
+		r.cache.remove(name)
+		return nil
+	}
+	return seg
 }
 
 // save stores image in the cache, or else warns and keeps it in memory.

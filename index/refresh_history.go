@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sextant/index/internal/history"
 )
@@ -35,12 +36,24 @@ func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*storedHist
 		return base, nil
 	}
 	name, others := r.cache.historyName(tip), r.cache.list(historySuffix)
-	if cached := r.openHistory(name, tip); cached != nil {
-		return cached, nil
+	next := r.openHistory(name, tip)
+	if next == nil {
+		for i := 0; base == nil && i < len(others); i++ {
+			base = r.openHistory(others[i], history.Tip{})
+		}
+		var err error
+		if next, err = r.readHistory(ctx, tip, base); err != nil {
+			return nil, err
+		}
+	} else if _, ok := r.cache.claimed(name); !ok {
+		_ = r.cache.claim(name, nil) // without it, the history may have to be read again
 	}
-	for i := 0; base == nil && i < len(others); i++ {
-		base = r.openHistory(others[i], history.Tip{})
-	}
+	r.cache.giveUp(r.cache.id, slices.DeleteFunc(others, func(other string) bool { return other == name })...)
+	return next, nil
+}
+
+// readHistory asks git for the commits up to tip that base, which may be nil, lacks.
+func (r *refresher) readHistory(ctx context.Context, tip history.Tip, base *storedHistory) (*storedHistory, error) {
 	var old *history.History
 	if base != nil {
 		old = base.History
@@ -50,12 +63,7 @@ func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*storedHist
 		return nil, err
 	}
 	r.locked(func() { r.stats.Commits = read })
-	stored := r.save(name, image)
-	for _, other := range others {
-		if other != name && !r.cache.keepAll {
-			r.cache.remove(other)
-		}
-	}
+	stored := r.save(r.cache.historyName(tip), image)
 	h, err := history.Open(stored)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,10 @@ import (
 type liveSegment struct {
 	*segment.Segment
 	live bitset
+	// seen replaces the stamps and times of Files, unless it is nil. Those are of the
+	// work tree and the moment in which the segment was written. It never changes
+	// once an index has it.
+	seen []sighting
 	totals
 }
 
@@ -48,12 +52,12 @@ func openSegment(stored *store.File, opts Options) (*segment.Segment, error) {
 	return seg, nil
 }
 
-func noneLive(seg *segment.Segment) liveSegment {
-	return liveSegment{Segment: seg, live: make(bitset, (len(seg.Files)+63)/64)}
+func noneLive(seg *segment.Segment, seen []sighting) liveSegment {
+	return liveSegment{Segment: seg, live: make(bitset, (len(seg.Files)+63)/64), seen: seen}
 }
 
 func allLive(seg *segment.Segment) liveSegment {
-	s := noneLive(seg)
+	s := noneLive(seg, nil)
 	for file := range seg.Files {
 		s.setLive(file, true)
 	}
@@ -63,6 +67,23 @@ func allLive(seg *segment.Segment) liveSegment {
 func (s liveSegment) clone() liveSegment {
 	s.live = slices.Clone(s.live)
 	return s
+}
+
+// sighting returns how this work tree last saw a file.
+func (s *liveSegment) sighting(file int) sighting {
+	if s.seen != nil {
+		return s.seen[file]
+	}
+	return sighting{s.Files[file].Stamp, s.Files[file].ModTime}
+}
+
+// sightings returns a copy of the sighting of every file.
+func (s *liveSegment) sightings() []sighting {
+	seen := make([]sighting, len(s.Files))
+	for file := range seen {
+		seen[file] = s.sighting(file)
+	}
+	return seen
 }
 
 // setLive changes whether a file is live, and keeps the totals in step.

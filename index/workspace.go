@@ -108,7 +108,8 @@ func Open(root files.Root, opts Options) *Workspace {
 // Root returns the folder that is indexed.
 func (w *Workspace) Root() files.Root { return w.root }
 
-// Cache returns the folder that holds this workspace's cache, and its size.
+// Cache returns the folder that holds this workspace's cache, and its size. The work
+// trees of a repository share one.
 func (w *Workspace) Cache() (dir string, bytes int64) { return w.cache.dir, w.cache.size() }
 
 // Ready is closed after the first Refresh. Until then a View has only buffers.

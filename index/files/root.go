@@ -28,6 +28,21 @@ func (r Root) Abs(path string) string {
 	return filepath.Join(r.Dir, filepath.FromSlash(path))
 }
 
+// Repository returns a folder that all work trees of one repository have in common,
+// with links resolved: the main work tree, or else git's own folder. Outside git it
+// is the root.
+func (r Root) Repository() string {
+	repository := gitDir(r.Dir)
+	if !r.Git || repository == "" {
+		return Physical(r.Dir)
+	}
+	common := Physical(commonDir(repository))
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	return common
+}
+
 // TooBroad reports whether the root is the home folder or the top of a file
 // system, which should be indexed only when the user asks for it by name.
 func (r Root) TooBroad() bool {
