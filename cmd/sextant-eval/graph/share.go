@@ -28,10 +28,12 @@ var importFinders = map[string]importFinder{
 	"terraform": terraformImports,
 	"elixir":    elixirImports,
 	"java":      javaImports,
-	"kotlin":    javaImports,
 	"php":       phpImports,
 	"ruby":      rubyImports,
 	"rust":      rustImports,
+	"kotlin":    jvmImports,
+	"scala":     jvmImports,
+	"swift":     swiftImports,
 }
 
 func checkShare(family string, find importFinder) func(*index.Snapshot, []string) error {
