@@ -9,6 +9,22 @@ import (
 
 // This file binds what Kotlin, Scala and Swift add to a type from outside it.
 
+// isExtensible reports whether f is in one of those languages.
+func (f *file) isExtensible() bool { return f.scoping().OpenTypes || f.scoping().ExtensionFunctions }
+
+// isOverridable reports whether a Def is a method, or a property of those languages.
+func (f *file) isOverridable(def int) bool {
+	d := &f.defs()[def]
+	return d.Kind == lang.Method || f.isExtensible() && d.Owner != "" && (d.Kind == lang.Variable || d.Kind == lang.Constant)
+}
+
+// isAbstractProperty reports whether a Def is a property of an interface, which a
+// mere field may implement.
+func (f *file) isAbstractProperty(def int) bool {
+	d := &f.defs()[def]
+	return f.isOverridable(def) && d.Kind != lang.Method && d.Parent >= 0 && f.defs()[d.Parent].Kind == lang.Interface
+}
+
 // mayJoinType reports whether a Receiver would make a Def a true member of that type,
 // and not just pass for one where it is in scope.
 func (f *file) mayJoinType(def int) bool {
@@ -106,11 +122,11 @@ func isSameType(receiver, t value) bool {
 // scope all have one receiver, and no type of the workspace has such a member.
 func (b *binder) soleExtensions(from *file, v value, name string, args int) []index.DefRef {
 	candidates := b.visibleExtensions(from, name, args)
-	if candidates == nil || from.scoping().OpenTypes && !v.known() {
+	if candidates == nil {
 		return nil
 	}
 	receiver := b.receiver(b.file(candidates[0].File), candidates[0].Def)
-	if receiver.found() && (v.defs != nil || v.typeName != "" || v.element != nil) {
+	if receiver.found() && (from.scoping().OpenTypes || v.defs != nil || v.typeName != "" || v.element != nil) {
 		return nil
 	}
 	for _, ref := range candidates {

@@ -30,7 +30,7 @@ func (g *Graph) implementationsOf(n index.DefRef) []use {
 	return locked(g, func() []use {
 		b := g.w.newBinder()
 		var uses []use
-		if b.def(n).Kind == lang.Method {
+		if b.file(n.File).isOverridable(n.Def) {
 			for _, from := range g.w.overriders(b.def(n).Name)[n] {
 				uses = append(uses, b.implementation(from, n))
 			}
@@ -62,7 +62,7 @@ func (w *workspace) methodsNamed(name string) []index.DefRef {
 	return w.Memo(key(name), func() any {
 		var methods []index.DefRef
 		for _, hit := range w.s.Defining(name) {
-			if hit.Kind == lang.Method && w.file(hit.File).defs()[hit.Def].Name == name {
+			if f := w.file(hit.File); !hit.Kind.IsType() && f.isOverridable(hit.Def) && f.defs()[hit.Def].Name == name {
 				methods = append(methods, hit.DefRef)
 			}
 		}
@@ -85,7 +85,7 @@ func (b *binder) ownerOf(method index.DefRef) (index.DefRef, bool) {
 
 // overridden returns the methods that a method implements or overrides.
 func (b *binder) overridden(method index.DefRef) []index.DefRef {
-	if method.Def == wholeFile || b.def(method).Kind != lang.Method {
+	if method.Def == wholeFile || !b.file(method.File).isOverridable(method.Def) {
 		return nil
 	}
 	owner, ok := b.ownerOf(method)
@@ -113,7 +113,7 @@ func (b *binder) withParametersOf(method index.DefRef, members []index.DefRef) [
 	f := b.file(method.File)
 	own := f.signature(method.Def)
 	members = slices.DeleteFunc(members, func(other index.DefRef) bool {
-		return b.def(other).Kind != lang.Method || f.scoping().Overloads && b.file(other.File).signature(other.Def).MaxArgs != own.MaxArgs
+		return !b.file(other.File).isOverridable(other.Def) || f.scoping().Overloads && b.file(other.File).signature(other.Def).MaxArgs != own.MaxArgs
 	})
 	if !f.scoping().Overloads {
 		return members

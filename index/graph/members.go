@@ -56,6 +56,12 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 	line := b.lineage(t)
 	for _, ancestor := range line.types {
 		defs := b.ownMembers(ancestor, name)
+		// A name that is not called means a property before a method.
+		if defs != nil && args == anyArgs && b.file(ancestor.File).isExtensible() {
+			if v := b.field(ancestor, name); v.field {
+				return v
+			}
+		}
 		if fit := b.accepting(defs, args); len(fit) > 0 {
 			return value{defs: fit}
 		}

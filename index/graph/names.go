@@ -41,7 +41,7 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 // says that the code is in no deeper Def.
 func (b *binder) inDef(f *file, def int, directly bool, name string, args int) value {
 	d, implicit := &f.defs()[def], f.scoping().ImplicitThis
-	if f.scoping().OpenTypes || f.scoping().ExtensionFunctions {
+	if f.isExtensible() {
 		return b.inExtensibleDef(f, def, name, args)
 	}
 	if implicit && d.Kind.IsType() {
@@ -259,7 +259,7 @@ func (b *binder) providedBy(from *file, l *lang.Language, m lang.Module, name st
 			continue
 		}
 		defs = append(defs, definitions(f, name, func(def int) bool {
-			return f.spaceOf(lang.Scope(def)) == m.Space && (l.Scoping.Includes || !f.isPrivate(def))
+			return f.spaceOf(lang.Scope(def)) == m.Space && (l.Scoping.Includes || holder == from.langFile() || !f.isPrivate(def))
 		})...)
 	}
 	v := value{defs: b.narrowOverloads(defs, args)}

@@ -123,6 +123,9 @@ func (b *binder) decides(v value, n index.DefRef) bool {
 	if !v.found() {
 		return v.library && (!v.derived || !isMember)
 	}
+	if v.field && b.file(n.File).isAbstractProperty(n.Def) {
+		return false
+	}
 	// Whether a type satisfies an interface that embeds a library's is not known.
 	if targets := v.targets(); isMember && len(targets) > 0 && targets[0].Def != wholeFile && targets[0] != n {
 		iface := b.file(targets[0].File).ref(b.def(targets[0]).Parent)

@@ -21,7 +21,7 @@ var (
 // conventions.
 func (l *Language) IsTest(file string) bool {
 	dir, base := path.Split(file)
-	if _, ok := matchAny(l.spec.TestFiles, base); ok {
+	if _, ok := matchAny(l.spec.TestFiles, base); ok && !hasFolder(dir, l.spec.SourceDirs) {
 		return true
 	}
 	_, isDouble := matchAny(universalTestFiles, base)

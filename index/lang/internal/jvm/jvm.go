@@ -16,6 +16,9 @@ const Family = "java"
 // as test, testFixtures, commonTest and androidTestDebug.
 func TestDirs() []string { return []string{"src/test*", "src/*Test", "src/androidTest*", "src/it"} }
 
+// SourceDirs returns the source sets that are shipped, whatever their files are called.
+func SourceDirs() []string { return []string{"src/main", "src/*Main"} }
+
 // FramePath puts the folders of a method's package before the name of its file.
 func FramePath(file, method string) string {
 	pkg := facts.OuterSpace(facts.OuterSpace(method))

@@ -13,6 +13,14 @@ import (
 // Rule finds a definition by its package clause, wherever its file lies.
 type Rule struct{ rule.Namespaces }
 
+// RootPackage is the Module of an import that starts outside any package.
+const RootPackage = "_root_"
+
+// Locate finds only the root. All other imports are paths.
+func (Rule) Locate(_ rule.Workspace, _ rule.File, imp facts.Import) (rule.Module, bool) {
+	return rule.SpaceModule(""), imp.Module == RootPackage
+}
+
 // Around is the file's own package, and not the packages around it, unless the
 // file opens those too: Scala's "package a" and then "package b" show both a.b and a.
 func (Rule) Around(w rule.Workspace, from rule.File, space string) []rule.Module {
@@ -105,7 +113,7 @@ func (Rule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string
 	}
 	files = rule.Filter(files, func(f rule.File) bool {
 		_, private, _ := w.TopLevel(f, m.Space, name)
-		return !private
+		return !private || f == from
 	})
 	files = rule.Best(files, func(f rule.File) int { return relpath.SharedDepth(w.Path(f), rule.PathOf(w, from)) })
 	return rule.NearestProject(w, from, files, func(f rule.File) string { return projectOf(w.Path(f)) })

@@ -6,6 +6,7 @@ import (
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/jvm"
 	"sextant/index/lang/internal/syntax"
 )
 
@@ -15,13 +16,14 @@ func visitPackage(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	path := x.DottedPath("", n.First(), extract.AsPath)
+	fromRoot := func(path string) facts.Import { return facts.Import{Module: jvm.RootPackage, Path: path} }
+	imp, alias := fromRoot(x.DottedPath("", n.First(), fromRoot)), n.Child("import_alias").First()
 	if n.Child("wildcard_import").Exists() {
-		x.AddImport(facts.Import{Path: path, Flags: facts.Wildcard})
+		imp.Flags = facts.Wildcard
 	} else {
-		alias := n.Child("import_alias").First()
-		x.AddImport(facts.Import{Path: path, Alias: cmp.Or(alias.Text(), facts.LastName(path))}, alias)
+		imp.Alias = cmp.Or(alias.Text(), facts.LastName(imp.Path))
 	}
+	x.AddImport(imp, alias)
 	return facts.Unknown
 }
 
@@ -257,7 +259,7 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	switch kind := facts.Variable; {
-	case x.AtTopLevel() || x.InTypeBody() && isNode(n, variable):
+	case x.AtTopLevel() || x.InTypeBody() && isNode(x, n, variable):
 		if hasModifier(n, "const") {
 			kind = facts.Constant
 		}
@@ -278,8 +280,11 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 // isNode reports whether a member property is a Def rather than a field: it is if it
-// belongs to an object, extends a type, or has code of its own.
-func isNode(n, variable syntax.Node) bool {
+// belongs to an object, extends a type, takes part in overriding, or has code of its own.
+func isNode(x *extract.Extractor, n, variable syntax.Node) bool {
+	if x.Defs[x.Current].Kind == facts.Interface || hasModifier(n, "override") || hasModifier(n, "abstract") || hasModifier(n, "open") {
+		return true
+	}
 	if owner := n.Parent().Parent().Kind(); owner == "object_declaration" || owner == "companion_object" || isType(variable.Previous()) {
 		return true
 	}

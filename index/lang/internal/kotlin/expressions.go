@@ -20,6 +20,15 @@ var combinators = sync.OnceValue(func() *extract.Combinators {
 	}
 })
 
+// visitSelection takes "value" for that of a flow.
+func visitSelection(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	value := extract.Selection(x, n)
+	if n.Last().First().TextIs("value") && n.Parent().Kind() == "navigation_expression" {
+		return x.Element(x.Body.Exprs[value].X)
+	}
+	return value
+}
+
 // visitCall handles "f(a) { b }", which the grammar takes for a call of "f(a)".
 func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	function, suffix := n.First(), n.Last()

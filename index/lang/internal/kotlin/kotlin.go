@@ -22,6 +22,7 @@ func Languages() []spec.Language {
 		EditorIDs:    []string{"kotlin", "kotlinscript"},
 		VimFiletypes: []string{"kotlin"},
 		TestDirs:     jvm.TestDirs(),
+		SourceDirs:   jvm.SourceDirs(),
 		// The test of a file's top-level functions is named after the class that holds them.
 		TestFiles: []string{"*KtTest.kt", "*Test.kt", "*Tests.kt"},
 		TestNames: []string{"*Spec.kt"},
@@ -89,7 +90,7 @@ func table() *extract.Table {
 			"simple_identifier interpolated_identifier": extract.UsedIdentifier,
 			"type_identifier":                extract.TypeName,
 			"user_type":                      extract.TypePath,
-			"navigation_expression":          extract.Selection,
+			"navigation_expression":          visitSelection,
 			"directly_assignable_expression": visitAssignee,
 			"callable_reference":             visitReference,
 			"call_expression":                visitCall,

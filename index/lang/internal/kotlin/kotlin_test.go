@@ -11,7 +11,7 @@ import (
 func TestLanguages(t *testing.T) {
 	langtest.Run(t, kotlin.Languages(), langtest.Cases{
 		Tests:    "app/src/test/kotlin/A.kt app/src/androidTestDemo/A.kt src/commonTest/A.kt src/testFixtures/A.kt CartTest.kt",
-		Source:   "Contest.kt src/main/TypeSpec.kt src/latest/A.kt core/testing/src/main/A.kt",
+		Source:   "Contest.kt src/main/TypeSpec.kt src/main/InstrumentedTests.kt src/iosMain/SpeedTest.kt src/latest/A.kt core/testing/src/main/A.kt",
 		Subjects: map[string]string{"CartTest.kt": "Cart", "ResultKtTest.kt": "Result", "src/test/CartSpec.kt": "Cart", "src/main/TypeSpec.kt": ""},
 		Frames: map[string]lang.Frame{
 			"at com.shop.CartKt.total$lambda$0(Cart.kt:42)":                              {Path: "com/shop/Cart.kt", Line: 42, Function: "com.shop.CartKt.total$lambda$0"},

@@ -29,6 +29,9 @@ func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return extract.UsedIdentifier(x, n)
 }
 
+// visitPlaceholder evaluates the parameter in "map(_.name)".
+func visitPlaceholder(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Local(n).Value }
+
 // visitString leaves out the name before the quotes, as in s"...".
 func visitString(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return extract.Builtin(x, n.Child("interpolated_string"))
@@ -92,10 +95,13 @@ func call(x *extract.Extractor, callee facts.ExprID, arguments syntax.Node) fact
 	if arguments.ChildCount() == 1 && (isList || arguments.Kind() == "block") {
 		lambda = arguments.First()
 	}
-	if lambda.Kind() == "lambda_expression" || lambda.Kind() == "case_block" {
-		applyLambda(x, lambda, combinators().Parameter(x, callee))
+	if parameter := combinators().Parameter(x, callee); lambda.Kind() == "lambda_expression" || lambda.Kind() == "case_block" {
+		applyLambda(x, lambda, parameter)
 	} else {
-		x.Visit(arguments)
+		x.InScope(func() {
+			x.Bind([]byte("_"), parameter)
+			x.Visit(arguments)
+		})
 	}
 	return combinators().Result(x, callee, result)
 }

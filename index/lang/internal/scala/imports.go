@@ -49,7 +49,11 @@ func addSelector(x *extract.Extractor, path string, n syntax.Node) {
 	switch {
 	case n.Kind() == "namespace_wildcard":
 		x.AddImport(facts.Import{Path: path, Flags: facts.Wildcard})
-	case alias.KindEndsIn("identifier") && name.IsLeaf(): // and not "A => _", which hides A
+	case alias.Kind() == "wildcard":
+		// "A => _" keeps A from a wildcard. No module is ever found, so the name is a library's.
+		x.AddImport(facts.Import{Path: facts.JoinNames(path, name.Text()), Flags: facts.Quiet}, name)
+		x.AddImport(facts.Import{Module: "_", Alias: name.Text(), Flags: facts.Quiet})
+	case alias.KindEndsIn("identifier") && name.IsLeaf():
 		x.AddImport(facts.Import{Path: facts.JoinNames(path, name.Text()), Alias: alias.Text()}, name, alias)
 	}
 }

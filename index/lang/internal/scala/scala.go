@@ -21,6 +21,7 @@ func Languages() []spec.Language {
 		EditorIDs:    []string{"scala", "sbt"},
 		VimFiletypes: []string{"scala", "sbt"},
 		TestDirs:     append(jvm.TestDirs(), "test/src"), // the last is Mill's
+		SourceDirs:   jvm.SourceDirs(),
 		TestFiles:    []string{"*Test.scala", "*Tests.scala", "*.test.scala"},
 		TestNames:    []string{"*Spec.scala", "*Suite.scala"},
 		Table:        table(),
@@ -80,6 +81,7 @@ func table() *extract.Table {
 			"val_definition var_definition":                     visitValue,
 			"val_declaration var_declaration":                   visitValue,
 			"identifier":                                        visitIdentifier,
+			"wildcard":                                          visitPlaceholder,
 			"type_identifier":                                   extract.TypeName,
 			"field_expression":                                  visitSelection,
 			"stable_identifier stable_type_identifier":          extract.Selection,

@@ -36,7 +36,9 @@ type Language struct {
 	TestDirs []string
 	// TestFiles are patterns as in FileNames. The star is the test's subject.
 	TestFiles []string
-	// TestNames are such patterns that hold only in TestDirs, since source has
+	// SourceDirs are folders, as in TestDirs, in which TestFiles do not hold.
+	SourceDirs []string
+	// TestNames are patterns as in TestFiles that hold only in TestDirs, since source has
 	// names like "TypeSpec.kt" too.
 	TestNames []string
 

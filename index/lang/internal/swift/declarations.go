@@ -278,6 +278,29 @@ func injectedType(x *extract.Extractor, property syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
+// visitAttribute knows that the key path in "@Environment(\.a)" starts at EnvironmentValues.
+func visitAttribute(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	t := firstParameter(x, n.First().Text())
+	for c := range n.Children {
+		visitAs(x, c, t)
+	}
+	return facts.Unknown
+}
+
+// visitTypeParameter lets a type parameter stand for its bound, which may be in a later
+// "where" clause.
+func visitTypeParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, bound := n.First(), n.First().Next()
+	for constraint := range n.Parent().Parent().Child("type_constraints").Children {
+		if c := constraint.Child("inheritance_constraint"); !bound.Exists() && bytes.Equal(c.First().Bytes(), name.Bytes()) {
+			bound = c.Last()
+		}
+	}
+	x.Declare(name, facts.Unknown) // the bound may name it
+	x.Declare(name, x.Visit(bound))
+	return facts.Unknown
+}
+
 // visitObserver handles "set(name) { ... }", and the like.
 func visitObserver(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name := n.Child("simple_identifier")

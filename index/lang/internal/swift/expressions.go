@@ -51,6 +51,9 @@ func visitTypeName(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if n.TextIs("Self") {
 		return x.Self
 	}
+	if x.Local(n).Declared { // a type parameter stands for its bound
+		return extract.Identifier(x, n)
+	}
 	return extract.TypeName(x, n)
 }
 
@@ -59,6 +62,9 @@ func visitAs(x *extract.Extractor, n syntax.Node, t facts.ExprID) facts.ExprID {
 	member := n
 	if n.Kind() == "call_expression" {
 		member = n.First()
+	}
+	if t != facts.Unknown && n.Kind() == "navigation_expression" && n.First().TextIs(`\`) {
+		return x.Member(t, n.Last().First()) // a key path that starts at t
 	}
 	if t == facts.Unknown || member.Kind() != "prefix_expression" || !member.Last().IsLeaf() || !followsDot(x, member.Last()) {
 		return x.Visit(n)
@@ -130,6 +136,8 @@ func call(x *extract.Extractor, callee facts.ExprID, suffix syntax.Node) facts.E
 	for c := range arguments.Children {
 		if lambda := c.Field("value"); lambda.Kind() == "lambda_literal" {
 			applyLambda(x, lambda, parameter)
+		} else if t := firstParameter(x, suffix.Previous().Last().First().Text()); t != facts.Unknown && c == arguments.First() && c.ChildCount() == 1 {
+			visitAs(x, c.First(), t)
 		} else if value := x.Visit(c); c == arguments.First() && x.Body.LastName(callee) == "ForEach" {
 			parameter = x.Element(value)
 		}
@@ -140,6 +148,23 @@ func call(x *extract.Extractor, callee facts.ExprID, suffix syntax.Node) facts.E
 		}
 	}
 	return combinators().Result(x, callee, result)
+}
+
+// firstParameter returns what the first argument of some of SwiftUI's modifiers is a
+// member of. Apps extend those types, and then write only ".font(.brand)".
+func firstParameter(x *extract.Extractor, modifier string) facts.ExprID {
+	var name string
+	switch modifier {
+	case "environment", "Environment":
+		name = "EnvironmentValues"
+	case "font":
+		name = "Font"
+	case "background", "fill", "foregroundColor", "foregroundStyle", "tint":
+		name = "Color"
+	default:
+		return facts.Unknown
+	}
+	return x.Expr(facts.OpTypeName, facts.Unknown, x.NameID([]byte(name)))
 }
 
 // visitTuple evaluates to its only element, since brackets around one thing are a tuple too.

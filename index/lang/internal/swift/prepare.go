@@ -42,7 +42,7 @@ func isCondition(code []byte) bool {
 // prepareLine turns a macro into a call, and drops the keywords that say nothing of names.
 func prepareLine(line []byte) {
 	for i := 0; i < len(line); i++ {
-		if i > 0 && line[i-1] != ' ' && line[i-1] != '\t' && line[i-1] != '(' {
+		if i > 0 && line[i-1] != ' ' && line[i-1] != '\t' && line[i-1] != '(' && line[i-1] != '.' {
 			continue
 		}
 		rest := line[i:]
@@ -51,6 +51,9 @@ func prepareLine(line []byte) {
 			if name := rest[1 : 1+wordLength(rest[1:])]; len(name) > 0 && !poundKeywords()[string(name)] {
 				rest[0] = ' '
 			}
+		case rest[0] == '$' && wordLength(rest[1:]) > 0 && rest[1] > '9':
+			rest[0] = ' ' // the binding "$a" has the members of a
+		case i > 0 && line[i-1] == '.': // a member may be called "try"
 		case bytes.HasPrefix(rest, []byte("await ")): // "if let a = await b() {" takes the block for a closure
 			syntax.Blank(rest[:len("await")])
 		case bytes.HasPrefix(rest, []byte("try? ")), bytes.HasPrefix(rest, []byte("try! ")), bytes.HasPrefix(rest, []byte("try ")):

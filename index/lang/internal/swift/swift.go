@@ -103,7 +103,8 @@ func table() *extract.Table {
 			"property_declaration protocol_property_declaration":        visitProperty,
 			"enum_entry":                 visitEnumEntry,
 			"inheritance_specifier":      extract.Bases,
-			"type_parameter":             extract.TypeParameter,
+			"type_parameter":             visitTypeParameter,
+			"attribute":                  visitAttribute,
 			"parameter lambda_parameter": visitParameter,
 
 			"simple_identifier":                            visitIdentifier,
