@@ -2,6 +2,8 @@ package graph
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -119,10 +121,11 @@ func isSameType(receiver, t value) bool {
 
 // soleExtensions serves a value whose type is a library's business, as in a chain of
 // modifiers, where no library's ancestry is known. A call binds if the extensions in
-// scope all have one receiver, and no type of the workspace has such a member.
+// scope all have one receiver, and no type of the workspace has such a member. A name of
+// one word, such as "split", is too likely to be the library's own.
 func (b *binder) soleExtensions(from *file, v value, name string, args int) []index.DefRef {
 	candidates := b.visibleExtensions(from, name, args)
-	if candidates == nil {
+	if candidates == nil || !strings.ContainsFunc(name[1:], unicode.IsUpper) {
 		return nil
 	}
 	receiver := b.receiver(b.file(candidates[0].File), candidates[0].Def)
@@ -187,5 +190,31 @@ func (b *binder) isInScope(from *file, ref index.DefRef) bool {
 	if parent := b.def(ref).Parent; parent >= 0 && f.signature(parent).Receiver != lang.Unknown {
 		ref = f.ref(parent)
 	}
-	return b.canName(from, ref)
+	return b.canName(from, ref) || slices.ContainsFunc(from.header().Imports, func(imp lang.Import) bool {
+		return imp.Scope >= 0 && slices.Contains(b.lookup(from, imp.Scope, b.def(ref).Name, anyArgs).defs, ref)
+	})
+}
+
+// isExtension reports whether a Def only passes for a member of a type, or adds to a
+// library's. A name that is taken for a library's may then mean it after all.
+func (b *binder) isExtension(ref index.DefRef) bool {
+	f := b.file(ref.File)
+	return f.isExtensible() && !b.def(ref).Kind.IsType() && f.signature(ref.Def).Receiver != lang.Unknown &&
+		(f.scoping().ExtensionFunctions || !b.receiver(f, ref.Def).found())
+}
+
+// withoutUnfitExtensions drops the extensions of f's package that a bare name in f
+// need not mean: those that take other arguments, and those whose name f also imports.
+func (b *binder) withoutUnfitExtensions(f *file, defs []index.DefRef, name string, args int) []index.DefRef {
+	if !f.scoping().ReceiverIsThis {
+		return defs
+	}
+	defs = slices.DeleteFunc(defs, func(ref index.DefRef) bool {
+		return b.isExtension(ref) &&
+			(slices.Contains(b.aliases(f), name) || len(b.accepting([]index.DefRef{ref}, args)) == 0)
+	})
+	if len(defs) == 0 {
+		return nil
+	}
+	return defs
 }

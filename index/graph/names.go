@@ -75,7 +75,7 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 	inScope := func(imp *lang.Import) bool { return useImports && imp.Scope < 0 && sees(imp.Scope) }
 
 	own := definitions(f, name, func(def int) bool { return sees(lang.Scope(def)) })
-	v := value{defs: b.narrowOverloads(own, args)}
+	v := value{defs: b.narrowOverloads(b.withoutUnfitExtensions(f, own, name, args), args)}
 	if !v.found() || scoping.ChainedImports {
 		v = v.merge(b.namedImports(f, name, inScope))
 	}
@@ -91,7 +91,8 @@ func (b *binder) atTopLevel(f *file, space, name string, args int, useImports bo
 		return v
 	}
 	for _, m := range rule.Around(b.workspace, f.langFile(), space) {
-		if v := b.providedBy(f, f.language, m, name, args); v.found() {
+		v := b.providedBy(f, f.language, m, name, args)
+		if v.defs = b.withoutUnfitExtensions(f, v.defs, name, args); v.found() {
 			return v
 		}
 	}

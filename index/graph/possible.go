@@ -121,7 +121,7 @@ func (b *binder) decides(v value, n index.DefRef) bool {
 	// Ruby's top-level functions are methods of every object.
 	isMember := b.def(n).Owner != "" || b.file(n.File).scoping().FullNames && b.def(n).Kind.IsFunc()
 	if !v.found() {
-		return v.library && (!v.derived || !isMember)
+		return v.library && (!v.derived || !isMember) && !b.isExtension(n)
 	}
 	if v.field && b.file(n.File).isAbstractProperty(n.Def) {
 		return false

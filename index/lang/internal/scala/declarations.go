@@ -99,7 +99,7 @@ func visitExtension(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	receiver := facts.Unknown
-	if x.InTypeBody() {
+	if x.InTypeBody() && !n.Child("modifiers").Child("access_modifier").Exists() {
 		receiver = x.Signature().Receiver
 	}
 	defineFunction(x, n, receiver)
