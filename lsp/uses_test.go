@@ -60,7 +60,7 @@ func openStores(t *testing.T, settings object) *editor {
 func TestReferences(t *testing.T) {
 	e := openStores(t, nil)
 	ofStore := []string{"jobs.py:0:24-29", "jobs.py:1:31-36", "store.py:2:11-16"}
-	same(t, "from the definition", ofStore, e.references("store.py", "Store", false))
+	same(t, "from the definition", ofStore, e.references("store.py", "Store:", false))
 	same(t, "from a use", ofStore, e.references("jobs.py", "Store,", false))
 	same(t, "from text", ofStore, e.references("notes.md", "Store", false))
 	same(t, "with the declaration", append([]string{"store.py:0:6-11"}, ofStore...), e.references("store.py", "Store", true))
@@ -76,9 +76,9 @@ func TestReferences(t *testing.T) {
 func TestImplementations(t *testing.T) {
 	e := openStores(t, nil)
 	same(t, "subtypes", []string{"store.py:2:6-10", "store.py:4:6-10"}, e.implementations("store.py", "Store"))
-	same(t, "overrides", []string{"store.py:3:8-12"}, e.implementations("store.py", "save"))
+	same(t, "overrides", []string{"store.py:3:8-12"}, e.implementations("store.py", "save(self): pass\nclass Disk"))
 	same(t, "an implicit interface", []string{"shape.go:2:5-8"}, e.implementations("shape.go", "Shape"))
-	same(t, "its method", []string{"shape.go:3:11-15"}, e.implementations("shape.go", "Area"))
+	same(t, "its method", []string{"shape.go:3:11-15"}, e.implementations("shape.go", "Area() int }"))
 	same(t, "none", nil, e.implementations("store.py", "Tape"))
 }
 

@@ -38,13 +38,6 @@ type Name struct {
 func At(s *index.Snapshot, f index.FileID, text []byte, offset int) Name {
 	b := graph.Of(s).At(f, text, offset)
 	name := Name{Text: b.Name, Start: b.Start, End: b.End}
-	if b.State != graph.Bound && b.State != graph.NoName {
-		// Scope has no way to a member's name where it is defined, but it means itself.
-		if i := slices.IndexFunc(s.Defs(f), func(d lang.Def) bool { return d.NameStart == b.Start && d.Name == b.Name }); i >= 0 {
-			name.Targets = []index.DefRef{{File: f, Def: i}}
-			return name
-		}
-	}
 	switch b.State {
 	case graph.Bound:
 		name.Targets = b.Targets
