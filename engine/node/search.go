@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sextant/index"
+	"sextant/index/graph"
 	"sextant/index/lang"
 )
 
@@ -61,6 +62,7 @@ func (q *search) run(reference string) {
 		q.matchQualified(parts, asPath)
 	} else {
 		q.matchName(name)
+		q.matchTag(name)
 	}
 	q.matchPath(asPath)
 }
@@ -156,6 +158,13 @@ func (q *search) matchName(name string) {
 				offer(hitName, hit)
 			}
 		}
+	}
+}
+
+// matchTag finds a component by a name that its path does not spell.
+func (q *search) matchTag(name string) {
+	if f, ok := graph.Of(q.s).Component(name); ok && !strings.Contains(strings.ToLower(q.s.Path(f)), strings.ToLower(name)) {
+		q.offerFile(f, exactName)
 	}
 }
 

@@ -39,3 +39,16 @@ func (w *workspace) usesOfComponent(n index.DefRef) []use {
 	}
 	return uses
 }
+
+// Component finds the one component that a tag such as "user-card" would name.
+func (g *Graph) Component(tag string) (index.FileID, bool) {
+	for _, l := range lang.Families() {
+		if _, hasTags := l.Rule.(lang.AutoImporter); !hasTags {
+			continue
+		}
+		if found := locked(g, func() []index.DefRef { return g.w.find(l, []string{tag}) }); found != nil {
+			return found[0].File, true
+		}
+	}
+	return 0, false
+}

@@ -47,6 +47,25 @@ func (frameworkRule) AutoImport(w rule.Workspace, from rule.File, name string) (
 	return offer, ok && offer.File != rule.NoFile
 }
 
+// Find takes a single name for a tag: that of a Vue file, or one that is on offer.
+func (frameworkRule) Find(w rule.Workspace, names []string) (rule.Module, bool) {
+	if len(names) != 1 {
+		return rule.Module{}, false
+	}
+	name := pascalCase(strings.Split(names[0], "-"))
+	files := slices.Clone(w.Named(name + ".vue"))
+	for _, a := range apps(w) {
+		if offer, ok := a.client.names(w)[name]; ok && offer.File != rule.NoFile && path.Ext(w.Path(offer.File)) == ".vue" {
+			files = append(files, offer.File)
+		}
+	}
+	slices.Sort(files)
+	if files = slices.Compact(files); len(files) != 1 {
+		return rule.Module{}, false
+	}
+	return rule.FileModule(files[0]), true
+}
+
 func scopeOf(w rule.Workspace, f rule.File) *scope {
 	switch a := appOf(w, f); {
 	case a == nil:

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"bytes"
-	"slices"
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
@@ -74,13 +73,16 @@ func assign(x *extract.Extractor, n syntax.Node, isLocal bool) {
 			x.AddImport(facts.Import{Module: module, Path: path, Alias: target.Text()}, target)
 		case value.Kind() == "function_definition" && isPath(target) && (isLocal || x.Current < 0):
 			defineFunction(x, n, target, value, isLocal)
-		case isName && (isLocal || x.AtTopLevel() && !isDefined(x, target)):
-			x.DeclareVariable(n, target, facts.Variable, func() facts.ExprID {
-				if isLocal && x.Blocks == 0 {
+		case isName && x.AtTopLevel() && (isLocal || !x.Local(target).Declared):
+			// Declaring it too keeps a later assignment from being a second definition.
+			x.Declare(target, x.Define(n, target, facts.Variable, func() {
+				if isLocal {
 					x.MarkPrivate()
 				}
-				return x.Visit(value)
-			})
+				x.SetType(x.Visit(value))
+			}))
+		case isLocal:
+			x.Declare(target, x.Visit(value))
 		default:
 			x.Visit(target)
 			x.Visit(value)
@@ -90,10 +92,6 @@ func assign(x *extract.Extractor, n syntax.Node, isLocal bool) {
 	for ; value.Exists(); value = value.Next() {
 		x.Visit(value)
 	}
-}
-
-func isDefined(x *extract.Extractor, name syntax.Node) bool {
-	return slices.ContainsFunc(x.Defs, func(d facts.Def) bool { return d.Owner == "" && name.TextIs(d.Name) })
 }
 
 // visitField defines the functions in a table that is not itself local.

@@ -74,11 +74,11 @@ func readEscape(text []byte) (r rune, size int) {
 // flush fills the gap up to end. The spaces left over go before a line break, where
 // they change no indentation, and before the backslash that escapes one.
 func (w *writer) flush(end int) {
-	if len(w.pending) == 0 {
-		return
-	}
 	gap := w.code[w.at:end]
 	pending := w.pending[:min(len(w.pending), len(gap))] // the file may end too soon
+	if w.pending = w.pending[:0]; len(pending) == 0 {
+		return
+	}
 	split := len(pending)
 	if i := bytes.IndexByte(pending, '\n'); i >= 0 {
 		split = len(bytes.TrimRight(pending[:i], `\`))
@@ -87,7 +87,6 @@ func (w *writer) flush(end int) {
 	}
 	copy(gap, pending[:split])
 	copy(gap[len(gap)-len(pending[split:]):], pending[split:])
-	w.pending = w.pending[:0]
 }
 
 var (

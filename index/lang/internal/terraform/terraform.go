@@ -22,7 +22,7 @@ func Languages() []spec.Language {
 		EditorIDs:    []string{"terraform", "opentofu"},
 		VimFiletypes: []string{"terraform", "tf", "opentofu"},
 		Table: &extract.Table{
-			Grammar: &syntax.Grammar{Load: hcl.GetLanguage, Text: "template_literal"},
+			Grammar: &syntax.Grammar{Load: hcl.GetLanguage, Text: "template_literal", RunOn: "config_file"},
 			Handlers: map[string]extract.Handler{
 				"block":                        visitBlock,
 				"variable_expr":                visitAddress,
