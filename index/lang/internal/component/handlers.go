@@ -81,8 +81,12 @@ func (r reader) visitCode(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func (r reader) visitTag(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name := n.Text()
 	if r.dialect == vue && !strings.Contains(name, ".") {
-		if name = camelCase(name); !isImported(x, name) {
+		switch name = camelCase(name); {
+		case isImported(x, name):
+		case isImported(x, javascript.Capitalize(name)) || isDeclared(x, javascript.Capitalize(name)):
 			name = javascript.Capitalize(name)
+		default:
+			name = javascript.GlobalTag(javascript.Capitalize(name))
 		}
 	}
 	return usePath(x, n, name)
@@ -94,6 +98,13 @@ func visitReference(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func isImported(x *extract.Extractor, name string) bool {
 	return slices.ContainsFunc(x.Header.Imports, func(imp facts.Import) bool { return imp.Alias == name && imp.Module != "" })
+}
+
+// isDeclared reports whether a name is a value of the script, or a local of the markup.
+func isDeclared(x *extract.Extractor, name string) bool {
+	return x.IsLocal(x.NameID([]byte(name))) || slices.ContainsFunc(x.Defs, func(d facts.Def) bool {
+		return d.Name == name && d.Owner == "" && d.Kind != facts.Type && d.Kind != facts.Interface
+	})
 }
 
 // usePath records that n refers to a dotted path, which it may spell otherwise.

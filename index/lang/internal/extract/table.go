@@ -80,6 +80,11 @@ func (t *Table) newExtractor(text []byte, scoping *rule.Scoping) *Extractor {
 
 // run visits the whole of the file, once first has seen its tree.
 func (x *Extractor) run(first func(root syntax.Node)) {
+	defer func() { // one strange file must not end a run
+		if fault := recover(); fault != nil {
+			x.incomplete = fmt.Sprint("reading its syntax failed: ", fault)
+		}
+	}()
 	root, err := x.table.Grammar.Parse(x.Text)
 	if err != nil {
 		x.incomplete = err.Error()
@@ -87,11 +92,6 @@ func (x *Extractor) run(first func(root syntax.Node)) {
 	}
 	defer root.Release()
 	x.incomplete = root.Omission()
-	defer func() { // one strange file must not end a run
-		if fault := recover(); fault != nil {
-			x.incomplete = fmt.Sprint("reading its syntax failed: ", fault)
-		}
-	}()
 	first(root)
 	x.Visit(root)
 }

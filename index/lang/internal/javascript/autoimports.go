@@ -55,7 +55,7 @@ func (frameworkRule) Find(w rule.Workspace, names []string) (rule.Module, bool) 
 	name := pascalCase(strings.Split(names[0], "-"))
 	files := slices.Clone(w.Named(name + ".vue"))
 	for _, a := range apps(w) {
-		if offer, ok := a.client.names(w)[name]; ok && offer.File != rule.NoFile && path.Ext(w.Path(offer.File)) == ".vue" {
+		if offer, ok := a.client.names(w)[GlobalTag(name)]; ok && offer.File != rule.NoFile && path.Ext(w.Path(offer.File)) == ".vue" {
 			files = append(files, offer.File)
 		}
 	}
@@ -125,8 +125,13 @@ func (s *scope) add(name string, offer rule.Offer) {
 	s.offers[name] = offer
 }
 
+// GlobalTag is the name of a component that only a tag can mean. It is kept apart
+// from the names in scripts, where a type often has the same.
+func GlobalTag(name string) string { return name + ">" }
+
 // addComponent lets a component's half for the browser stand for both halves.
 func (s *scope) addComponent(w rule.Workspace, name string, f rule.File) {
+	name = GlobalTag(name)
 	if _, taken := s.offers[name]; !taken || !strings.Contains(path.Base(w.Path(f)), ".server.") {
 		s.add(name, rule.Offer{File: f, Name: facts.DefaultName})
 	}

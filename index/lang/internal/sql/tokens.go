@@ -58,8 +58,9 @@ func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []tok
 		case c == '$' && !inBody && dollarQuote().Match(rest):
 			quote := dollarQuote().Find(rest)
 			next = past(len(quote), quote)
-			tokens = tokenize(b, tokens, at+len(quote), len(bytes.TrimSuffix(text[:next], quote)), true)
-			t.text, t.end = "$$", next
+			body := bytes.TrimSuffix(text[at+len(quote):next], quote)
+			tokens = tokenize(b, append(tokens, token{text: "$$", start: at, end: at + len(quote)}), at+len(quote), at+len(quote)+len(body), true)
+			t.text, t.start, t.end = "$$", at+len(quote)+len(body), next
 		case c == '\'':
 			next = endOfString(text, at)
 			t.text, t.end = "'", next
