@@ -31,7 +31,7 @@ func (f *file) isAbstractProperty(def int) bool {
 // and not just pass for one where it is in scope.
 func (f *file) mayJoinType(def int) bool {
 	s := f.scoping()
-	return s.OpenTypes || f.defs()[def].Kind.IsFunc() && !s.HasExtensions()
+	return s.OpenTypes || !f.defs()[def].Kind.IsType() && !s.HasExtensions()
 }
 
 // isCompanion reports whether a Def is one of Scala's objects, which may share its

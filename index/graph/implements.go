@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
 	"sextant/index"
@@ -90,7 +89,7 @@ func (b *binder) overridden(method index.DefRef) []index.DefRef {
 	}
 	owner, ok := b.ownerOf(method)
 	if !ok {
-		return nil
+		return b.expectedAt(method)
 	}
 	f, name := b.file(method.File), b.def(method).Name
 	var bases []index.DefRef
@@ -106,6 +105,19 @@ func (b *binder) overridden(method index.DefRef) []index.DefRef {
 		bases = append(bases, b.withParametersOf(method, b.ownMembers(ancestor, name))...)
 	}
 	return slices.DeleteFunc(bases, func(base index.DefRef) bool { return base == method })
+}
+
+// expectedAt returns the methods that one in an object literal stands for, where the
+// literal has a declared type. Its name is then a mention of those.
+func (b *binder) expectedAt(method index.DefRef) []index.DefRef {
+	f := b.file(method.File)
+	m, ok := f.mentionAt(int32(b.def(method).NameStart))
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(b.meaning(f, m).targets()), func(base index.DefRef) bool {
+		return base == method || base.Def == wholeFile || b.def(base).Kind != lang.Method
+	})
 }
 
 // withParametersOf keeps those of one type's members that a method would override.
@@ -137,8 +149,7 @@ func (b *binder) shape(method index.DefRef) uint32 {
 // it. It cannot through "super", nor if the receiver's type is on another branch.
 func (b *binder) mayDispatch(u use, method index.DefRef) bool {
 	f := b.file(u.file)
-	i, _ := slices.BinarySearchFunc(f.mentions(), u.offset, func(m lang.Mention, offset int32) int { return cmp.Compare(m.Offset, offset) })
-	m := f.mentions()[i]
+	m, _ := f.mentionAt(u.offset)
 	var receiver value
 	switch e := f.body().Exprs[m.Expr]; {
 	case u.kind == Imports, e.Op == lang.OpMember && f.body().Exprs[e.X].Op == lang.OpSuper:
@@ -150,7 +161,10 @@ func (b *binder) mayDispatch(u use, method index.DefRef) bool {
 			receiver.defs = []index.DefRef{owner}
 		}
 	}
-	owner, _ := b.ownerOf(method)
+	owner, named := b.ownerOf(method)
+	if !named { // the keys of literals, its own among them, are no way to reach it
+		return u.kind == Calls
+	}
 	return receiver.defs == nil || f.scoping().ImplicitInterfaces ||
 		slices.ContainsFunc(receiver.defs, func(t index.DefRef) bool {
 			return b.def(t).Kind == lang.Type || slices.Contains(b.lineage(owner).types, t)

@@ -34,7 +34,11 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 		return b.namespaceMember(from, v, name, args)
 	}
 	if v.library {
-		m = value{library: true, derived: v.derived}
+		// What a library's object holds, unlike what its module does, may be anything.
+		m = value{library: true, derived: v.derived || v.instance, memberOf: &v}
+	}
+	if v.structure != nil {
+		return b.structureMember(*v.structure, name, args)
 	}
 	for _, t := range v.defs {
 		if m = m.merge(b.typeMember(t, name, args)); m.found() {
@@ -52,6 +56,22 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 
 // typeMember finds a member that a type has or inherits.
 func (b *binder) typeMember(t index.DefRef, name string, args int) value {
+	key := valueKey{file: b.file(t.File), kind: memberKey, scope: lang.Scope(t.Def), n: args, name: name}
+	return b.amongOverloads(key, func() value { return b.findMember(t, name, args) })
+}
+
+// amongOverloads keeps the result of a search that had many Defs to choose from.
+func (b *binder) amongOverloads(key valueKey, search func() value) value {
+	v, ok := b.values[key]
+	if !ok {
+		if v = search(); len(v.defs) > maxTargets {
+			b.values[key] = v
+		}
+	}
+	return v
+}
+
+func (b *binder) findMember(t index.DefRef, name string, args int) value {
 	var unfit []index.DefRef // overloads that take other arguments
 	line := b.lineage(t)
 	for _, ancestor := range line.types {
@@ -75,8 +95,13 @@ func (b *binder) typeMember(t index.DefRef, name string, args int) value {
 			return v
 		}
 	}
+	for _, s := range line.structures {
+		if v := b.structureMember(s, name, args); v.found() {
+			return v
+		}
+	}
 	if line.leavesWorkspace {
-		return value{library: true, derived: true}
+		return value{library: true, derived: true, memberOf: &value{derived: true}}
 	}
 	return value{defs: unfit}
 }
@@ -200,13 +225,19 @@ func (b *binder) canName(from *file, t index.DefRef) bool {
 	if spaces := from.header().Spaces; len(spaces) > 0 {
 		space = spaces[len(spaces)-1].Name
 	}
-	return slices.Contains(b.atTopLevel(from, space, b.def(t).Name, anyArgs, true).defs, t)
+	name := b.def(t).Name
+	v := b.atTopLevel(from, space, name, anyArgs, true)
+	if v.isModule() && v.defs == nil { // a namespace hides the name, but not the type's extensions
+		v = b.wildcardImports(from, name, anyArgs, func(imp *lang.Import) bool { return imp.Scope < 0 })
+	}
+	return slices.Contains(v.defs, t)
 }
 
 // A lineage is a type and its ancestors, in the order in which they are searched.
 type lineage struct {
 	types           []index.DefRef
-	leavesWorkspace bool // some ancestor is a library's, and may have any member
+	structures      []structure // the ancestors that have no name
+	leavesWorkspace bool        // some ancestor is a library's, and may have any member
 }
 
 // lineage works out the lineage of a type.
@@ -229,8 +260,16 @@ func (b *binder) lineage(t index.DefRef) lineage {
 	}
 	for _, base := range bases {
 		line.leavesWorkspace = line.leavesWorkspace || base.library
+		if base.structure != nil {
+			line.structures = append(line.structures, *base.structure)
+		}
 		for _, ref := range base.defs {
 			inherited := b.lineage(ref)
+			for _, s := range inherited.structures {
+				if !slices.Contains(line.structures, s) {
+					line.structures = append(line.structures, s)
+				}
+			}
 			line.leavesWorkspace = line.leavesWorkspace || inherited.leavesWorkspace
 			line.types = extendLineage(line.types, inherited.types, b.file(t.File).scoping().FolderPackages)
 		}

@@ -28,7 +28,7 @@ func (b *binder) lookup(f *file, scope lang.Scope, name string, args int) value 
 		}
 		missing = missing.merge(v)
 	}
-	v := missing.merge(b.atTopLevel(f, space, name, args, true))
+	v := missing.merge(b.inSpace(f, space, name, args))
 	if !v.found() && f.scoping().LentImports {
 		v = v.merge(b.lent(f, scope, name, args))
 	}
@@ -60,6 +60,12 @@ func (b *binder) inDef(f *file, def int, directly bool, name string, args int) v
 		return b.member(f, b.receiver(f, def), name, args)
 	}
 	return value{}
+}
+
+// inSpace is atTopLevel for code, which may use the imports.
+func (b *binder) inSpace(f *file, space, name string, args int) value {
+	key := valueKey{file: f, kind: topLevelKey, n: args, space: space, name: name}
+	return b.amongOverloads(key, func() value { return b.atTopLevel(f, space, name, args, true) })
 }
 
 // atTopLevel finds a name in a namespace of f. It tries in turn the file's own

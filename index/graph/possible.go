@@ -93,9 +93,10 @@ func (w *workspace) mayUse(n index.DefRef, name string) []index.FileID {
 }
 
 // isInFunction reports whether a Def is a name that only one function can see.
+// Where objects need no class, a function often hands out the ones inside it.
 func (f *file) isInFunction(def int) bool {
 	d := &f.defs()[def]
-	return d.Kind != lang.Method && d.Parent >= 0 && f.defs()[d.Parent].Kind.IsFunc() && d.Owner != ""
+	return d.Kind != lang.Method && d.Parent >= 0 && f.defs()[d.Parent].Kind.IsFunc() && d.Owner != "" && !f.scoping().StructuralTypes
 }
 
 // undecided keeps those offsets of n's name in f that the stored facts do not explain.
@@ -119,21 +120,56 @@ func (w *workspace) undecided(f *file, offsets []int, n index.DefRef) []int {
 // decides reports whether a name that means v is known either to reach n or not to.
 func (b *binder) decides(v value, n index.DefRef) bool {
 	// Ruby's top-level functions are methods of every object.
-	isMember := b.def(n).Owner != "" || b.file(n.File).scoping().FullNames && b.def(n).Kind.IsFunc()
-	if !v.found() {
-		return v.library && (!v.derived || !isMember) && !b.isExtension(n)
+	d, home := b.def(n), b.file(n.File)
+	isExtension := home.isExtensionMethod(n.Def) || b.isExtension(n)
+	isMember := d.Owner != "" || d.Kind == lang.Method || isExtension || home.scoping().FullNames && d.Kind.IsFunc()
+	switch {
+	case len(v.defs) > maxTargets, !v.known(), v.field && home.isAbstractProperty(n.Def):
+		return false
+	case !isMember || slices.Contains(v.targets(), n):
+		return true
+	case !v.found():
+		return !isExtension && !b.mayHave(v, n)
+	case d.Kind != lang.Method:
+		return true
 	}
-	if v.field && b.file(n.File).isAbstractProperty(n.Def) {
+	return !b.mayStandFor(n, v)
+}
+
+// mayHave reports whether what seems to be a library's member could be n.
+func (b *binder) mayHave(member value, n index.DefRef) bool {
+	receiver := member.memberOf
+	if receiver == nil {
+		return member.derived
+	}
+	if receiver.derived {
+		return true
+	}
+	// The receiver may be of n's type, if that extends the library's.
+	owner, ok := b.ownerOf(n)
+	return ok && slices.ContainsFunc(b.supertypes(value{defs: []index.DefRef{owner}}), func(t value) bool {
+		return (t.typeName != "" || t.element != nil) && (t.typeName == receiver.typeName && t.element == nil || receiver.element != nil)
+	})
+}
+
+// mayStandFor reports whether a method could be what a member of another type means
+// at run time, although it is not known to implement that.
+func (b *binder) mayStandFor(method index.DefRef, member value) bool {
+	scoping := b.file(method.File).scoping()
+	owner, named := b.ownerOf(method)
+	targets := member.targets()
+	if len(targets) == 0 || targets[0].Def == wholeFile {
+		return member.field && scoping.StructuralTypes
+	}
+	holder, ok := b.ownerOf(targets[0])
+	if !ok || b.def(holder).Kind != lang.Interface && b.def(holder).Kind != lang.Type || slices.Contains(b.overridden(method), targets[0]) && named {
 		return false
 	}
-	// Whether a type satisfies an interface that embeds a library's is not known.
-	if targets := v.targets(); isMember && len(targets) > 0 && targets[0].Def != wholeFile && targets[0] != n {
-		iface := b.file(targets[0].File).ref(b.def(targets[0]).Parent)
-		if owner, ok := b.ownerOf(n); ok && b.isImplicitInterface(iface) && b.def(owner).Kind != lang.Interface {
-			return b.satisfies(owner, iface) || !b.hasMethodsOf(owner, iface) && !b.methodSet(owner).partial || b.shape(n) != b.shape(targets[0])
-		}
+	if scoping.ImplicitInterfaces { // either type may embed a library's, whose methods are not known
+		return named && b.isImplicitInterface(holder) && b.def(owner).Kind != lang.Interface && b.shape(method) == b.shape(targets[0]) &&
+			(b.hasMethodsOf(owner, holder) || b.methodSet(owner).partial)
 	}
-	return true
+	return scoping.StructuralTypes
 }
 
 // wordOffsets returns where text has name as a whole word.

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,10 @@ func (b *binder) uses(f *file, m lang.Mention) []use {
 		}
 	case lang.Imported:
 		kind = Imports
+	case lang.Used:
+		if from.Def != wholeFile && b.def(from).NameStart == int(m.Offset) && b.expectedAt(from) != nil {
+			return nil // that is the edge Implements
+		}
 	}
 	uses := make([]use, 0, len(targets))
 	for _, to := range targets {
@@ -87,6 +92,15 @@ func (f *file) nameOf(m lang.Mention) string {
 
 // wordOf returns the name under which the mentions of a Def are sought.
 func (f *file) wordOf(def int) string { return f.scoping().Word(f.defs()[def].Name) }
+
+// mentionAt returns the first mention that starts at an offset.
+func (f *file) mentionAt(offset int32) (lang.Mention, bool) {
+	i, ok := slices.BinarySearchFunc(f.mentions(), offset, func(m lang.Mention, offset int32) int { return cmp.Compare(m.Offset, offset) })
+	if !ok {
+		return lang.Mention{}, false
+	}
+	return f.mentions()[i], true
+}
 
 // mentionsOf returns the mentions of a name in f, as indexes.
 func (f *file) mentionsOf(name string) []int32 {

@@ -27,7 +27,13 @@ type value struct {
 	// derived is set if a library only returned the value, which may therefore be
 	// of one of the workspace's types.
 	derived bool
-	element *value
+	// memberOf is what a library's member was selected from.
+	memberOf *value
+	element  *value
+	// structure is set for a value whose type has no name, and returns for a
+	// function that has none.
+	structure *structure
+	returns   *value
 }
 
 var libraryValue = value{library: true}
@@ -62,7 +68,7 @@ func (v value) merge(w value) value {
 // targets returns the nodes that the expression names.
 func (v value) targets() []index.DefRef {
 	switch {
-	case v.instance:
+	case v.instance, len(v.defs) > maxTargets:
 	case v.defs != nil:
 		return v.defs
 	case v.isModule() && v.module.File != lang.NoFile:
@@ -75,6 +81,9 @@ const (
 	// maxDepth bounds the steps of inference, since code can make a chain of any
 	// length. It was chosen by eye to lie far beyond written code.
 	maxDepth = 200
+	// maxTargets is how many overloads or variants a name may mean and still count as
+	// bound. It keeps generated code from costing its size squared, and was chosen by eye.
+	maxTargets = 64
 	// anyArgs is the number of arguments of something that is not being called.
 	anyArgs = -1
 	// onlyTypes takes the place of that number where a name has to be a type's.
@@ -110,6 +119,9 @@ const (
 	wildcardKey                 // name, sought in the wildcard exports of space
 	fieldKey                    // the type of the field n
 	signatureKey                // the type of the Def that scope is
+	structureKey                // the member called name of the expression n
+	memberKey                   // the member called name of the Def that scope is, for n arguments
+	topLevelKey                 // name, sought in space with n arguments
 	extensionKey                // the extensions called name that the file can see
 )
 
@@ -171,6 +183,12 @@ func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int)
 		if list := b.underlying(b.typeOf(b.eval(f, scope, e.X))); list.element != nil {
 			return instanceOf(*list.element)
 		}
+	case lang.OpEntry, lang.OpBoth:
+		return value{structure: &structure{f, scope, id}}
+	case lang.OpElse:
+		return b.orElse(f, scope, e)
+	case lang.OpFunc:
+		return value{returns: new(instanceOf(b.typeOf(b.eval(f, scope, e.X))))}
 	case lang.OpBuiltin:
 		return libraryValue
 	}
@@ -204,9 +222,12 @@ func (b *binder) declaredType(ref index.DefRef, n int) value {
 
 // commonType returns the nth declared type of defs, if it is the same for all.
 func (b *binder) commonType(defs []index.DefRef, n int) value {
+	if len(defs) > maxTargets {
+		return value{}
+	}
 	v := b.declaredType(defs[0], n)
 	for _, ref := range defs[1:] {
-		if other := b.declaredType(ref, n); other.library != v.library || !slices.Equal(other.defs, v.defs) {
+		if other := b.declaredType(ref, n); other.library != v.library || other.structure != v.structure || !slices.Equal(other.defs, v.defs) {
 			return value{}
 		}
 	}
@@ -238,7 +259,14 @@ func (b *binder) result(callee value, n int) value {
 		return value{library: true, derived: true}
 	}
 	switch callee = b.orDefaultExport(callee); {
-	case callee.defs == nil || callee.instance:
+	case callee.returns != nil && n == 0:
+		return *callee.returns
+	case callee.defs == nil:
+	case callee.instance || !b.def(callee.defs[0]).Kind.IsType() && !b.def(callee.defs[0]).Kind.IsFunc():
+		// A variable or a field may have the type of a function.
+		if t := b.underlying(b.typeOf(callee)); t.returns != nil && n == 0 {
+			return *t.returns
+		}
 	case b.def(callee.defs[0]).Kind.IsType():
 		return instanceOf(callee)
 	case b.def(callee.defs[0]).Kind.IsFunc():

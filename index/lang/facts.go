@@ -99,6 +99,10 @@ const (
 	OpSuper    = facts.OpSuper
 	OpList     = facts.OpList
 	OpElement  = facts.OpElement
+	OpEntry    = facts.OpEntry
+	OpBoth     = facts.OpBoth
+	OpElse     = facts.OpElse
+	OpFunc     = facts.OpFunc
 	OpPair     = facts.OpPair
 	OpBuiltin  = facts.OpBuiltin
 )

@@ -51,30 +51,75 @@ const service = ts.createLanguageService({
     }),
 })
 
-// A comment is no use, nor is the name of another declaration of the same member.
-function isUse(source, position) {
-  const token = ts.getTouchingPropertyName(source, position)
-  const { parent } = token
-  if (ts.findAncestor(token, ts.isJSDoc) || token.kind === ts.SyntaxKind.ConstructorKeyword) return false
-  if (token.kind === ts.SyntaxKind.ThisKeyword || token.kind === ts.SyntaxKind.SuperKeyword) return false
-  const names = [ts.isImportSpecifier, ts.isImportClause, ts.isExportSpecifier, ts.isShorthandPropertyAssignment]
-  return !ts.isDeclarationName(token) || names.some((is) => is(parent)) || ts.isBindingElement(parent)
+const isName = (token) => ts.isIdentifier(token) || ts.isPrivateIdentifier(token) || ts.isStringLiteralLike(token)
+const isImportOrExport = (node) => ts.isImportSpecifier(node) || ts.isImportClause(node) || ts.isExportSpecifier(node)
+
+// Every name in the program, by its text.
+const program = service.getProgram()
+const checker = program.getTypeChecker()
+const tokens = new Map()
+for (const source of files.map((file) => program.getSourceFile(path.resolve(file)))) {
+  const visit = (node) => {
+    if (isName(node)) (tokens.get(node.text) ?? tokens.set(node.text, []).get(node.text)).push(node)
+    ts.forEachChild(node, visit)
+  }
+  if (source) visit(source)
 }
 
-const answers = definitions.map(({ path: file, line, column }) => {
-  const program = service.getProgram()
+// means reports whether the checker binds a name to a declaration.
+function means(token, declaration) {
+  const { parent } = token
+  const symbols = [checker.getSymbolAtLocation(token)]
+  if (ts.isShorthandPropertyAssignment(parent)) symbols.push(checker.getShorthandAssignmentValueSymbol(parent))
+  if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent)) {
+    symbols.push(checker.getTypeAtLocation(parent.parent).getNonNullableType().getProperty(token.text))
+  }
+  return symbols.some((symbol) => {
+    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol
+    return target?.declarations?.includes(declaration)
+  })
+}
+
+// A comment is no use, nor is the name of another declaration.
+function isUse(token) {
+  const { parent } = token
+  const uses = isImportOrExport(parent) || ts.isShorthandPropertyAssignment(parent) || ts.isBindingElement(parent)
+  return isName(token) && !ts.findAncestor(token, ts.isJSDoc) && (uses || !ts.isDeclarationName(token))
+}
+
+// A file counts as the first of these that it has. uses.go says what they mean.
+const kinds = ['use', 'related', 'key']
+
+function answer({ path: file, line, column }) {
   const home = program.getSourceFile(path.resolve(file))
-  if (!home) return null
-  const start = home.getPositionOfLineAndCharacter(line - 1, column)
-  const groups = service.findReferences(home.fileName, start)
+  const start = home?.getPositionOfLineAndCharacter(line - 1, column)
+  const groups = home && service.findReferences(home.fileName, start)
   if (!groups) return null
-  const lines = {}
-  for (const { fileName, textSpan } of groups.flatMap((group) => group.references)) {
-    const source = program.getSourceFile(fileName)
-    if ((source !== home || textSpan.start !== start) && isUse(source, textSpan.start)) {
-      lines[path.relative('.', fileName).replaceAll(path.sep, '/')] ??= source.getLineAndCharacterOfPosition(textSpan.start).line + 1
+  const name = ts.getTouchingPropertyName(home, start)
+  const declaration = name.parent
+  const isMember = ts.isClassElement(declaration) || ts.isTypeElement(declaration) || ts.isObjectLiteralElement(declaration)
+  const found = groups
+    .flatMap((group) => group.references)
+    .map(({ fileName, textSpan }) => ts.getTouchingPropertyName(program.getSourceFile(fileName), textSpan.start))
+  // findReferences loses its way in a module that "declare module" adds to, so the checker is asked too.
+  const bound = (tokens.get(name.text) ?? []).filter((token) => means(token, declaration))
+  const uses = {}
+  const note = (token, kind) => {
+    const source = token.getSourceFile()
+    const file = path.relative('.', source.fileName).replaceAll(path.sep, '/')
+    if (!uses[file] || kinds.indexOf(kind) < kinds.indexOf(uses[file].kind)) {
+      uses[file] = { line: source.getLineAndCharacterOfPosition(token.getStart()).line + 1, kind }
     }
   }
-  return lines
-})
-console.log(JSON.stringify(answers))
+  for (const token of [...bound, ...found].filter((token) => token !== name)) {
+    const constructs = ts.findAncestor(token, ts.isNewExpression)
+    const related = !means(token, declaration) && !(ts.isConstructorDeclaration(declaration) && constructs)
+    if (isMember && ts.isObjectLiteralElement(token.parent) && token.parent.name === token) note(token, 'key')
+    else if (!isUse(token)) continue
+    else if (!related) note(token, 'use')
+    else if (isMember && !isImportOrExport(token.parent)) note(token, 'related')
+  }
+  return uses
+}
+
+console.log(JSON.stringify(definitions.map(answer)))

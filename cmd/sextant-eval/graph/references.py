@@ -50,7 +50,7 @@ def references(definition):
         before = path.read_text(encoding="utf-8").split("\n")[line - 1][: start["character"]]
         itself = (name, line, start["character"]) == (definition["path"], definition["line"], definition["column"])
         if not itself and not re.search(r"\b(def|class) +$", before):
-            lines.setdefault(name, line)
+            lines.setdefault(name, {"line": line, "kind": "use"})
     return lines
 
 

@@ -19,6 +19,13 @@ const longName = 12
 // checkSpelled needs no compiler. A long name that is defined once mostly means that
 // definition, so each other file that spells it in code should be found.
 func checkSpelled(s *index.Snapshot, languages []string) error {
+	// Fields, properties and an enum's members are no nodes, but they do define a name.
+	fields := map[string]bool{}
+	for f := range s.Files() {
+		for _, field := range lang.DecodeBody(s.Links(f)).Fields {
+			fields[field.Name] = true
+		}
+	}
 	byLanguage := map[string][]index.DefRef{}
 	for _, f := range s.Under("") {
 		name := s.Language(f).Name
@@ -26,7 +33,7 @@ func checkSpelled(s *index.Snapshot, languages []string) error {
 			continue
 		}
 		for i, d := range s.Defs(f) {
-			if len(d.Name) >= longName && d.Kind != lang.Constructor && isDefinedOnce(s, d.Name) {
+			if len(d.Name) >= longName && d.Kind != lang.Constructor && !fields[d.Name] && isDefinedOnce(s, d.Name) {
 				byLanguage[name] = append(byLanguage[name], index.DefRef{File: f, Def: i})
 			}
 		}
@@ -95,11 +102,11 @@ func filesSpelling(s *index.Snapshot, n index.DefRef) (map[index.FileID]int, err
 }
 
 // usingFiles maps each file that has an edge to n to the first line of one. It takes
-// in the edges that reach n through another method only if asked.
-func usingFiles(s *index.Snapshot, n index.DefRef, through bool) map[index.FileID]int {
+// in the edges that reach n through another method, or its type, only if asked.
+func usingFiles(s *index.Snapshot, n index.DefRef, indirect bool) map[index.FileID]int {
 	found := map[index.FileID]int{}
 	for _, link := range graph.Of(s).References(n) {
-		if site := link.Sites[0]; found[site.File] == 0 && (through || link.Through == nil) {
+		if site := link.Sites[0]; found[site.File] == 0 && (indirect || link.Through == nil && link.To == n) {
 			found[site.File] = site.Line
 		}
 	}

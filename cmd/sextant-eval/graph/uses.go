@@ -32,9 +32,24 @@ type position struct {
 	Column int    `json:"column"`
 }
 
-// An answer maps each file that uses a definition to a line that does. It is nil if the
+// An answer maps each file that uses a definition to a place that does. It is nil if the
 // tool does not know the definition.
-type answer map[string]int
+type answer map[string]reference
+
+type reference struct {
+	Line int    `json:"line"`
+	Kind string `json:"kind"`
+}
+
+// The kinds of reference. Only findReferences gives the last two.
+const (
+	plainUse = "use"
+	// relatedUse is bound to another member, which the tool takes for the same: that of an
+	// interface which this one implements, or of another implementation.
+	relatedUse = "related"
+	// literalKey gives the member a value in an object. It is neither wanted nor extra.
+	literalKey = "key"
+)
 
 // An oracle is a language's own tool.
 type oracle struct {
@@ -64,30 +79,39 @@ func checkUses(open func(*index.Snapshot, []string) (oracle, error)) func(*index
 		if err != nil {
 			return err
 		}
-		var everywhere, elsewhere agreement
+		var everywhere, elsewhere, bound agreement
 		for i, n := range sample {
 			if answers[i] == nil {
 				continue
 			}
-			want := map[index.FileID]int{}
-			for path, line := range answers[i] {
-				if f, ok := s.Lookup(path); ok && judged[f] {
-					want[f] = line
+			want, same := map[index.FileID]int{}, map[index.FileID]int{}
+			got, direct := usingFiles(s, n, true), usingFiles(s, n, false)
+			for path, r := range answers[i] {
+				switch f, ok := s.Lookup(path); {
+				case !ok || !judged[f]:
+				case r.Kind == literalKey:
+					delete(got, f)
+				case r.Kind == relatedUse:
+					want[f] = r.Line
+				default:
+					want[f], same[f] = r.Line, r.Line
 				}
 			}
-			// Tools differ in whether a use of an interface's method is one of its implementations.
-			got := usingFiles(s, n, true)
-			direct := usingFiles(s, n, false)
+			// Tools differ in whether a use of an interface's method is one of its implementations,
+			// and a call of a class one of its constructor. So those edges are never extra.
 			maps.DeleteFunc(got, func(f index.FileID, _ int) bool { return !judged[f] || direct[f] == 0 && want[f] == 0 })
 			everywhere.add(s, n, want, got)
+			bound.recall.add(s, n, same, got)
 			delete(want, n.File)
 			delete(got, n.File)
 			elsewhere.add(s, n, want, got)
 		}
 		fmt.Printf("uses of %d definitions: %s\n", everywhere.definitions, &everywhere)
 		fmt.Printf("without their own files: %s\n", &elsewhere)
+		fmt.Printf("without related members: recall with %s\n", &bound.recall)
 		list("extra", everywhere.extra)
-		everywhere.list()
+		list("only possible", bound.onlyPossible)
+		list("missed", everywhere.missed)
 		return nil
 	}
 }
@@ -129,7 +153,7 @@ func goOracle(s *index.Snapshot, _ []string) (oracle, error) {
 		o.files = append(o.files, f.id)
 		for name := range identifiers(f.syntax) {
 			note(f.pkg.TypesInfo.Defs[name])
-			note(f.pkg.TypesInfo.Uses[name])[s.Path(f.id)] = c.fset.Position(name.Pos()).Line
+			note(f.pkg.TypesInfo.Uses[name])[s.Path(f.id)] = reference{Line: c.fset.Position(name.Pos()).Line, Kind: plainUse}
 		}
 	}
 	o.ask = func(sample []index.DefRef) (found []answer, _ error) {

@@ -53,11 +53,17 @@ func table() *extract.Table {
 			Opaque: "string_literal raw_string_literal",
 			Text: `string_literal raw_string_literal verbatim_string_literal interpolated_string_expression
 				string_content string_literal_content preproc_arg`,
+			Wrappers: "field_declaration",
 			Literals: "character_literal character_literal_content",
 			Methods:  "method_declaration",
 		},
 		Containers: `List IList IReadOnlyList IEnumerable IAsyncEnumerable ICollection IReadOnlyCollection
 			HashSet ISet Span ReadOnlySpan Task ValueTask`,
+		Combinators: &extract.Combinators{
+			OverElements: lazy.Set("All Any Count ForEach GroupBy Max Min Select SelectMany Sum ToDictionary"),
+			Filters:      lazy.Set("Distinct DistinctBy OrderBy OrderByDescending Skip Take ThenBy ToArray ToList Where"),
+			Pickers:      lazy.Set("Find First FirstOrDefault Last LastOrDefault MaxBy MinBy Single SingleOrDefault"),
+		},
 		// By convention, namespaces and types start with a capital.
 		Use: func(path []string) []string {
 			if !facts.StartsUpper(path[0]) {
@@ -83,7 +89,7 @@ func table() *extract.Table {
 			"local_function_statement":                      visitLocalFunction,
 			"base_list":                                     extract.Bases,
 			"property_declaration event_declaration":        visitProperty,
-			"variable_declaration":                          extract.Declarators,
+			"variable_declaration":                          visitVariables,
 			"enum_member_declaration":                       extract.EnumMember,
 			"parameter_list":                                visitParameters,
 			"type_parameter":                                extract.TypeParameter,

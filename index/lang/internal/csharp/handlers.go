@@ -78,6 +78,15 @@ func visitLocalFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.DefineFunction(n, n.Field("name"), facts.Function, "type")
 }
 
+// visitVariables handles locals and fields. Those that are const, or static and readonly, are Defs.
+func visitVariables(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	modifiers := n.Parent().TextBefore(n)
+	if x.InTypeBody() && (syntax.HasWord(modifiers, "const") || syntax.HasWord(modifiers, "static") && syntax.HasWord(modifiers, "readonly")) {
+		return extract.Constants(x, n)
+	}
+	return extract.Declarators(x, n)
+}
+
 func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, t := n.Field("name"), n.Field("type")
 	x.AddField(name, x.VisitType(t))

@@ -37,19 +37,23 @@ type Extractor struct {
 	TypeBlocks int          // how many were open where the innermost type began
 	InTest     bool         // what Def.Test is here
 	NoDefs     bool         // whether what would be a Def is only a local, as in a template
-	space      facts.Scope  // the innermost open Space
-	reparses   int          // how many trees are open inside the file's own
-	locals     []Local      // parallel to Body.Names
-	shadowed   []shadow     // a stack, which InScope unwinds
+	returned   returned     // by the function that InFunction has open
+	callback   callback
+	space      facts.Scope // the innermost open Space
+	reparses   int         // how many trees are open inside the file's own
+	locals     []Local     // parallel to Body.Names
+	shadowed   []shadow    // a stack, which InScope unwinds
 
 	// These give each mention its place and its role.
 	visiting      int     // where the node that was entered last starts
 	lastMention   []int32 // by ExprID: one more than an index into mentions
 	importedNames []importedName
 
-	// These are set only for Unexplained: its offsets, and those still in doubt.
+	// These are set only for Unexplained: its offsets, those still in doubt, and
+	// where names were evaluated.
 	asked       []int
 	unexplained map[int]bool
+	evaluated   []int
 
 	// These keep each name, expression, call, field and use from being stored twice.
 	nameIDs  map[string]int32

@@ -117,9 +117,9 @@ func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
 		e := x.Body.Exprs[id]
 		e.X = keep(e.X)
 		switch e.Op {
-		case facts.OpPair:
+		case facts.OpPair, facts.OpBoth, facts.OpElse:
 			e.N = int32(keep(facts.ExprID(e.N)))
-		case facts.OpName, facts.OpTypeName, facts.OpMember:
+		case facts.OpName, facts.OpTypeName, facts.OpMember, facts.OpEntry:
 			if nameIDs[e.N] == 0 {
 				out.Names = append(out.Names, x.Body.Names[e.N])
 				nameIDs[e.N] = int32(len(out.Names))

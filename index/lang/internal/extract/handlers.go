@@ -146,7 +146,7 @@ func (x *Extractor) DefineFunction(n, name syntax.Node, kind facts.Kind, result 
 // VisitFunctionBody visits all of the open function but its name, and records
 // the child in the field result as its type.
 func (x *Extractor) VisitFunctionBody(n, name syntax.Node, result string) {
-	x.InBlock(func() {
+	inferred := x.InFunction(func() {
 		parameters := n.Field("type_parameters")
 		x.Visit(parameters)
 		for c := range n.Children {
@@ -158,6 +158,9 @@ func (x *Extractor) VisitFunctionBody(n, name syntax.Node, result string) {
 			}
 		}
 	})
+	if inferred != facts.Unknown && name.Exists() && !n.Field(result).Exists() {
+		x.SetType(inferred)
+	}
 }
 
 // DeclareVariable declares a name: as a Def at the top level, as a field directly in

@@ -14,7 +14,11 @@ import (
 func Method(kind facts.Kind, result string) Handler {
 	return func(x *Extractor, n syntax.Node) facts.ExprID {
 		if x.InType() && x.Blocks > x.TypeBlocks || !x.InType() && x.Current >= 0 && n.Parent().Kind() == "class_body" {
-			// The class has no name, so its methods are part of what holds it.
+			// The class has no name, so its methods are part of what holds it, which
+			// uses the methods that they override.
+			overridden := x.Expr(facts.OpMember, x.Self, x.NameID(n.Field("name").Bytes()))
+			x.Mention(n.Field("name").Start(), overridden)
+			x.PassMethod(overridden)
 			x.InBlock(func() { x.VisitExcept(n, n.Field("name")) })
 			return facts.Unknown
 		}
@@ -104,11 +108,34 @@ func Declarators(x *Extractor, n syntax.Node) facts.ExprID {
 		switch {
 		case !name.IsLeaf():
 			DeclareAll(x, name)
-		case x.InType() && x.Blocks == x.TypeBlocks:
+		case x.InTypeBody():
 			x.AddField(name, value)
 		default:
 			x.Declare(name, value)
 		}
+	}
+	return facts.Unknown
+}
+
+// Constants handles "T a = 1, b" in a type, where those are constants and so are Defs.
+func Constants(x *Extractor, n syntax.Node) facts.ExprID {
+	t, declared, first := n.Field("type"), facts.Unknown, true
+	for c := range n.Children {
+		if c.Kind() != "variable_declarator" {
+			continue
+		}
+		name := c.Field("name").Or(c.First())
+		x.Define(n, name, facts.Constant, func() {
+			if first {
+				x.Visit(n.Child("modifiers"))
+				declared, first = x.DeclaredType(t), false
+			}
+			x.SetType(declared)
+			x.InBlock(func() { x.VisitExcept(c, name) })
+			if c.Last().Kind() == "implicit_object_creation_expression" {
+				x.Call(declared, c.Last().Child("argument_list"))
+			}
+		})
 	}
 	return facts.Unknown
 }

@@ -24,6 +24,9 @@ func (x *Extractor) Found(name syntax.Node, value facts.ExprID) {
 // Mention notes a use of value by a name that has no node of its own, such as one
 // in a string.
 func (x *Extractor) Mention(offset int, value facts.ExprID) {
+	if x.unexplained != nil {
+		x.evaluated = append(x.evaluated, offset)
+	}
 	if op := x.Body.Exprs[value].Op; facts.IsNamed(op) || op == facts.OpDef {
 		x.addMention(facts.Mention{Offset: int32(offset), Expr: value})
 	}
@@ -59,10 +62,13 @@ func (x *Extractor) giveRole(value facts.ExprID, role facts.Role, n int) {
 func MethodValue(h Handler) Handler {
 	return func(x *Extractor, n syntax.Node) facts.ExprID {
 		value := h(x, n)
-		x.giveRole(value, facts.Passed, 0)
+		x.PassMethod(value)
 		return value
 	}
 }
+
+// PassMethod does the same for the name that has just been evaluated to value.
+func (x *Extractor) PassMethod(value facts.ExprID) { x.giveRole(value, facts.Passed, 0) }
 
 // Redeclaration handles the name in a prototype or an overload's signature. It
 // leads to the definition, but is no use of it.
@@ -94,7 +100,9 @@ func (x *Extractor) mentionImport() {
 			x.addMention(facts.Mention{Offset: int32(name.offset), Expr: value, Role: facts.Imported, N: int32(strings.Count(rest, "."))})
 		}
 	}
-	x.addMention(last)
+	if named || x.Header.Imports[index].Module != "" { // or else it only exports what the file has
+		x.addMention(last)
+	}
 	x.importedNames = x.importedNames[:0]
 }
 

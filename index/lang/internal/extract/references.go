@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"cmp"
+
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/syntax"
 )
@@ -70,7 +72,7 @@ func (x *Extractor) Bind(name []byte, value facts.ExprID) {
 // Declare makes an identifier a local that stands for value.
 func (x *Extractor) Declare(name syntax.Node, value facts.ExprID) {
 	if x.Label(name); name.Exists() {
-		x.Bind(name.Bytes(), value)
+		x.Bind(name.Bytes(), cmp.Or(value, x.callbackParameter(name)))
 	}
 }
 
@@ -202,7 +204,7 @@ func (x *Extractor) CallWith(callee facts.ExprID, args syntax.Node, count func()
 			x.Body.Calls, x.calls[c] = append(x.Body.Calls, c), true
 		}
 	}
-	return x.Result(callee)
+	return x.throughCombinator(callee, args)
 }
 
 // Callee evaluates what is called. A local stands for its type, and calling it

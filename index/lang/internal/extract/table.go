@@ -26,6 +26,8 @@ type Table struct {
 	// Containers are the generic types whose first argument is their element,
 	// and Pointers those that stand for their first argument.
 	Containers, Pointers string
+	// Combinators, if set, are applied to every call.
+	Combinators *Combinators
 	// Use is set where code can name another file's definition without an import.
 	// It cuts a dotted path down to what Header.Uses should keep.
 	Use func(path []string) []string

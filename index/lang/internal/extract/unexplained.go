@@ -43,5 +43,8 @@ func (t *Table) Unexplained(text []byte, scoping *rule.Scoping, offsets []int) [
 		x.unexplained[offset] = true
 	}
 	x.run(x.explainComments)
+	for _, offset := range x.evaluated { // in "const { a } = b", a is a member as well as a local
+		x.unexplained[offset] = true
+	}
 	return slices.DeleteFunc(slices.Clone(offsets), func(offset int) bool { return !x.unexplained[offset] })
 }

@@ -12,6 +12,8 @@ import (
 // opBits is how many low bits of a stored Expr hold its Op.
 const opBits = 4
 
+const _ = 1<<opBits - 1 - OpBuiltin // the last Op must fit
+
 // roleBits is how many low bits of a stored Mention hold its Role. If an N that
 // is not zero follows, numberedRoles is added to that.
 const (

@@ -133,6 +133,10 @@ const (
 	OpSuper       // what the type X inherits
 	OpList        // a container of X
 	OpElement     // an element of the container X
+	OpEntry       // what has one member, Names[N], which is X
+	OpBoth        // what has the members of X and of expression N
+	OpElse        // X or, if that has no known type, expression N
+	OpFunc        // a function with no Def, whose result is X
 	OpPair        // the result X, then the results in expression N
 	OpBuiltin     // a value of one of the language's own types
 )

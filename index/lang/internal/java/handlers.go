@@ -1,6 +1,9 @@
 package java
 
 import (
+	"unicode"
+	"unicode/utf8"
+
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/syntax"
@@ -23,6 +26,35 @@ func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitInterfaces(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return extract.Bases(x, n.First())
+}
+
+// visitField handles the fields of a class, of which the static final ones are Defs.
+func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	modifiers := n.Child("modifiers").Bytes()
+	if x.InTypeBody() && syntax.HasWord(modifiers, "static") && syntax.HasWord(modifiers, "final") {
+		return extract.Constants(x, n)
+	}
+	fields := len(x.Body.Fields)
+	extract.Declarators(x, n)
+	if hasLombokGetters(n) || hasLombokGetters(n.Parent().Parent()) {
+		for _, field := range x.Body.Fields[fields:] {
+			first, size := utf8.DecodeRuneInString(field.Name)
+			x.AddFieldNamed("get"+string(unicode.ToUpper(first))+field.Name[size:], x.Returning(field.Type))
+		}
+	}
+	return facts.Unknown
+}
+
+// hasLombokGetters reports whether a field or a class has an annotation from which
+// Lombok generates getters.
+func hasLombokGetters(n syntax.Node) bool {
+	for c := range n.Child("modifiers").Children {
+		name := c.Field("name")
+		if name = name.Last().Or(name); name.TextIs("Getter") || n.Kind() == "class_declaration" && (name.TextIs("Data") || name.TextIs("Value")) {
+			return true
+		}
+	}
+	return false
 }
 
 func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {

@@ -75,25 +75,36 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.InBlock(func() { x.VisitExcept(n, name) })
 		return facts.Unknown
 	}
-	return x.Define(n, name, facts.Function, func() {
+	return defineFunction(x, n, name, func() { visitBody(x, n, true) })
+}
+
+// defineFunction defines a function. Code earlier in its block may name it too.
+func defineFunction(x *extract.Extractor, n, name syntax.Node, inside func()) facts.ExprID {
+	value := x.Define(n, name, facts.Function, func() {
 		hideUnlessExported(x, n)
-		visitBody(x, n, true)
+		inside()
 	})
+	if block := n.Parent(); x.Blocks > 0 {
+		for block.IsWrapper() {
+			block = block.Parent()
+		}
+		x.Hoist(name, value, block.Start())
+	}
+	return value
 }
 
 func visitClosure(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	visitBody(x, n, false)
-	return facts.Unknown
+	return x.Returning(visitBody(x, n, false))
 }
 
-// visitBody visits a function. If it is that of the open Def, its result
-// type is recorded.
-func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) {
+// visitBody visits a function, and returns its result. If it is that of the open
+// Def, the result is recorded.
+func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (result facts.ExprID) {
 	self := x.Self
 	if n.Kind() != "arrow_function" && (!ofDef || x.Current < 0 || x.Defs[x.Current].Kind == facts.Function) {
 		x.Self = facts.Unknown // the caller decides what "this" is
 	}
-	x.InBlock(func() {
+	inferred := x.InFunction(func() {
 		for c := range n.Children {
 			switch c.FieldName() {
 			case "name":
@@ -103,8 +114,11 @@ func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) {
 			case "parameter":
 				x.Declare(c, facts.Unknown)
 			case "return_type":
-				if result := x.Visit(c); ofDef {
-					x.SetType(result)
+				result = x.Visit(c)
+				x.DeclareResult(result)
+			case "body":
+				if value := visitAs(x, c, result); c.Kind() != "statement_block" {
+					x.Return(value)
 				}
 			default:
 				x.Visit(c)
@@ -112,6 +126,15 @@ func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) {
 		}
 	})
 	x.Self = self
+	if head := n.TextBefore(n.First()); !n.Field("return_type").Exists() && inferred != facts.Unknown && !bytes.Contains(head, []byte("*")) {
+		if result = inferred; syntax.HasWord(head, "async") {
+			result = x.List(result) // a promise of it
+		}
+	}
+	if ofDef {
+		x.SetType(result)
+	}
+	return result
 }
 
 func isFunction(n syntax.Node) bool {
@@ -126,12 +149,13 @@ func visitMethod(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	} else if name.TextIs("constructor") {
 		kind = facts.Constructor
 	}
+	defer func() { x.Self = self }()
 	if isOverload(n) || n.KindEndsIn("_signature") && !isMember(x, n) || name.Kind() == "string" {
-		visitBody(x, n, false)
-	} else {
-		x.Define(n, name, kind, func() { visitBody(x, n, true) })
+		return x.Entry(name, visitClosure(x, n))
 	}
-	x.Self = self
+	if value := x.Define(n, name, kind, func() { visitBody(x, n, true) }); n.Parent().Kind() == "object" {
+		return value
+	}
 	return facts.Unknown
 }
 
@@ -144,23 +168,18 @@ func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, value := n.Field("name").Or(n.Field("property")), n.Field("value")
 	switch {
 	case !isMember(x, n):
-		x.VisitChildren(n)
-	case isFunction(value):
-		x.Define(n, name, facts.Method, func() { visitBody(x, value, true) })
+		x.VisitExcept(n, n.Field("type"))
+		return x.Entry(name, x.Visit(n.Field("type")))
+	case functionIn(value).Exists():
+		x.Define(n, name, facts.Method, func() {
+			x.VisitExcept(n, value)
+			visitWrapped(x, value, functionIn(value))
+		})
 	default:
 		x.VisitExcept(n, n.Field("type"), value)
-		x.AddField(name, x.TypeOrValue(n.Field("type"), value))
+		x.AddField(name, typeOrValue(x, n.Field("type"), value))
 	}
 	return facts.Unknown
-}
-
-// visitPair defines the functions in an object that is not itself local.
-func visitPair(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	key, value := n.Field("key"), n.Field("value")
-	if x.Blocks == 0 && key.Kind() == "property_identifier" && isFunction(value) {
-		return x.Define(n, key, facts.Method, func() { visitBody(x, value, true) })
-	}
-	return x.VisitChildren(n)
 }
 
 // visitVariable handles one declarator, which may be an import, a function or a
@@ -174,18 +193,17 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	switch {
 	case readRequire(x, name, value):
 	case name.Kind() != "identifier":
-		source := x.TypeOrValue(n.Field("type"), value)
+		source := typeOrValue(x, n.Field("type"), value)
 		destructure(x, name, source, func(name syntax.Node, value facts.ExprID) {
 			x.DeclareVariable(n, name, kind, func() facts.ExprID {
 				hideUnlessExported(x, n)
 				return value
 			})
 		})
-	case isFunction(value):
-		x.Define(n, name, facts.Function, func() {
-			hideUnlessExported(x, n)
+	case functionIn(value).Exists():
+		defineFunction(x, n, name, func() {
 			x.Visit(n.Field("type"))
-			visitBody(x, value, true)
+			visitWrapped(x, value, functionIn(value))
 		})
 	case value.Kind() == "class":
 		x.Define(n, name, facts.Class, func() {
@@ -195,7 +213,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	default:
 		x.DeclareVariable(n, name, kind, func() facts.ExprID {
 			hideUnlessExported(x, n)
-			return x.TypeOrValue(n.Field("type"), value)
+			return typeOrValue(x, n.Field("type"), value)
 		})
 	}
 	return facts.Unknown
@@ -302,6 +320,12 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			return x.List(value) // a promise of the module
 		}
 		return value
+	}
+	// The grammar reads "await f<T>(x)" as a call of "await f".
+	if awaited := n.Field("function"); awaited.Kind() == "await_expression" {
+		result := x.Call(x.Callee(awaited.First()), n.Field("arguments"))
+		x.VisitExcept(n, awaited)
+		return x.Element(result)
 	}
 	return extract.Invocation("function")(x, n)
 }

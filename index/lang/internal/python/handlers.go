@@ -1,11 +1,13 @@
 package python
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/syntax"
 )
 
@@ -167,6 +169,14 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.VisitChildren(n)
 		return extract.Super(x, n)
 	}
+	if t := n.Field("arguments").First(); n.First().TextIs("cast") || n.First().TextIs("typing.cast") {
+		x.Call(x.Callee(n.First()), n.Absent())
+		x.VisitExcept(n.Field("arguments"), t)
+		if t.Kind() == "string" {
+			return visitQuotedType(x, t)
+		}
+		return x.Visit(t)
+	}
 	return extract.Invocation("function")(x, n)
 }
 
@@ -196,24 +206,54 @@ func visitAnnotation(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	t := n.First()
 	switch {
 	case t.Kind() == "string":
-		var value facts.ExprID
-		for i, name := range strings.Split(t.Child("string_content").Text(), ".") {
-			if name == "" || strings.ContainsAny(name, " [|\n") {
-				return facts.Unknown
-			}
-			if id := x.NameID([]byte(name)); i == 0 {
-				value = x.Expr(facts.OpName, facts.Unknown, id)
-			} else {
-				value = x.Expr(facts.OpMember, value, id)
-			}
+		if n.Parent().Parent().First().TextIs("Literal") || n.Parent().Parent().First().TextIs("Annotated") {
+			return facts.Unknown
 		}
-		return value
+		return visitQuotedType(x, t)
 	case (t.Kind() == "binary_operator" || t.Kind() == "union_type") && t.Last().TextIs("None"):
 		return x.Visit(t.First())
 	case t.TextIs("Self"):
 		return cmp.Or(x.Self, x.Visit(t))
 	}
 	return x.Visit(t)
+}
+
+var dottedName = lazy.Regexp(`[\pL_][\pL\d_]*(?:\.[\pL_][\pL\d_]*)*`)
+
+// visitQuotedType finds the names in a type that is written as a string. It has a
+// value only if it is one dotted name.
+func visitQuotedType(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
+	content := n.Child("string_content")
+	if bytes.ContainsAny(content.Bytes(), `"'`) { // a Literal
+		return facts.Unknown
+	}
+	for _, m := range dottedName().FindAllIndex(content.Bytes(), -1) {
+		offset, op := content.Start()+m[0], facts.OpName
+		value = facts.Unknown
+		for name := range bytes.SplitSeq(content.Bytes()[m[0]:m[1]], []byte(".")) {
+			value = x.Expr(op, value, x.NameID(name))
+			x.Mention(offset, value)
+			offset, op = offset+len(name)+1, facts.OpMember
+		}
+		if m[1]-m[0] < len(content.Bytes()) {
+			value = facts.Unknown
+		}
+	}
+	return value
+}
+
+func visitReturn(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if value := n.First(); value.Exists() && !value.TextIs("None") {
+		x.Return(x.Visit(value))
+	}
+	return facts.Unknown
+}
+
+// visitYield stops the inference of a result, since calling a generator does not give
+// what it returns.
+func visitYield(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.Return(facts.Unknown)
+	return x.VisitChildren(n)
 }
 
 func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {

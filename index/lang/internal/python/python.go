@@ -76,6 +76,8 @@ func table() *extract.Table {
 			"identifier":                     extract.Identifier,
 			"attribute member_type":          extract.Selection,
 			"call":                           visitCall,
+			"return_statement":               visitReturn,
+			"yield":                          visitYield,
 			"decorator":                      visitDecorator,
 			"class_definition":               visitClass,
 			"function_definition":            visitFunction,

@@ -101,6 +101,8 @@ type Scoping struct {
 	// ImplicitInterfaces is set if a type implements each interface whose methods
 	// it has, going by their Signature.Shape.
 	ImplicitInterfaces bool
+	// StructuralTypes is set if any object may be used as an interface that it fits.
+	StructuralTypes bool
 	// ClosedSpaces is set if a Space does not see the names around it.
 	ClosedSpaces bool
 	// ChainedImports is set if an import may start with an imported name.

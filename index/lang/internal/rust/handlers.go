@@ -166,8 +166,13 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func visitVariable(kind facts.Kind) extract.Handler {
 	return func(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		value := func() facts.ExprID { return x.TypeOrValue(n.Field("type"), n.Field("value")) }
-		if x.Current < 0 && x.Owner != "" { // an associated constant
-			value()
+		if x.InTypeBody() || x.Current < 0 && x.Owner != "" { // an associated constant
+			x.Define(n, n.Field("name"), kind, func() {
+				if x.Defs[x.Current].Parent < 0 {
+					x.Signature().Receiver = x.Self
+				}
+				x.SetType(value())
+			})
 		} else {
 			x.DeclareVariable(n, n.Field("name"), kind, value)
 		}
@@ -248,6 +253,10 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		receiver := x.Visit(function.First())
 		x.Call(x.Member(receiver, name), arguments)
 		return receiver
+	case function.Kind() == "scoped_identifier" && name.TextIs("default"): // which is mostly derived
+		t := x.Visit(function.First())
+		x.Call(x.Member(t, name), arguments)
+		return x.Result(t)
 	case name.TextIs("new") && x.IsPointer(function.First().Text()):
 		return extract.FirstChild(x, arguments)
 	}
@@ -270,7 +279,7 @@ func visitMacroCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	// Macros such as cfg_if! often wrap ordinary items.
 	wrapsItems := x.Blocks == 0 && bytes.HasPrefix(tokens.Bytes(), []byte("{"))
 	if !wrapsItems || !x.Reparse(tokens, tokens.Start()+1, tokens.End()-1) {
-		visitTokens(x, tokens)
+		x.InScope(func() { visitTokens(x, tokens) })
 	}
 	return facts.Unknown
 }
@@ -291,7 +300,11 @@ func visitTokens(x *extract.Extractor, tokens syntax.Node) {
 			}
 			visitTokens(x, c)
 		case selected:
-			value = x.Member(value, c)
+			if value = x.Member(value, c); gap == "::" {
+				x.PassMethod(value)
+			}
+		case declareFromTokens(x, c):
+			value = facts.Unknown
 		case strings.HasSuffix(gap, ".") && c.Previous().Exists(), bytes.HasPrefix(x.Text[c.End():], []byte(": ")):
 			value = facts.Unknown // a member of something unknown, or a label
 		default:
@@ -299,4 +312,20 @@ func visitTokens(x *extract.Extractor, tokens syntax.Node) {
 		}
 		callable = c.Kind() == "identifier" && (selected || !x.Local(c).Declared)
 	}
+}
+
+// typedParameter matches the rest of a closure's parameter that has a plain type.
+var typedParameter = lazy.Regexp(`^: &?(?:mut )?\w+(?:, (?:mut )?\w+: &?(?:mut )?\w+)*\|`)
+
+// declareFromTokens declares a name among a macro's tokens, if it is such a parameter.
+func declareFromTokens(x *extract.Extractor, name syntax.Node) bool {
+	rest, t := x.Text[name.End():], name.Next()
+	if !bytes.HasPrefix(rest, []byte(": ")) || !typedParameter().Match(rest) {
+		return false
+	}
+	if t.Kind() == "mutable_specifier" {
+		t = t.Next()
+	}
+	x.Declare(name, x.Visit(t))
+	return true
 }

@@ -62,6 +62,11 @@ func table() *extract.Table {
 		},
 		Containers: "Vec VecDeque Option Result",
 		Pointers:   "Box Rc Arc Pin",
+		Combinators: &extract.Combinators{
+			OverElements: lazy.Set("all and_then any filter_map flat_map for_each is_some_and map"),
+			Filters:      lazy.Set("as_deref as_mut as_ref cloned filter find first get into_iter iter iter_mut last next ok pop rev take take_while"),
+			Pickers:      lazy.Set("unwrap_or unwrap_or_default"),
+		},
 		Use: func(path []string) []string {
 			if builtins()[path[0]] {
 				return nil

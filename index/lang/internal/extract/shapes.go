@@ -1,0 +1,108 @@
+package extract
+
+import (
+	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/syntax"
+)
+
+// This file infers types where none is written.
+
+// Both returns the expression for what has the members of a and of b. Those of b win.
+func (x *Extractor) Both(a, b facts.ExprID) facts.ExprID {
+	switch {
+	case b == facts.Unknown:
+		return a
+	case a == facts.Unknown:
+		return b
+	}
+	return x.Expr(facts.OpBoth, a, int32(b))
+}
+
+// Entry returns the expression for what has one member, whose value or type is given.
+func (x *Extractor) Entry(name syntax.Node, value facts.ExprID) facts.ExprID {
+	if op := x.Body.Exprs[value].Op; op == facts.OpUnknown || op == facts.OpBuiltin {
+		return facts.Unknown // it would lead to no node
+	}
+	return x.Expr(facts.OpEntry, value, x.NameID(name.Bytes()))
+}
+
+// Returning returns the expression for a function with no Def, given its result.
+func (x *Extractor) Returning(result facts.ExprID) facts.ExprID {
+	return x.Expr(facts.OpFunc, result, 0)
+}
+
+// A returned gathers what the open function returns.
+type returned struct {
+	declared, value facts.ExprID
+	differs         bool
+}
+
+// InFunction runs inside as the body of a function, and returns the value that all
+// of its return statements give, if they agree.
+func (x *Extractor) InFunction(inside func()) facts.ExprID {
+	outer := x.returned
+	x.returned = returned{}
+	defer func() { x.returned = outer }()
+	if x.InBlock(inside); x.returned.differs {
+		return facts.Unknown
+	}
+	return x.returned.value
+}
+
+// DeclareResult notes the written result type of the function that InFunction has open.
+func (x *Extractor) DeclareResult(t facts.ExprID) { x.returned.declared = t }
+
+// DeclaredResult returns that type.
+func (x *Extractor) DeclaredResult() facts.ExprID { return x.returned.declared }
+
+// Return notes that the open function returns value.
+func (x *Extractor) Return(value facts.ExprID) {
+	r := &x.returned
+	r.differs = r.differs || value == facts.Unknown || r.value != facts.Unknown && r.value != value
+	r.value = value
+}
+
+// A callback is the first argument of the newest call to a combinator.
+type callback struct {
+	start     int
+	parameter facts.ExprID
+}
+
+// throughCombinator returns the result of a call, which may be to one of the table's
+// Combinators. It also notes what such a call gives to its callback.
+func (x *Extractor) throughCombinator(callee facts.ExprID, args syntax.Node) facts.ExprID {
+	result, c := x.Result(callee), x.table.Combinators
+	if c == nil {
+		return result
+	}
+	if parameter := c.Parameter(x, callee); parameter != facts.Unknown && args.First().Exists() {
+		x.callback = callback{args.First().Start(), parameter}
+	}
+	if other := c.Result(x, callee, result); other != result && other != facts.Unknown {
+		return x.Expr(facts.OpElse, result, int32(other))
+	}
+	return result
+}
+
+// callbackParameter returns the type of a name if it is the first parameter of that
+// callback, which starts with it, or with one bracket or bar before it.
+func (x *Extractor) callbackParameter(name syntax.Node) facts.ExprID {
+	if gap := name.Start() - x.callback.start; gap == 0 || gap == 1 {
+		return x.callback.parameter
+	}
+	return facts.Unknown
+}
+
+// Hoist makes the earlier mentions of a name, from an offset on, mean a Def that is
+// visible in all of its block.
+func (x *Extractor) Hoist(name syntax.Node, def facts.ExprID, from int) {
+	unbound, ok := x.exprIDs[facts.Expr{Op: facts.OpName, N: x.NameID(name.Bytes())}]
+	if !ok || def == facts.Unknown || int(unbound) >= len(x.lastMention) {
+		return
+	}
+	for i := x.lastMention[unbound] - 1; i >= 0 && int(x.mentions[i].Offset) >= from; i-- {
+		if x.mentions[i].Expr == unbound {
+			x.mentions[i].Expr = def
+		}
+	}
+}
