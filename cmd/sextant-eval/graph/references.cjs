@@ -35,13 +35,18 @@ for (const manifest of ts.sys.readDirectory('.', ['.json'], undefined, ['**/pack
   if (name) Object.assign(paths, { [name]: [`${dir}/src`], [`${name}/*`]: [`${dir}/src/*`, `${dir}/*`] })
 }
 
+// Such a file would hide the package, and is meant only for those who install it.
+const hidesPackage = (file) =>
+  file.endsWith('.d.ts') && [...ts.sys.readFile(file).matchAll(/^declare module ['"](.+)['"]/gm)].some(([, name]) => name in paths)
+const roots = files.filter((file) => !hidesPackage(file)).map((file) => path.resolve(file))
+
 const service = ts.createLanguageService({
   ...ts.sys,
   useCaseSensitiveFileNames: () => true,
   getCompilationSettings: () => shared,
   getDefaultLibFileName: ts.getDefaultLibFilePath,
   getProjectVersion: () => '1',
-  getScriptFileNames: () => files.map((file) => path.resolve(file)),
+  getScriptFileNames: () => roots,
   getScriptVersion: () => '1',
   getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(ts.sys.readFile(file) ?? ''),
   resolveModuleNameLiterals: (literals, file) =>
@@ -58,7 +63,7 @@ const isImportOrExport = (node) => ts.isImportSpecifier(node) || ts.isImportClau
 const program = service.getProgram()
 const checker = program.getTypeChecker()
 const tokens = new Map()
-for (const source of files.map((file) => program.getSourceFile(path.resolve(file)))) {
+for (const source of roots.map((file) => program.getSourceFile(file))) {
   const visit = (node) => {
     if (isName(node)) (tokens.get(node.text) ?? tokens.set(node.text, []).get(node.text)).push(node)
     ts.forEachChild(node, visit)

@@ -55,6 +55,9 @@ func checkSpelled(s *index.Snapshot, languages []string) error {
 				break
 			}
 		}
+		if tally.definitions == 0 {
+			continue
+		}
 		fmt.Printf("%s, %d names: files that spell one have %s\n", name, tally.definitions, &tally)
 		tally.list()
 	}
