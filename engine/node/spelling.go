@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -113,7 +114,12 @@ func splitQualified(reference string) []string {
 // namesOperator reports whether a reference is like "Matrix::operator()", whose
 // brackets are part of the name.
 func namesOperator(reference string) bool {
-	return slices.ContainsFunc(lang.AllConventions().OperatorKeywords, func(keyword string) bool { return strings.Contains(reference, keyword) })
+	head, _, _ := strings.Cut(reference, "(")
+	words := strings.FieldsFunc(head, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(lang.AllConventions().OperatorKeywords, func(keyword string) bool {
+		// In "operator.add(a, b)" it is the name of a module.
+		return slices.Contains(words, keyword) && !strings.Contains(head, keyword+".")
+	})
 }
 
 // withoutRoot drops a first part, such as "crate", that only says where a name starts.

@@ -55,3 +55,18 @@ end
 		}
 	})
 }
+
+func TestOnlyOperatorsKeepTheirBrackets(t *testing.T) {
+	for reference, want := range map[string]string{
+		"Matrix::operator()": "Matrix::operator()",
+		"operator<<":         "operator<<",
+		"parse_operator()":   "parse_operator",
+		"operators(x)":       "operators",
+		"operator.add(a, b)": "operator.add",
+		"apply(operator)":    "apply",
+	} {
+		if got := withoutArguments(reference); got != want {
+			t.Errorf("%s is read as %s, want %s", reference, got, want)
+		}
+	}
+}

@@ -1,6 +1,16 @@
 package graph
 
-import "sextant/index"
+import (
+	"context"
+	"sync"
+
+	"sextant/index"
+)
 
 // New returns a graph that has bound nothing yet.
-func New(s *index.Snapshot) *Graph { return &Graph{w: newWorkspace(s)} }
+func New(s *index.Snapshot) *Graph {
+	return &Graph{new(sync.Mutex), newWorkspace(s), context.Background()}
+}
+
+// ImporterTries returns how many files Importers would try for f.
+func (g *Graph) ImporterTries(f index.FileID) int { return len(g.likelyImporters(f)) }

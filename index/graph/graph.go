@@ -110,7 +110,7 @@ func (g *Graph) ImporterBound(f index.FileID) int {
 
 func (g *Graph) importsOf(f index.FileID, wanted func(*file) bool) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
-		for _, candidate := range locked(g, func() []index.FileID { return g.w.importerCandidates(g.w.file(f)) }) {
+		for _, candidate := range g.likelyImporters(f) {
 			if g.ctx.Err() != nil {
 				return
 			}

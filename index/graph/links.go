@@ -49,7 +49,10 @@ func (g *Graph) Dependencies(n index.DefRef) []Link {
 		}
 		links := g.w.links(withoutNeededImports(uses), nil)
 		if n.Def == wholeFile {
-			links = append(links, g.w.importLinks(g.w.file(n.File))...)
+			for _, link := range g.w.importLinks(g.w.file(n.File)) {
+				link.Sites = slices.Clone(link.Sites)
+				links = append(links, link)
+			}
 		}
 		slices.SortStableFunc(links, func(a, b Link) int {
 			return cmp.Or(cmp.Compare(a.Kind, b.Kind), g.w.compareRefs(a.To, b.To))

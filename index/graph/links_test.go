@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"sextant/index"
 	"sextant/index/graph"
 )
@@ -103,4 +105,38 @@ func checkDependents(t *testing.T, s *index.Snapshot, stride int) {
 			}
 		}
 	}
+}
+
+func TestWalkingAPackageIsLinear(t *testing.T) {
+	const size = 300
+	sources := []txtar.File{{Name: "hub.go", Data: []byte("package a\nfunc hub() {}\n")}}
+	for i := range size {
+		sources = append(sources, txtar.File{Name: fmt.Sprintf("m%d.go", i), Data: fmt.Appendf(nil, "package a\nfunc f%d() { hub() }\n", i)})
+	}
+	view(t, writeFiles(t, sources), func(s *index.Snapshot) {
+		g, tries := graph.Of(s), 0
+		for f := range s.Files() {
+			tries += g.ImporterTries(f)
+		}
+		importers := slices.Collect(g.Importers(find(t, s, "hub.go").File))
+		if tries > 20*size || len(importers) != size {
+			t.Errorf("tried %d files, and found %d importers of %d", tries, len(importers), size)
+		}
+	})
+}
+
+// Each call fits every overload, so edges would grow with the square of the text.
+func TestCountlessOverloadsAreUndecided(t *testing.T) {
+	const size = 100
+	text := []byte("class A {\n")
+	for i := range size {
+		text = fmt.Appendf(text, "  void target(T%d a) { target(1); }\n", i)
+	}
+	view(t, writeFiles(t, []txtar.File{{Name: "A.java", Data: append(text, '}')}}), func(s *index.Snapshot) {
+		target := find(t, s, "A.java:A.target")
+		links, places := graph.Of(s).Dependents(target), graph.Of(s).Possible(target, 3, nil)
+		if len(links) != 0 || len(places.List) != 3 || places.More != size-3 {
+			t.Errorf("got %d links, %d places and %d more", len(links), len(places.List), places.More)
+		}
+	})
 }

@@ -107,7 +107,10 @@ func (w *workspace) undecided(f *file, offsets []int, n index.DefRef) []int {
 	b := w.newBinder()
 	name, decided := w.file(n.File).wordOf(n.Def), map[int]bool{}
 	for _, i := range slices.Concat(f.named(name), f.named(b.def(n).Name)) {
-		decided[f.defs()[i].NameStart] = true
+		// The name of a variable may also be that of the member which it is taken from.
+		d := &f.defs()[i]
+		_, mentioned := f.mentionAt(int32(d.NameStart))
+		decided[d.NameStart] = !mentioned || d.Kind.IsFunc() || f.ref(i) == n
 	}
 	for _, i := range f.mentionsOf(name) {
 		if m := f.mentions()[i]; !f.language.SameFamily(w.file(n.File).language) || b.decides(b.meaning(f, m), n) {

@@ -68,6 +68,11 @@ func (g *Graph) ImportLink(from, to index.FileID) Link {
 
 // importLinks returns the import edges of f with their sites.
 func (w *workspace) importLinks(f *file) []Link {
+	type key index.FileID
+	return w.Memo(key(f.id), func() any { return w.findImportLinks(f) }).([]Link)
+}
+
+func (w *workspace) findImportLinks(f *file) []Link {
 	written, implied := map[index.FileID][]Site{}, map[index.FileID][]Site{}
 	b, edges := w.newBinder(), w.imports(f)
 	for _, m := range f.mentions() {

@@ -24,6 +24,10 @@ func (b *binder) meaning(f *file, m lang.Mention) value {
 			return b.imported(f, int(f.body().Exprs[m.Expr].N))
 		}
 		return b.follow(f, f.importOf(m))
+	case lang.Passed:
+		if f.scoping().Overloads && len(b.eval(f, m.Scope, m.Expr).defs) > 1 {
+			return value{} // with no arguments, nothing tells the overloads apart
+		}
 	case lang.Used:
 		if f.scoping().FieldsApart {
 			return b.evalCalled(f, m.Scope, m.Expr, noMethods)

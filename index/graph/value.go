@@ -162,7 +162,10 @@ func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int)
 			args = onlyTypes
 		}
 		v := b.lookup(f, scope, body.Names[e.N], args)
-		if v.defs = b.narrowOverloads(v.defs, args); v.library && !v.field {
+		if len(v.defs) <= maxTargets {
+			v.defs = b.narrowOverloads(v.defs, args)
+		}
+		if v.library && !v.field {
 			v.typeName = body.Names[e.N]
 		}
 		return v

@@ -27,8 +27,9 @@ var (
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
 	plain, plus := language("c", c.GetLanguage, cExtensions), language("cpp", cpp.GetLanguage, cppExtensions)
-	// C has no methods, so the types of its values would lead nowhere.
+	// C has no methods, so the types of its values would lead nowhere, nor would its fields.
 	plain.Table.Untyped, plain.Scoping.NoConstructors = true, true
+	plain.Table.Handlers["field_expression"] = extract.OnlyField("argument")
 	plain.Dialect = func(text []byte) *extract.Table {
 		if isCPlusPlus(text) {
 			return plus.Table

@@ -5,7 +5,6 @@ import (
 	"regexp"
 
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/syntax"
 )
 
 var cppOnlyLine = lazy.Regexp(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<)`)
@@ -43,10 +42,7 @@ func withoutAnnotations(text []byte) []byte {
 				continue
 			}
 			if m := a.pattern().FindSubmatchIndex(line); m != nil {
-				if &prepared[0] == &text[0] {
-					prepared = bytes.Clone(text)
-				}
-				syntax.Blank(prepared[start+m[2] : start+m[3]])
+				prepared = blankInCopy(prepared, text, start+m[2], start+m[3])
 			}
 		}
 		start += len(line)

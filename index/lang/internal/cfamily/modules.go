@@ -29,7 +29,7 @@ func usesModules(text []byte) bool {
 
 // asPlainCode blanks what the grammars would stumble over.
 func asPlainCode(text []byte) []byte {
-	text = withoutAnnotations(text)
+	text = withoutOldStylePointers(withoutSplitBraces(withoutAnnotations(text)))
 	if usesModules(text) {
 		text = bytes.Clone(text)
 		for _, m := range moduleLine().FindAllIndex(text, -1) {
