@@ -2,6 +2,8 @@ package graph
 
 import (
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -35,7 +37,9 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 	}
 	if v.library {
 		// What a library's object holds, unlike what its module does, may be anything.
-		m = value{library: true, derived: v.derived || v.instance, memberOf: &v}
+		// A local stands for its type, which by convention has a capital.
+		first, _ := utf8.DecodeRuneInString(v.typeName)
+		m = value{library: true, derived: v.derived || v.instance || unicode.IsUpper(first), memberOf: new(v)}
 	}
 	if v.structure != nil {
 		return b.structureMember(*v.structure, name, args)

@@ -33,12 +33,12 @@ def ask(method, **params):
 
 
 def references(definition):
-    found = ask(
-        "textDocument/references",
-        textDocument={"uri": (root / definition["path"]).as_uri()},
-        position={"line": definition["line"] - 1, "character": definition["column"]},
-        context={"includeDeclaration": True},
-    )
+    uri = (root / definition["path"]).as_uri()
+    place = {"textDocument": {"uri": uri}, "position": {"line": definition["line"] - 1, "character": definition["column"]}}
+    # A variable that stands in for a failed import is, to Pyright, the imported thing.
+    if any(unquote(other["uri"]) != unquote(uri) for other in ask("textDocument/definition", **place) or []):
+        return None
+    found = ask("textDocument/references", **place, context={"includeDeclaration": True})
     if not found:
         return None
     lines = {}
