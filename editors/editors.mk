@@ -1,7 +1,7 @@
 # The editor clients. The root Makefile includes this file and provides `build`,
 # VERSION and TOOLS, the folder outside the checkout where downloaded editors are kept.
 
-.PHONY: archive dist editor-test editor-lint nvim-test vscode-test vsix
+.PHONY: agent-test archive dist editor-test editor-lint nvim-test vscode-test vsix
 
 nvim_dir        := $(TOOLS)/nvim-0.12
 gopls_dir       := $(TOOLS)/gopls-0.20
@@ -30,8 +30,8 @@ $(TOOLS)/%/.installed:
 	micromamba create --yes --quiet --prefix "$(@D)" --channel conda-forge "$$(echo $* | sed 's/-\([0-9.]*\)$$/=\1/')"
 	@touch "$@"
 
-$(node_modules): editors/vscode/package-lock.json
-	cd editors/vscode && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+editors/%/node_modules/.package-lock.json: editors/%/package-lock.json
+	cd editors/$* && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
 
 ## editor-test: lint both clients and test them in Neovim and VS Code, installing what that needs
 editor-test: editor-lint nvim-test vscode-test
@@ -52,6 +52,10 @@ vscode-test: vsix $(code_server_dir)/.installed
 	$(call require_program,chromium,chromium)
 	cd editors/vscode && export CODE_SERVER="$(code_server_dir)/bin/code-server" VSIX="$(CURDIR)/dist/$(dist_name).vsix" && \
 		{ npm test --silent || { echo "The VS Code suite failed; running it once more." >&2; npm test --silent; }; }
+
+## agent-test: call each MCP tool with the protocol's official TypeScript client
+agent-test: build editors/agents/node_modules/.package-lock.json
+	cd editors/agents && SEXTANT="$(CURDIR)/$(dist_binary)" npm test --silent
 
 ## dist: build an archive with the binary and the Neovim plugin, and the VS Code extension
 dist: archive vsix

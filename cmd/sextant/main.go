@@ -75,6 +75,7 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 		a.statusCommand(),
 		a.modelCommand(),
 		a.lspCommand(),
+		a.mcpCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sextant/index"
@@ -81,7 +82,8 @@ func (q *search) relative(reference string) string {
 }
 
 // matchID handles "fn:PATH:name" and the other ids. It also takes "PATH:name"
-// and "PATH::Type::name", as test runners print them, for qualified names.
+// and "PATH::Type::name", as test runners print them, for qualified names, and
+// "PATH:line".
 func (q *search) matchID(reference string) (found bool) {
 	prefix, rest, _ := strings.Cut(reference, ":")
 	if f, ok := q.s.Lookup(rest); ok && prefix == filePrefix {
@@ -95,6 +97,10 @@ func (q *search) matchID(reference string) (found bool) {
 		}
 	}
 	for f, name := range q.filesBeforeColon(reference) {
+		if line, err := strconv.Atoi(name); err == nil && line > 0 {
+			q.offerAround(f, line)
+			return true
+		}
 		name = strings.Join(splitQualified(name), ".")
 		for i, def := range q.defsOf(f) {
 			if def.Qualified() == name && def.Kind != lang.Section {
@@ -104,6 +110,23 @@ func (q *search) matchID(reference string) (found bool) {
 		}
 	}
 	return found
+}
+
+// offerAround offers the first definition that is named on a line, or else the
+// innermost that holds the line, or else the file.
+func (q *search) offerAround(f index.FileID, line int) {
+	defs := q.defsOf(f)
+	around := slices.IndexFunc(defs, func(def lang.Def) bool { return def.Line == line })
+	for i := len(defs) - 1; i >= 0 && around < 0; i-- { // members follow what holds them
+		if defs[i].StartLine <= line && line <= defs[i].EndLine {
+			around = i
+		}
+	}
+	if around < 0 {
+		q.offerFile(f, exactID)
+	} else {
+		q.offerDef(index.DefRef{File: f, Def: around}, exactID)
+	}
 }
 
 // filesBeforeColon reads text as "PATH:rest" in every way that names a file,

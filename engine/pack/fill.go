@@ -64,7 +64,7 @@ func (f *filler) offer(p *piece, limit int) {
 		return
 	}
 	if p.tokens == 0 {
-		p.tokens = countTokens(visible(p.text, "\n\t") + "\n")
+		p.tokens = CountTokens(visible(p.text, "\n\t") + "\n")
 	}
 	file, cost := p.file, p.tokens+frameTokens
 	if p.chunk >= 0 { // adjacent chunks are joined, and share one frame
@@ -75,9 +75,9 @@ func (f *filler) offer(p *piece, limit int) {
 		}
 	}
 	if !f.started[file] && cost <= limit {
-		cost += countTokens(fileMarkdown(file.path, file.reason))
+		cost += CountTokens(fileMarkdown(file.path, file.reason))
 		if f.spent[file.tier] == 0 {
-			cost += countTokens(tierMarkdown(file.tier))
+			cost += CountTokens(tierMarkdown(file.tier))
 		}
 	}
 	if cost > limit {

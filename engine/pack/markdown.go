@@ -15,7 +15,8 @@ const Tokenizer = "cl100k_base"
 // encoding is built on first use, so that other commands do not pay for it.
 var encoding = sync.OnceValue(codec.NewCl100kBase)
 
-func countTokens(text string) int {
+// CountTokens returns the length of text in the encoding that [Tokenizer] names.
+func CountTokens(text string) int {
 	n, err := encoding().Count(text)
 	if err != nil {
 		return len(text) // no token is shorter than a byte
@@ -32,7 +33,7 @@ func (p *Pack) Markdown() string { return p.markdown }
 // titleMarkdown cuts the title to about room tokens.
 func titleMarkdown(title string, room int) string {
 	const mostTokens, mostRunes = 60, 400
-	for runes := []rune(title); len(runes) > 0 && (len(runes) > mostRunes || countTokens(title) > min(room, mostTokens)); {
+	for runes := []rune(title); len(runes) > 0 && (len(runes) > mostRunes || CountTokens(title) > min(room, mostTokens)); {
 		runes = runes[:min(len(runes)*3/4, mostRunes)]
 		title = string(runes) + "…"
 	}

@@ -79,7 +79,7 @@ func Build(ctx context.Context, s *index.Snapshot, cfg config.Config, req rank.R
 		return nil, err
 	}
 	title := titleMarkdown(g.Title, budget/8)
-	taken, err := b.fill(ctx, budget-countTokens(title))
+	taken, err := b.fill(ctx, budget-CountTokens(title))
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +152,14 @@ func (b *builder) render(ctx context.Context, title string) (*Pack, error) {
 			if len(tier.Items) == 0 {
 				text = tierMarkdown(file.tier) + text
 			}
-			item.Tokens = countTokens(text)
+			item.Tokens = CountTokens(text)
 			tier.Items = append(tier.Items, item)
 			p.Used += item.Tokens
 			body.WriteString(text)
 		}
 	}
 	if body.Len() > 0 {
-		p.Used, p.markdown = p.Used+countTokens(title), title+body.String()
+		p.Used, p.markdown = p.Used+CountTokens(title), title+body.String()
 	}
 	return p, nil
 }

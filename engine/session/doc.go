@@ -23,5 +23,6 @@
 // By default a session does nothing between questions, and each question begins
 // by looking for the files that have changed. With [Options.Watch], it indexes
 // in the background and follows the disk, which makes each question cheaper.
-// In both, [Session.SetBuffer] puts unsaved text in the place of a file.
+// [Options.Resident] indexes in the background too, yet still looks before each
+// question. In all three, [Session.SetBuffer] puts unsaved text in the place of a file.
 package session

@@ -25,7 +25,7 @@ type indexer struct {
 	ctx   context.Context
 	stop  func()
 	users sync.WaitGroup // the questions under way
-	idle  *time.Timer    // releases memory; nil without a watcher
+	idle  *time.Timer    // releases memory; nil unless the session keeps running
 
 	started   time.Time
 	hadCache  bool          // whether anything was cached at the start
@@ -33,8 +33,9 @@ type indexer struct {
 	scanned   chan struct{} // closed when the first background scan ends, well or not
 	firstErr  error         // of that scan; may be read once scanned is closed
 
-	// scanning is held during a scan, and guards the rest.
-	scanning sync.Mutex
+	// scanning is held during a scan, and guards the rest. It is a lock that a waiter
+	// can give up on: sending takes it.
+	scanning chan struct{}
 	last     index.Stats
 	warned   map[string]bool
 }
@@ -46,13 +47,14 @@ func newIndexer(s *Session, cfg config.Config) *indexer {
 		started:   time.Now(),
 		manyFiles: make(chan struct{}),
 		scanned:   make(chan struct{}),
+		scanning:  make(chan struct{}, 1),
 		warned:    map[string]bool{},
 	}
 	x.ctx, x.stop = context.WithCancel(s.ctx)
 	var warnings []string
 	x.ws, warnings = engine.Open(s.root, cfg, x.progress)
 	x.warnOnce(warnings...)
-	if s.opts.Watch {
+	if s.opts.keepsRunning() {
 		_, size := x.ws.Cache()
 		x.hadCache = size > 0
 		x.idle = time.AfterFunc(idleAfter, x.releaseMemory)
@@ -76,6 +78,10 @@ func (x *indexer) progress(done, total int) {
 func (x *indexer) run() {
 	if x.session.opts.Watch {
 		x.watch()
+	} else if x.session.opts.Resident {
+		if _, x.firstErr = x.scan(x.ctx, x.ws.Refresh); x.ctx.Err() == nil {
+			close(x.scanned)
+		}
 	}
 	<-x.ctx.Done()
 	x.users.Wait()
@@ -106,8 +112,8 @@ func (x *indexer) watch() {
 			return x.ws.Refresh(ctx)
 		})
 		if err != nil && x.ctx.Err() == nil {
-			x.scanning.Lock()
-			defer x.scanning.Unlock()
+			x.scanning <- struct{}{}
+			defer func() { <-x.scanning }()
 			x.warnOnce(err.Error())
 		}
 		return err
@@ -131,8 +137,12 @@ func (x *indexer) watch() {
 
 // scan runs one update of the index, and tells the listener what came of it.
 func (x *indexer) scan(ctx context.Context, update func(context.Context) (index.Stats, error)) (index.Stats, error) {
-	x.scanning.Lock()
-	defer x.scanning.Unlock()
+	select {
+	case x.scanning <- struct{}{}:
+		defer func() { <-x.scanning }()
+	case <-ctx.Done():
+		return index.Stats{}, ctx.Err()
+	}
 	defer x.worked()
 	listener := x.session.opts.Listener
 

@@ -21,6 +21,8 @@ type NodeRequest struct {
 	// called once, if the strategy is interactive and the reference is ambiguous.
 	// If it is nil, that strategy acts as prefer-source.
 	Choose func(candidates []node.Node) (int, error)
+	// Source asks for the text of the node too.
+	Source bool
 }
 
 // A NodeResult is what a reference means, and what else it could.
@@ -33,6 +35,8 @@ type NodeResult struct {
 	// Places says where the name of the node, and of each alternative, is written.
 	// Its keys are their ids.
 	Places map[string]Place `json:"-"`
+	// Source is set if it was asked for and there is a node.
+	Source *node.Source `json:"-"`
 }
 
 // FindNode returns the file or definition that a reference means, source before
@@ -124,6 +128,11 @@ func withNode[T any](ctx context.Context, s *Session, req NodeRequest, then func
 				if n.ID == chosenID {
 					result.Choose(n)
 					found.Chosen = true
+				}
+			}
+			if req.Source && result.Node != nil {
+				if found.Source, err = node.SourceOf(snapshot, *result.Node); err != nil {
+					return none, err
 				}
 			}
 			return then(q, snapshot, found, scope)

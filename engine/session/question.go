@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -75,6 +76,8 @@ func (s *Session) begin(ctx context.Context, n need) (*question, error) {
 			return nil, err
 		}
 		switch {
+		case s.opts.Resident:
+			err = q.lookAgain(n)
 		case !s.opts.Watch && n != ownScan:
 			q.stats, err = q.indexer.scan(ctx, q.indexer.ws.Refresh)
 		case s.opts.Watch && n != indexSoFar:
@@ -95,7 +98,9 @@ func (s *Session) hold(ctx context.Context) (*question, error) {
 	if _, err := s.Settings(ctx); err != nil {
 		return nil, err
 	}
-	if !s.opts.Watch {
+	if s.opts.Resident {
+		s.applySettings(false)
+	} else if !s.opts.Watch {
 		s.applying.Lock()
 		if s.indexer == nil {
 			s.replaceIndexer(s.cfg)
@@ -131,6 +136,21 @@ func (q *question) awaitFirstScan() error {
 	case <-q.ctx.Done():
 		return q.ctx.Err()
 	}
+}
+
+// lookAgain brings a resident session's index up to date, as far as n calls for.
+func (q *question) lookAgain(n need) (err error) {
+	if n == indexSoFar && !isClosed(q.indexer.scanned) {
+		return nil
+	}
+	// A first scan that failed is made up for by this one.
+	if err := q.awaitFirstScan(); err == errReplaced || q.ctx.Err() != nil {
+		return cmp.Or(q.ctx.Err(), err)
+	}
+	if n != ownScan {
+		q.stats, err = q.indexer.scan(q.ctx, q.indexer.ws.Refresh)
+	}
+	return err
 }
 
 // indexed reports whether snapshots hold the files on disk.

@@ -19,6 +19,10 @@ type Options struct {
 	// to the system when it is idle. Bad settings give a warning rather than an
 	// error, and the last good ones stay.
 	Watch bool
+	// Resident is Watch for a program that writes files and asks at once, sooner than
+	// a watcher would hear of it. No watcher is used: each question begins by looking
+	// at the settings and at every file. Watch is then ignored.
+	Resident bool
 	// Settings, if set, returns JSON settings that win over .sextant.toml. It is
 	// called at the start and for each [Session.Reload].
 	Settings func(context.Context) json.RawMessage
@@ -27,6 +31,10 @@ type Options struct {
 	AllowBroad bool
 	Listener   Listener
 }
+
+// keepsRunning reports whether the session indexes before it is asked to, and puts
+// up with bad settings.
+func (o Options) keepsRunning() bool { return o.Watch || o.Resident }
 
 // A Listener hears what a session does besides answering. Any of its functions
 // may be nil. They are called on any goroutine, and must not call the session.
@@ -114,10 +122,10 @@ func OpenEmpty(dir string, opts Options) (*Session, error) {
 }
 
 func open(root, base files.Root, opts Options) (*Session, error) {
-	opts.Listener = opts.Listener.filled()
+	opts.Listener, opts.Watch = opts.Listener.filled(), opts.Watch && !opts.Resident
 	s := &Session{opts: opts, root: root, base: base, cfg: config.Default(), buffers: map[string][]byte{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
-	if opts.Watch {
+	if opts.keepsRunning() {
 		s.Reload()
 		return s, nil
 	}

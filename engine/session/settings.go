@@ -87,8 +87,8 @@ func (s *Session) applySettings(restart bool) {
 		return
 	}
 
-	// Without a watcher there is no call for an index before a question needs one.
-	if restart && (s.opts.Watch || !first) {
+	// A short-lived program has no call for an index before a question needs one.
+	if restart && (s.opts.keepsRunning() || !first) {
 		s.replaceIndexer(cfg)
 	} else {
 		s.mu.Lock()

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { offerToAgents } from "./agents";
 import { Goals } from "./goals";
 import { downloadModel, reindex, showStatus } from "./maintenance";
 import { Nodes } from "./nodes";
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
     goals,
     nodes,
     server.log,
+    offerToAgents(context),
     ...Object.entries(commands).map(([id, run]) =>
       vscode.commands.registerCommand(`sextant.${id}`, (argument: never) => reportFailure(run(argument), server)),
     ),

@@ -1,0 +1,192 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sextant/engine/node"
+	"sextant/engine/session"
+)
+
+// The limits of the answers, in tokens. They were chosen by eye.
+const (
+	matchesTokens = 700
+	sourceTokens  = 4000 // about 300 lines
+)
+
+func referenceParam() param {
+	return param{"reference", text, "A name, Class.method, path, path:name or path:line.", true}
+}
+
+func findNodeTool() tool {
+	return tool{
+		name: "find_node",
+		description: "Find where a function, class, constant or file is defined, source before tests. Use it instead of " +
+			"grep for a name: it skips mere mentions. An ambiguous name gives its candidates. At most 700 tokens, or 4000 with source.",
+		params:  []param{referenceParam(), {"source", boolean, "Also return the definition's text.", false}},
+		newCall: func() call { return &findNode{} },
+	}
+}
+
+type findNode struct {
+	Reference string `json:"reference"`
+	Source    bool   `json:"source"`
+}
+
+func (c *findNode) run(ctx context.Context, s *session.Session) (answer, error) {
+	req, err := nodeRequest(s, c.Reference)
+	if err != nil {
+		return nil, err
+	}
+	req.Source = c.Source
+	found, err := s.FindNode(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return func(warnings []string) string {
+		if !isSettled(found.Result) || found.Source == nil {
+			return renderMatches(found.Result, warnings)
+		}
+		return renderSource(found, lineOf(c.Reference), warnings)
+	}, nil
+}
+
+// nodeRequest turns a name of the operating system's into a path from the root, and
+// refuses one that leads out of the workspace.
+func nodeRequest(s *session.Session, reference string) (session.NodeRequest, error) {
+	slashed := filepath.ToSlash(strings.TrimSpace(reference))
+	if filepath.IsAbs(reference) || strings.HasPrefix(slashed, "./") || slices.Contains(strings.Split(slashed, "/"), "..") {
+		path, err := pathIn(s, "reference", slashed)
+		if err != nil {
+			return session.NodeRequest{}, err
+		}
+		if reference = path; !strings.Contains(path, ":") {
+			reference = "mod:" + path // that file, and no other whose path ends alike
+		}
+	}
+	return session.NodeRequest{Reference: reference, Strategy: node.PreferSource}, nil
+}
+
+// lineOf returns the line in "path:line", or 0.
+func lineOf(reference string) int {
+	line, _ := strconv.Atoi(strings.TrimSpace(reference[strings.LastIndexByte(reference, ':')+1:]))
+	return line
+}
+
+// isSettled reports whether there is a node, and only tests match as well as it does.
+func isSettled(result *node.Result) bool {
+	return result.Node != nil && !slices.ContainsFunc(result.Candidates(), func(n node.Node) bool {
+		return n.ID != result.Node.ID && (!n.IsTest || result.Node.IsTest)
+	})
+}
+
+// renderMatches gives the node and the other matches, or the candidates.
+func renderMatches(result *node.Result, warnings []string) string {
+	matches, settled := result.Matches(), isSettled(result)
+	if settled {
+		const fewOthers = 5
+		matches = matches[:min(len(matches), 1+fewOthers)]
+	} else {
+		matches = result.Candidates()
+	}
+	return fit(matchesTokens, len(matches), func(p *page, shown int) {
+		p.warnings(warnings)
+		switch {
+		case len(result.Suggestions) > 0:
+			p.line("Nothing matches. Near names: %s.", strings.Join(result.Suggestions, ", "))
+		case result.Total == 0:
+			p.line("Nothing matches. To search the text of files, call resolve_goal.")
+		case !settled:
+			p.line("Ambiguous. Call again with one of these as path:line:")
+		}
+		for i, n := range matches[:shown] {
+			if settled && i == 1 {
+				p.line("Other matches:")
+			}
+			p.line("%s", describeMatch(n))
+		}
+		if rest := result.Total - shown; rest > 0 {
+			p.line("Left out: %d more. Qualify the name, as in Class.method or path:name.", rest)
+		}
+	})
+}
+
+func describeNode(n node.Node) string {
+	kind := n.Kind
+	if n.IsFile() {
+		kind = "file"
+	}
+	if n.IsTest {
+		kind = "test " + kind
+	}
+	if n.IsFile() {
+		return fmt.Sprintf("%s:%d %s", n.Path, n.Line, kind)
+	}
+	return fmt.Sprintf("%s:%d %s %s", n.Path, n.Line, kind, n.Qualified())
+}
+
+// describeMatch never lets a near name pass for the one that was asked for.
+func describeMatch(n node.Node) string {
+	if n.IsExact() {
+		return describeNode(n)
+	}
+	return fmt.Sprintf("%s (%s match)", describeNode(n), n.Match)
+}
+
+// writeSettled names the node that the rest of an answer is about.
+func writeSettled(p *page, result *node.Result) {
+	p.line("%s", describeMatch(*result.Node))
+	if tests := len(result.Candidates()) - 1; tests > 0 {
+		p.line("Tests have the name too; find_node without source lists them.")
+	}
+}
+
+// renderSource gives the numbered lines of a node. Of one that is too long it gives
+// those from just above the wanted line, and the members that come after them.
+func renderSource(found *session.NodeResult, wanted int, warnings []string) string {
+	source, whole := found.Source, true
+	write := func(skipped int) func(*page, int) {
+		return func(p *page, shown int) {
+			whole = shown == len(source.Lines)
+			p.warnings(warnings)
+			writeSettled(p, found.Result)
+			writeLines(p, source, skipped, shown)
+		}
+	}
+	text := fit(sourceTokens, len(source.Lines), write(0))
+	const linesAbove = 5
+	if skipped := min(wanted-source.Line, len(source.Lines)) - linesAbove; !whole && skipped > 0 && wanted > found.Node.Line {
+		return fit(sourceTokens, len(source.Lines)-skipped, write(skipped))
+	}
+	return text
+}
+
+func writeLines(p *page, source *node.Source, skipped, shown int) {
+	if source.Withheld {
+		p.line("Its text is withheld, since the file may hold secrets.")
+	}
+	first, end := source.Line+skipped, source.Line+len(source.Lines)
+	if skipped > 0 {
+		p.line("Left out: lines %d-%d.", source.Line, first-1)
+	}
+	for i, line := range source.Lines[skipped : skipped+shown] {
+		p.line("%d\t%s", first+i, strings.TrimRight(line, " \t"))
+	}
+	next := first + shown
+	if next == end {
+		return
+	}
+	p.line("Left out: lines %d-%d. Call again with path:line for any of them.", next, end-1)
+	later := slices.DeleteFunc(slices.Clone(source.Members), func(n node.Node) bool { return n.Line < next })
+	const mostMembers, longestName = 60, 40 // which leaves most of the room for lines
+	for _, n := range later[:min(len(later), mostMembers)] {
+		p.line(":%d %s", n.Line, clip(n.Name, longestName))
+	}
+	if rest := len(later) - mostMembers; rest > 0 {
+		p.line("and %s", count(rest, "more member"))
+	}
+}
