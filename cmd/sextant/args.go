@@ -162,6 +162,7 @@ func given[T any](cmd *cobra.Command, name string, value T) *T {
 var flagOfField = map[string]string{
 	"budget": "--budget", "context": "--context", "depth": "--depth", "kind": "--kind", "limit": "--limit",
 	"minConfidence": "--min-confidence", "scope": "--scope", "strategy": "--strategy", "type": "--type",
+	"base": "--base", "diff": "--diff", "staged": "--staged",
 }
 
 // blameFlag rewords the session's complaint about a field as one about its flag.

@@ -67,6 +67,7 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 	root.AddCommand(
 		a.resolveCommand(),
 		a.planCommand(),
+		a.impactCommand(),
 		a.nodeCommand(),
 		a.depsCommand(),
 		a.searchCommand(),

@@ -46,18 +46,21 @@ func (g *Graph) At(f index.FileID, text []byte, offset int) Binding {
 		binding.State = Local
 	default:
 		v := locked(g, func() value { return g.w.evalProbe(g.w.file(f), probe) })
-		switch binding.Targets = slices.Clone(v.targets()); {
-		case binding.Targets != nil:
-			binding.State = Bound
-		case v.found():
-			binding.State = Local
-		case v.library:
-			binding.State = Library
-		default:
-			binding.State = Undecided
-		}
+		binding.Targets, binding.State = slices.Clone(v.targets()), v.state()
 	}
 	return binding
+}
+
+func (v value) state() State {
+	switch {
+	case v.targets() != nil:
+		return Bound
+	case v.found():
+		return Local
+	case v.library:
+		return Library
+	}
+	return Undecided
 }
 
 // evalProbe evaluates the word that a probe found, in the probed text of a

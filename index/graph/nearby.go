@@ -9,8 +9,7 @@ import (
 	"sextant/index/terms"
 )
 
-// The questions in this file read only the index, and bound their work, so that a
-// ranking can ask many of them.
+// The questions in this file are small enough for a ranking to ask many of them.
 
 // A Mention is a name that a file writes, other than a local's, with what it means.
 type Mention struct {
@@ -18,9 +17,9 @@ type Mention struct {
 	Offset int // in bytes
 	// Targets are the definitions that it names, if any.
 	Targets []index.DefRef
-	// Known says that it means something, if only a field or a part of a library.
-	Known bool
-	// SoughtIn holds, for a name that is not Known, the type or the module in which it
+	// State is Bound, Local, Library or Undecided.
+	State State
+	// SoughtIn holds, for a name that is Undecided, the type or the module in which it
 	// would have to be.
 	SoughtIn []index.DefRef
 }
@@ -40,8 +39,8 @@ func (g *Graph) Mentions(id index.FileID, start, end int) []Mention {
 				break
 			}
 			v := b.meaning(f, m)
-			mention := Mention{Name: f.nameOf(m), Offset: int(m.Offset), Targets: slices.Clone(v.targets()), Known: v.known()}
-			if !mention.Known {
+			mention := Mention{Name: f.nameOf(m), Offset: int(m.Offset), Targets: slices.Clone(v.targets()), State: v.state()}
+			if mention.State == Undecided {
 				mention.SoughtIn = b.soughtIn(f, m)
 			}
 			found = append(found, mention)
@@ -81,20 +80,32 @@ func (g *Graph) UserBound(n index.DefRef, limit int) int {
 	})
 }
 
-// Users returns the edges that name a definition itself, by their source. A
+// Users returns the edges that name a definition itself, in a fixed order. A
 // constructor is named by the calls of its type. Ask UserBound first what it costs.
 func (g *Graph) Users(n index.DefRef) []Edge {
-	named := n
-	if t := locked(g, func() *index.DefRef { return g.w.constructed(n) }); t != nil {
-		named = *t
-	}
 	var edges []Edge
-	for _, u := range g.usesOf([]index.DefRef{named}) {
-		if named == n || u.kind == Calls || u.kind == Inherits {
-			edges = append(edges, Edge{From: u.from, To: n, Kind: u.kind})
-		}
+	for _, u := range g.namedUses(n) {
+		edges = append(edges, Edge{From: u.from, To: u.to, Kind: u.kind})
 	}
 	return locked(g, func() []Edge { return g.w.sortEdges(edges) })
+}
+
+// NamedUses is Users with sites, for which it reads the files.
+func (g *Graph) NamedUses(n index.DefRef) []Link {
+	uses := withoutNeededImports(g.namedUses(n))
+	return locked(g, func() []Link { return g.w.links(uses, nil) })
+}
+
+func (g *Graph) namedUses(n index.DefRef) []use {
+	t := locked(g, func() *index.DefRef { return g.w.constructed(n) })
+	if t == nil {
+		return g.usesOf([]index.DefRef{n})
+	}
+	uses := slices.DeleteFunc(g.usesOf([]index.DefRef{*t}), func(u use) bool { return u.kind != Calls && u.kind != Inherits })
+	for i := range uses {
+		uses[i].to = n
+	}
+	return uses
 }
 
 // Overridden returns the methods that a method implements or overrides.

@@ -124,6 +124,16 @@ func (h *History) File(name string) File {
 	return f
 }
 
+// Has reports whether Head holds a path, or a submodule above it.
+func (h *History) Has(name string) bool {
+	if i, ok := h.paths.Find(name); ok {
+		if d := coding.Decoder(h.states.At(i)); Entry(d.Int()) != Absent {
+			return true // without decoding its commits
+		}
+	}
+	return h.File(name).Entry != Absent
+}
+
 // at is File for that path alone, whatever lies above it.
 func (h *History) at(name string) File {
 	i, ok := h.paths.Find(name)

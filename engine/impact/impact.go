@@ -1,0 +1,129 @@
+// Package impact goes from a half-made change to the files and tests that it still
+// needs, and to the uses of what it has changed. See docs/impact.md.
+package impact
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sextant/engine/config"
+	"sextant/engine/internal/change"
+	"sextant/engine/internal/query"
+	"sextant/index"
+)
+
+// The defaults of a Request.
+const (
+	DefaultLimit = 10
+	// DefaultMinConfidence was chosen on held-out cases; docs/impact.md has what it is worth.
+	DefaultMinConfidence = 0.2
+)
+
+// MaxDiffSize is the length in bytes of the longest Request.Diff.
+const MaxDiffSize = change.MaxDiffSize
+
+// An InputError says that a Request is at fault. Its Field is "base", "staged", "diff",
+// "paths" or "".
+type InputError = change.InputError
+
+// A Request names a change. At most one of Staged, Base and Diff is set; with none, the
+// change is all that is uncommitted.
+type Request struct {
+	Staged bool
+	Base   string
+	Diff   []byte
+	// Paths narrow the change to files and folders, or stand for themselves if unchanged.
+	Paths []string
+	// Goal, if set, says what the change is for.
+	Goal string
+	// Scope is a folder that companions, tests and dependents must be in, or "".
+	Scope string
+	// Limit is the most companions to list, and the most tests.
+	Limit int
+	// MinConfidence is what a companion must reach, and MinTestConfidence a test.
+	MinConfidence, MinTestConfidence float64
+}
+
+// Assess answers a request. Of the settings, only those that rank a goal are read.
+func Assess(ctx context.Context, s *index.Snapshot, cfg config.Config, req Request) (*Result, error) {
+	a, err := assess(ctx, s, req)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Changed: []Changed{}, Companions: []File{}, Tests: []File{}, Dependents: []Dependent{}}
+	if len(a.edits) > 0 {
+		companions, tests, err := a.candidates(cfg)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range a.edits {
+			result.Changed = append(result.Changed, e.describe())
+		}
+		weights := Fitted()
+		result.Companions = a.best(companions, &weights.Companions, req.Limit, req.MinConfidence)
+		result.Tests = a.withChangedTests(a.best(tests, &weights.Tests, req.Limit, req.MinTestConfidence))
+		result.Dependents = a.dependents()
+	}
+	result.Warnings = append([]string{}, a.warnings...)
+	return result, ctx.Err()
+}
+
+// An assessment is the state of one request.
+type assessment struct {
+	ctx context.Context
+	req Request
+	// after has every file as the change leaves it. kept is the same, but still has the
+	// removed files, so that they can lead to others.
+	after, kept *index.Snapshot
+	// before has the old texts of the files that are code.
+	before   *index.Snapshot
+	edits    []*edit
+	byPath   map[string]*edit
+	versions map[index.FileID]*change.Version // of after
+	broken   []Dependent
+	warnings []string
+}
+
+func assess(ctx context.Context, s *index.Snapshot, req Request) (*assessment, error) {
+	c, err := read(ctx, s, req)
+	if err != nil {
+		return nil, err
+	}
+	a := &assessment{ctx: ctx, req: req, byPath: map[string]*edit{}, versions: map[index.FileID]*change.Version{}}
+	if err := a.compare(s, c); err != nil {
+		return nil, err
+	}
+	a.broken = a.findBroken()
+	return a, ctx.Err()
+}
+
+func read(ctx context.Context, s *index.Snapshot, req Request) (*change.Change, error) {
+	switch {
+	case req.Diff != nil:
+		return change.FromDiff(s, req.Diff, req.Paths)
+	case req.Staged:
+		return change.Staged(ctx, s, req.Paths)
+	}
+	return change.Uncommitted(ctx, s, req.Base, req.Paths)
+}
+
+func (a *assessment) inScope(path string) bool { return query.InScope(a.req.Scope, path) }
+
+// warnOf adds a warning that names the first few of some things, if there are any.
+func (a *assessment) warnOf(format string, things []string) {
+	const named = 3
+	if len(things) == 0 {
+		return
+	}
+	list := things[0]
+	for _, thing := range things[1:min(len(things), named)] {
+		list += ", " + thing
+	}
+	if len(things) > named {
+		list += fmt.Sprintf(" and %d more", len(things)-named)
+	}
+	if warning := fmt.Sprintf(format, list); !slices.Contains(a.warnings, warning) {
+		a.warnings = append(a.warnings, warning)
+	}
+}
