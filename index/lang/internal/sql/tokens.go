@@ -88,11 +88,14 @@ func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []tok
 // a quote in some dialects only, so it does unless the string looks finished there.
 func endOfString(text []byte, start int) int {
 	for i := start + 1; i < len(text); i++ {
-		switch {
-		case text[i] == '\'':
+		switch text[i] {
+		case '\'':
 			return i + 1
-		case text[i] == '\\' && !(i+2 < len(text) && text[i+1] == '\'' && (i == start+1 || strings.IndexByte(",);\r\n", text[i+2]) >= 0)):
-			i++
+		case '\\':
+			looksFinished := i+2 < len(text) && text[i+1] == '\'' && (i == start+1 || strings.IndexByte(",);\r\n", text[i+2]) >= 0)
+			if !looksFinished {
+				i++
+			}
 		}
 	}
 	return len(text)
