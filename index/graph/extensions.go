@@ -125,7 +125,7 @@ func isSameType(receiver, t value) bool {
 // one word, such as "split", is too likely to be the library's own.
 func (b *binder) soleExtensions(from *file, v value, name string, args int) []index.DefRef {
 	candidates := b.visibleExtensions(from, name, args)
-	if candidates == nil || !strings.ContainsFunc(name[1:], unicode.IsUpper) {
+	if candidates == nil || strings.LastIndexFunc(name, unicode.IsUpper) < 1 {
 		return nil
 	}
 	receiver := b.receiver(b.file(candidates[0].File), candidates[0].Def)

@@ -2,6 +2,8 @@ package graph
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -170,7 +172,12 @@ func (b *binder) evalCalled(f *file, scope lang.Scope, id lang.ExprID, args int)
 		}
 		return v
 	case lang.OpMember:
-		return b.member(f, b.eval(f, scope, e.X), body.Names[e.N], args)
+		v := b.member(f, b.eval(f, scope, e.X), body.Names[e.N], args)
+		// Extensions tell a library's nested type from others by its name.
+		if name := body.Names[e.N]; v.library && !v.field && f.isExtensible() && strings.IndexFunc(name, unicode.IsUpper) == 0 {
+			v.typeName = body.LastName(e.X) + "." + name
+		}
+		return v
 	case lang.OpDef:
 		return value{defs: []index.DefRef{f.ref(int(e.N))}}
 	case lang.OpImport:

@@ -177,3 +177,11 @@ func ForEach(variable, source string) Handler {
 		return facts.Unknown
 	}
 }
+
+// MentionInherited makes the name of a field a use of the property that it implements,
+// if an ancestor has one. A field is no Def, and so cannot have that edge itself.
+func (x *Extractor) MentionInherited(name syntax.Node) {
+	if name.Exists() {
+		x.Mention(name.Start(), x.Expr(facts.OpMember, Super(x, name), x.NameID(name.Bytes())))
+	}
+}

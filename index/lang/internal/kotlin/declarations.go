@@ -125,6 +125,9 @@ func visitClassParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if hasModifier(n, "vararg") {
 		value = x.List(value)
 	}
+	if hasModifier(n, "override") {
+		x.MentionInherited(name)
+	}
 	x.AddField(name, value)
 	x.VisitExcept(n, name, name.Next())
 	return facts.Unknown

@@ -246,6 +246,9 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			}
 			x.DefineQuoted(n, name, kind, declared(x, n, func() { x.InBlock(func() { x.SetType(propertyValue(x, n, pattern)) }) }))
 		case isMember(n):
+			if !hasModifier(n, "private", "fileprivate") {
+				x.MentionInherited(name)
+			}
 			x.AddField(name, propertyValue(x, n, pattern))
 		default:
 			x.Declare(name, propertyValue(x, n, pattern))
@@ -280,7 +283,10 @@ func injectedType(x *extract.Extractor, property syntax.Node) facts.ExprID {
 
 // visitAttribute knows that the key path in "@Environment(\.a)" starts at EnvironmentValues.
 func visitAttribute(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	t := firstParameter(x, n.First().Text())
+	t := facts.Unknown
+	if n.First().TextIs("Environment") {
+		t = libraryType(x, "EnvironmentValues")
+	}
 	for c := range n.Children {
 		visitAs(x, c, t)
 	}

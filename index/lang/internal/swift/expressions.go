@@ -13,7 +13,7 @@ import (
 
 var combinators = sync.OnceValue(func() *extract.Combinators {
 	return &extract.Combinators{
-		OverElements: lazy.Set("allSatisfy compactMap contains firstIndex flatMap forEach map removeAll"),
+		OverElements: lazy.Set("allSatisfy compactMap contains firstIndex flatMap forEach map removeAll sort"),
 		Filters:      lazy.Set("dropFirst dropLast filter prefix reversed shuffled sorted suffix"),
 		Pickers:      lazy.Set("first last randomElement"),
 	}
@@ -136,8 +136,9 @@ func call(x *extract.Extractor, callee facts.ExprID, suffix syntax.Node) facts.E
 	for c := range arguments.Children {
 		if lambda := c.Field("value"); lambda.Kind() == "lambda_literal" {
 			applyLambda(x, lambda, parameter)
-		} else if t := firstParameter(x, suffix.Previous().Last().First().Text()); t != facts.Unknown && c == arguments.First() && c.ChildCount() == 1 {
-			visitAs(x, c.First(), t)
+		} else if t := argumentType(x, suffix.Previous(), c); t != facts.Unknown {
+			x.Label(c.Field("name"))
+			visitAs(x, c.Field("value"), t)
 		} else if value := x.Visit(c); c == arguments.First() && x.Body.LastName(callee) == "ForEach" {
 			parameter = x.Element(value)
 		}
@@ -148,23 +149,6 @@ func call(x *extract.Extractor, callee facts.ExprID, suffix syntax.Node) facts.E
 		}
 	}
 	return combinators().Result(x, callee, result)
-}
-
-// firstParameter returns what the first argument of some of SwiftUI's modifiers is a
-// member of. Apps extend those types, and then write only ".font(.brand)".
-func firstParameter(x *extract.Extractor, modifier string) facts.ExprID {
-	var name string
-	switch modifier {
-	case "environment", "Environment":
-		name = "EnvironmentValues"
-	case "font":
-		name = "Font"
-	case "background", "fill", "foregroundColor", "foregroundStyle", "tint":
-		name = "Color"
-	default:
-		return facts.Unknown
-	}
-	return x.Expr(facts.OpTypeName, facts.Unknown, x.NameID([]byte(name)))
 }
 
 // visitTuple evaluates to its only element, since brackets around one thing are a tuple too.
