@@ -169,6 +169,19 @@ func (b *binder) answering(receiver value, owner index.DefRef, members []index.D
 	return members
 }
 
+// besideType finds a name in the namespace that has the name of the type v.
+func (b *binder) besideType(from *file, v value, name string) value {
+	if v.defs == nil || v.instance || !isConstant(name) || !b.file(v.defs[0].File).scoping().TypesBesideSpaces {
+		return value{}
+	}
+	f := b.file(v.defs[0].File)
+	space, ok := f.language.Rule.Child(b.workspace, lang.Module{File: lang.NoFile, Space: f.spaceOf(lang.Scope(v.defs[0].Def))}, b.def(v.defs[0]).Name)
+	if !ok {
+		return value{}
+	}
+	return b.moduleMember(from, f.language, space, name, anyArgs)
+}
+
 // addConstant follows names from v to their end, and records the file that defines that.
 func (s *importSet) addConstant(v value, names []string) value {
 	for _, name := range names {

@@ -78,7 +78,7 @@ func (s *importSet) add(f index.FileID, via string, explicit bool) {
 // addPath follows names from v as far as the first definition, records the
 // files that this depends on, and returns where it ended.
 func (s *importSet) addPath(v value, names []string, explicit bool) value {
-	if s.from.scoping().FullNames && len(names) > 0 {
+	if scoping := s.from.scoping(); (scoping.FullNames || scoping.TypesBesideSpaces) && len(names) > 0 {
 		return s.addConstant(v, names)
 	}
 	named := lang.NoFile // the last module on the path

@@ -32,6 +32,9 @@ func (b *binder) member(from *file, v value, name string, args int) value {
 			return b.moduleMember(from, v.family, v.module, name, args)
 		}
 	}
+	if inSpace := b.besideType(from, v, name); inSpace.found() {
+		return inSpace
+	}
 	if b.isNamespaceType(v) {
 		return b.namespaceMember(from, v, name, args)
 	}

@@ -27,7 +27,7 @@ func Languages() []spec.Language {
 		TestFiles:    []string{"*Test.php", "*Cest.php"},
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "php", ClosedSpaces: true, Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "php", ClosedSpaces: true, TypesBesideSpaces: true, Builtins: builtins()},
 		Frames: []spec.FrameFormat{{ // the function that a frame names is the one called from its line
 			Pattern: lazy.Regexp(`^#\d+ (?P<path>\S.*?\.php)\((?P<line>\d+)\): `),
 			Prefix:  "#", Clue: ".php(",

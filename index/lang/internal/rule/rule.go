@@ -137,6 +137,9 @@ type Scoping struct {
 	// FullNames is set if a type is also a namespace, to which any file may add.
 	// The Rule then embeds [FullNames].
 	FullNames bool
+	// TypesBesideSpaces is set if a type and a namespace may have one name, and an
+	// import's path ends with what it imports.
+	TypesBesideSpaces bool
 	// LentImports is set if a type gets the Exported imports of its ancestors, as
 	// Elixir's "use" gives them. They alone shorten the FullNames of other types.
 	LentImports bool
