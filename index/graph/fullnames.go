@@ -110,6 +110,9 @@ func (f *file) isInside(scope lang.Scope, def int) bool {
 }
 
 func (b *binder) inheritedConstant(from *file, t index.DefRef, name string) value {
+	if !b.HasKey(lang.NestedKey(name)) { // which spares most names the lineage
+		return value{}
+	}
 	for _, ancestor := range b.lineage(t).types[1:] {
 		if v := b.constantIn(from, b.file(t.File).language, b.def(ancestor).Qualified(), name); v.found() {
 			return v

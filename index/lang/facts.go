@@ -156,6 +156,9 @@ func Namespace(links []byte, d Def) string { return facts.Namespace(links, d) }
 // CallKey is the key of the files that call or inherit from a name.
 func CallKey(name string) string { return facts.CallKey(name) }
 
+// NestedKey is the key of the files that define a constant of a name inside a type.
+func NestedKey(name string) string { return facts.NestedKey(name) }
+
 // ExtensionKey is the key of the files that add members to a type defined elsewhere.
 func ExtensionKey(typeName string) string { return facts.ExtensionKey(typeName) }
 

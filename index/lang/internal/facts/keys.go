@@ -24,6 +24,9 @@ func SpaceKey(name string) string { return "s" + name }
 // DeclarationKey lists the files that declare a top-level type, a submodule or a macro.
 func DeclarationKey(name string) string { return "d" + name }
 
+// NestedKey lists the files that define a constant of a name inside a type.
+func NestedKey(name string) string { return "N" + name }
+
 // ManifestKey lists the manifests of one kind.
 func ManifestKey(language string) string { return "m" + language }
 

@@ -31,6 +31,9 @@ func (r FullNames) Keys(h *facts.Header, defs []facts.Def, add func(string)) {
 			continue
 		}
 		add(r.typeKey(d.Qualified()))
+		if d.Owner != "" {
+			add(facts.NestedKey(d.Name))
+		}
 		for space := d.Owner; space != ""; space = facts.OuterSpace(space) {
 			add(r.spaceKey(space))
 		}
