@@ -75,6 +75,7 @@ func (w *workspace) evalProbe(indexed *file, probe lang.Probe) value {
 	f := &file{s: w.s, id: indexed.id, language: indexed.language}
 	f.decoded.header, f.decoded.body, f.decoded.defs = probe.Header, probe.Body, nonNil(probe.Defs)
 	b := w.newBinder()
+	b.cutShort = true // nothing is kept of a text that may not be the indexed one
 	if probe.Kind == lang.ProbeImport {
 		return b.follow(f, probe.Import)
 	}

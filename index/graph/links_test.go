@@ -140,3 +140,20 @@ func TestCountlessOverloadsAreUndecided(t *testing.T) {
 		}
 	})
 }
+
+// A name that is in the comments of much code must not have all of that parsed.
+func TestPossibleSaysWhatItDidNotRead(t *testing.T) {
+	long := "# spin\n" + strings.Repeat("pass\n", 3000)
+	view(t, writeFiles(t, []txtar.File{
+		{Name: "a.py", Data: []byte(long + "def spin(): pass\n")},
+		{Name: "b.py", Data: []byte(long + "x.spin()\n")},
+		{Name: "c.py", Data: []byte(long)},
+	}), func(s *index.Snapshot) {
+		for limit, more := range map[int]int{2: 1, 100: 0, -1: 0} {
+			got := graph.Of(s).Possible(find(t, s, "a.py:spin"), limit, nil)
+			if len(got.List) != 1 || got.List[0].Text != "x.spin()" || got.More != more {
+				t.Errorf("with a limit of %d: got %+v, want one place and %d more", limit, got, more)
+			}
+		}
+	})
+}

@@ -244,6 +244,7 @@ func (b *binder) canName(from *file, t index.DefRef) bool {
 type lineage struct {
 	types           []index.DefRef
 	structures      []structure // the ancestors that have no name
+	pending         bool        // it is still being worked out
 	leavesWorkspace bool        // some ancestor is a library's, and may have any member
 }
 
@@ -251,13 +252,18 @@ type lineage struct {
 func (b *binder) lineage(t index.DefRef) lineage {
 	line, ok := b.lineages[t]
 	if ok {
+		b.cutShort = b.cutShort || line.pending
+		return line
+	}
+	if line, ok = b.settledLineages[t]; ok && b.depth < maxDepth/2 {
 		return line
 	}
 	line = lineage{types: []index.DefRef{t}}
 	if b.depth >= maxDepth {
+		b.cutShort = true
 		return line
 	}
-	b.lineages[t] = line // a type that inherits from itself finds this, and stops
+	b.lineages[t] = lineage{types: line.types, pending: true} // a type that inherits from itself finds this, and stops
 	b.depth++
 	bases := b.bases(t)
 	if b.file(t.File).scoping().FolderPackages { // among embedded types, the shallowest member wins
@@ -283,6 +289,10 @@ func (b *binder) lineage(t index.DefRef) lineage {
 	}
 	b.depth--
 	b.lineages[t] = line
+	// A long one would let a later question see further than maxDepth lets this one.
+	if !b.cutShort && len(line.types) < maxDepth/10 && line.structures == nil {
+		b.settledLineages[t] = line
+	}
 	return line
 }
 

@@ -23,10 +23,15 @@ type Place struct {
 // Places are the possible uses of a definition.
 type Places struct {
 	List []Place
-	// More is at most how many places the limit left out. Those were not parsed,
+	// More is at most how many places were left out, by the limit or to save time. Those were not parsed,
 	// so some may be comments or locals. It is 0 only if List is complete.
 	More int
 }
+
+// bytesPerPlace is how much code is parsed for each place that the limit allows, once one
+// has been found. A common name is in the comments of hundreds of files. With a limit of
+// a hundred, this many take about as long as finding the links of a much used class.
+const bytesPerPlace = 4000
 
 // Possible returns the places that spell a definition's name and may mean it: a
 // member of a receiver of unknown type, a string, a template, a settings file. It
@@ -39,7 +44,7 @@ func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool)
 	if n.Def == wholeFile {
 		return places
 	}
-	s := g.w.s
+	s, parsed := g.w.s, 0
 	name := locked(g, func() string { return g.w.file(n.File).wordOf(n.Def) })
 	for _, id := range locked(g, func() []index.FileID { return g.w.mayUse(n, name) }) {
 		if g.ctx.Err() != nil {
@@ -57,8 +62,11 @@ func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool)
 			continue
 		}
 		offsets = locked(g, func() []int { return g.w.undecided(g.w.file(id), offsets, n) })
-		if len(offsets) > 0 && len(places.List) != limit {
-			offsets = s.Language(id).Unexplained(text, offsets)
+		mayParse := !s.Language(id).IsCode() || places.List == nil || limit < 0 || (parsed+len(text))/bytesPerPlace < limit
+		if len(offsets) > 0 && len(places.List) != limit && mayParse {
+			if s.Language(id).IsCode() {
+				offsets, parsed = s.Language(id).Unexplained(text, offsets), parsed+len(text)
+			}
 			for starts := lineStarts(text); len(offsets) > 0 && len(places.List) != limit; offsets = offsets[1:] {
 				site := siteAt(id, starts, offsets[0])
 				places.List = append(places.List, Place{site, excerpt(text, site)})

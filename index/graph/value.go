@@ -26,6 +26,8 @@ type value struct {
 	// then the name that it was written with.
 	library  bool
 	typeName string
+	// pending marks what the binder is still working out.
+	pending bool
 	// derived is set if a library only returned the value, which may therefore be
 	// of one of the workspace's types.
 	derived bool
@@ -101,6 +103,9 @@ type binder struct {
 	values   map[valueKey]value
 	lineages map[index.DefRef]lineage
 	depth    int
+	// cutShort is set once a cycle or maxDepth has been met. Until then, what the binder
+	// finds does not depend on the question.
+	cutShort bool
 }
 
 // A valueKey names something that a binder has evaluated.
@@ -135,8 +140,12 @@ func (w *workspace) newBinder() *binder {
 // unknown.
 func (b *binder) remembered(key valueKey, evaluate func() value) value {
 	v, ok := b.values[key]
-	if !ok && b.depth < maxDepth {
-		b.values[key] = value{}
+	if v.pending || !ok && b.depth >= maxDepth {
+		b.cutShort = true
+		return value{}
+	}
+	if !ok {
+		b.values[key] = value{pending: true}
 		b.depth++
 		v = evaluate()
 		b.depth--

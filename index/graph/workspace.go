@@ -20,6 +20,8 @@ type workspace struct {
 	memo  map[any]any
 
 	reExports map[reExport]value
+	// settledLineages are those that every binder would find.
+	settledLineages map[index.DefRef]lineage
 	// usesByName holds all that each name was found to mean, in any file.
 	usesByName map[string]map[index.DefRef][]use
 }
@@ -27,7 +29,8 @@ type workspace struct {
 func newWorkspace(s *index.Snapshot) *workspace {
 	return &workspace{
 		s: s, files: map[index.FileID]*file{}, reExports: map[reExport]value{},
-		keyed: map[string][]lang.File{}, memo: map[any]any{}, usesByName: map[string]map[index.DefRef][]use{},
+		keyed: map[string][]lang.File{}, memo: map[any]any{},
+		settledLineages: map[index.DefRef]lineage{}, usesByName: map[string]map[index.DefRef][]use{},
 	}
 }
 

@@ -15,6 +15,9 @@ func (x *Extractor) Label(name syntax.Node) {
 	}
 }
 
+// Documentation notes that a string is only a comment.
+func (x *Extractor) Documentation(n syntax.Node) { x.explain(n) }
+
 // explain crosses off the offsets that lie in n.
 func (x *Extractor) explain(n syntax.Node) {
 	i, _ := slices.BinarySearch(x.asked, n.Start())

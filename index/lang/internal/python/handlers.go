@@ -242,6 +242,14 @@ func visitQuotedType(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 	return value
 }
 
+// visitStatement takes a string that stands alone for documentation.
+func visitStatement(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.First().Kind() == "string" && n.ChildCount() == 1 {
+		x.Documentation(n)
+	}
+	return x.VisitChildren(n)
+}
+
 func visitReturn(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if value := n.First(); value.Exists() && !value.TextIs("None") {
 		x.Return(x.Visit(value))

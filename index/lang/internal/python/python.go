@@ -77,6 +77,7 @@ func table() *extract.Table {
 			"attribute member_type":          extract.Selection,
 			"call":                           visitCall,
 			"return_statement":               visitReturn,
+			"expression_statement":           visitStatement,
 			"yield":                          visitYield,
 			"decorator":                      visitDecorator,
 			"class_definition":               visitClass,
