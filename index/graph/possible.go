@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -53,26 +54,58 @@ func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool)
 		if keep != nil && !keep(s.Path(id)) {
 			continue
 		}
-		text, err := s.Text(id)
-		if err != nil {
-			continue // it has changed, and the next snapshot will tell
+		found, cost := locked(g, func() doubts { return g.w.doubtsIn(id, n) }), 0
+		if s.Language(id).IsCode() {
+			cost = s.Size(id)
 		}
-		offsets := wordOffsets(text, name)
-		if len(offsets) == 0 {
-			continue
-		}
-		offsets = locked(g, func() []int { return g.w.undecided(g.w.file(id), offsets, n) })
-		mayParse := !s.Language(id).IsCode() || places.List == nil || limit < 0 || (parsed+len(text))/bytesPerPlace < limit
-		if len(offsets) > 0 && len(places.List) != limit && mayParse {
-			if s.Language(id).IsCode() {
-				offsets, parsed = s.Language(id).Unexplained(text, offsets), parsed+len(text)
+		affordable := cost == 0 || places.List == nil || limit < 0 || (parsed+cost)/bytesPerPlace < limit
+		if len(found.offsets) > 0 && len(places.List) != limit && affordable {
+			all := found.places()
+			taken := len(all)
+			if limit >= 0 {
+				taken = min(taken, limit-len(places.List))
 			}
-			for starts := lineStarts(text); len(offsets) > 0 && len(places.List) != limit; offsets = offsets[1:] {
-				site := siteAt(id, starts, offsets[0])
-				places.List = append(places.List, Place{site, excerpt(text, site)})
-			}
+			places.List, parsed = append(places.List, all[:taken]...), parsed+cost
+			places.More += len(all) - taken
+		} else {
+			places.More += len(found.offsets)
 		}
-		places.More += len(offsets)
+	}
+	return places
+}
+
+// doubts are where one file spells a name that the stored facts do not explain.
+type doubts struct {
+	offsets []int
+	// places parses the file, once, and keeps those that remain in doubt.
+	places func() []Place
+}
+
+func (w *workspace) doubtsIn(id index.FileID, n index.DefRef) doubts {
+	type key struct {
+		file index.FileID
+		of   index.DefRef
+	}
+	return w.Memo(key{id, n}, func() any {
+		text, _ := w.s.Text(id) // a file that has changed has none until the next snapshot
+		offsets := wordOffsets(text, w.file(n.File).wordOf(n.Def))
+		if len(offsets) > 0 {
+			offsets = w.undecided(w.file(id), offsets, n)
+		}
+		return doubts{offsets, sync.OnceValue(func() []Place { return placesAt(w.s, id, offsets) })}
+	}).(doubts)
+}
+
+func placesAt(s *index.Snapshot, id index.FileID, offsets []int) []Place {
+	text, err := s.Text(id)
+	if err != nil {
+		return nil
+	}
+	var places []Place
+	starts := lineStarts(text)
+	for _, offset := range s.Language(id).Unexplained(text, offsets) {
+		site := siteAt(id, starts, offset)
+		places = append(places, Place{site, excerpt(text, site)})
 	}
 	return places
 }
