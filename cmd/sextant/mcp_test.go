@@ -111,24 +111,30 @@ func TestMCPNodes(t *testing.T) {
 		"a.py:5":                      "a.py:1 file\n1\tclass Cart:\n",
 		filepath.Join(p.dir, "b.py"):  "b.py:1 file\n1\tdef total():\n2\t    return '\\x1b[31m'\n",
 		"UserRepository":              "webauth/storage/users.py:4 class UserRepository\nTests have the name too",
-		"UserRepositry":               "Nothing matches. Near names: UserRepository",
+		"UserRepositry":               "Near names: UserRepository",
 		"webauth/../a.py:Cart.total":  "a.py:2 method Cart.total\n",
-		"nothing_is_called_like_this": "Nothing matches. To search the text of files, call resolve_goal.",
+		"nothing_is_called_like_this": "No line was found that spells it.",
 	} {
 		a.want("find_node", arguments{"reference": reference, "source": true}, want)
 	}
 	a.want("find_node", arguments{"reference": "UserRepository", "source": nil}, "Other matches:\ntests/fakes.py:1 test class")
+	a.want("dependencies", arguments{"reference": "tota"}, "No definition or file has exactly this name.", "b.py:1 function total (fuzzy match)")
+	a.want("find_node", arguments{"reference": "token has expired"}, "webauth/auth/oauth.py:31 raise InvalidToken(\"token has expired\")")
 	a.want("dependencies", arguments{"reference": "total"}, "Ambiguous.")
+	must(t, p.write("c.py", "def f(x, models):\n    x.total()\n    models.Cart.total(x)\n"))
+	a.want("dependencies", arguments{"reference": "Cart.total", "reverse": true}, "else:\nc.py:3 models.Cart.total(x)\nc.py:2 x.total()\n")
 	a.want("dependencies", arguments{"reference": "Cart", "reverse": true}, "Used at:\na.py:5 (calls)")
 }
 
 func TestMCPAnswersKeepToTheirLimits(t *testing.T) {
 	p := newProject(t, "python")
 	hub := "class Hub:\n"
+	var paths []string
 	for i := range 300 {
 		hub += fmt.Sprintf("    def member_%d(self, first, second):\n        return first * %d + second\n", i, i)
 		name := fmt.Sprintf("refund_the_customers_payment_after_a_failed_delivery_%d", i)
-		must(t, p.write(fmt.Sprintf("services/billing/providers/deeply/nested/folder_%d/%s.py", i%7, name),
+		paths = append(paths, fmt.Sprintf("services/billing/providers/deeply/nested/folder_%d/%s.py", i%7, name))
+		must(t, p.write(paths[i],
 			fmt.Sprintf("from hub import Hub\ndef %s_a(): Hub()\ndef %[1]s_b(): pass\ndef %[1]s_c(): pass\ndef common(): pass\n", name)))
 	}
 	must(t, p.write("hub.py", hub))
@@ -139,9 +145,12 @@ func TestMCPAnswersKeepToTheirLimits(t *testing.T) {
 		t.Errorf("%d files, want 10:\n%s", n, ranked)
 	}
 	wantTokens(t, "resolve_goal", ranked, 700)
-	wantTokens(t, "find_node", a.want("find_node", arguments{"reference": "common"}, "Ambiguous", "Left out: 2"), 700)
+	wantTokens(t, "find_node", a.want("find_node", arguments{"reference": "common"}, "Ambiguous", "Left out: 2"), 1000)
+	wantTokens(t, "lines", a.want("find_node", arguments{"reference": "import Hub"}, "files not read"), 1000)
 	wantTokens(t, "a class", a.want("find_node", arguments{"reference": "Hub", "source": true}, "1\tclass Hub:", "-601. Call again", "more members"), 4000)
 	wantTokens(t, "dependencies", a.want("dependencies", arguments{"reference": "Hub", "reverse": true}, "Left out: "), 2000)
+
+	wantTokens(t, "impact", a.want("impact", arguments{"paths": paths}, "Changed:", "Left out: "), 2000)
 
 	must(t, p.write("long.py", "def long():\n"+strings.Repeat("    print('one more line of a long function')\n", 2000)))
 	wantTokens(t, "a later part", a.want("find_node", arguments{"reference": "long.py:1500", "source": true}, "Left out: lines 1-1494.\n", "\n1500\t"), 4000)
@@ -159,6 +168,8 @@ func TestMCPWithholdsSecrets(t *testing.T) {
 		a.want("find_node", arguments{"reference": ".env", "source": true}, "withheld"),
 		a.want("find_node", arguments{"reference": "config/database.yml:2", "source": true}, "[masked]"),
 		a.want("find_node", arguments{"reference": "settings.py:1", "source": true}, "[masked]"),
+		a.want("find_node", arguments{"reference": "DATABASE_PASSWORD ="}, "settings.py:1", "[masked]"),
+		a.want("find_node", arguments{"reference": secret}, "No line was found"),
 		a.want("resolve_goal", goal, "config/database.yml"),
 		a.want("build_context", goal, "[masked]", "left out .env"),
 	} {
@@ -188,6 +199,10 @@ func TestMCPBadArguments(t *testing.T) {
 		{"find_node", arguments{"reference": filepath.Join(outside, "a.py")}, "outside the workspace"},
 		{"find_node", arguments{"reference": "x", "source": "yes"}, "source must be true or false"},
 		{"dependencies", arguments{"reference": "x", "depth": 9}, "depth must be from 1 to 5"},
+		{"impact", arguments{"paths": "a.py"}, "paths must be an array of strings"},
+		{"impact", arguments{"paths": []int{1}}, "paths must be an array of strings"},
+		{"impact", arguments{"paths": []string{"../a.py"}}, "outside the workspace"},
+		{"impact", arguments{"base": "nowhere"}, "Call impact(paths?, base?). base: "},
 		{"build_context", arguments{"goal": "x", "budget": -1}, "budget must be from 1 to"},
 	} {
 		if _, err := a.try(bad.tool, bad.args); err == nil || !strings.HasPrefix(err.Error(), "tool error") || !strings.Contains(err.Error(), bad.want) {
@@ -242,7 +257,7 @@ func TestMCPIsFreshAtOnce(t *testing.T) {
 		}
 		if round%7 == 0 {
 			must(t, os.Remove(filepath.Join(p.dir, path)))
-			a.want("find_node", arguments{"reference": name}, "Nothing matches")
+			a.want("find_node", arguments{"reference": name}, "No definition or file has exactly this name.", "No line was found")
 		}
 	}
 }

@@ -33,8 +33,10 @@ func TestMCPDoesNotWaitForTheIndex(t *testing.T) {
 	client.send(`"id":2,"method":"tools/list"`)
 	client.receive("resolve_goal")
 	client.send(`"method":"notifications/cancelled","params":{"requestId":1}`)
+	client.receive("context canceled")
 	client.send(call, 3)
 	client.send(`"id":4,"method":"ping"`)
+	client.receive(`"id":4`)
 
 	// The call that is still waiting does not keep the server alive.
 	must(t, client.in.Close())

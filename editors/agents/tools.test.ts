@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -84,6 +84,19 @@ for (const mode of ["legacy", { pin: "2026-07-28" }] as const) {
     it("build_context agrees with sextant context", async () => {
       const want = run(sextant, "context", goal, "--budget=900");
       assert.equal((await call("build_context", { goal, budget: 900 })).slice(0, want.length), want);
+    });
+
+    it("impact agrees with sextant impact, at once after a write", async () => {
+      const file = join(cwd, "webauth/auth/oauth.py");
+      writeFileSync(file, readFileSync(file, "utf8").replace("def validate_token(", "def check_token("));
+      const got = places(await call("impact", {}), "(?:[\\d.]+ )?").map((line) => line.split(" ").at(-1));
+      const want = json("impact") as Record<"changed" | "companions" | "tests", Place[]> & {
+        dependents: { path: string; broken: boolean; sites: [Place] }[];
+      };
+      const uses = (broken: boolean) =>
+        want.dependents.filter((use) => use.broken === broken).map(({ path, sites }) => ({ path, line: sites[0].line }));
+      assert.notEqual(uses(true).length, 0);
+      assert.deepEqual(got, [...want.changed, ...uses(true), ...want.companions, ...want.tests, ...uses(false)].map(at));
     });
 
     it("says how to correct a call", async () => {

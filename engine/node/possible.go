@@ -1,6 +1,7 @@
 package node
 
 import (
+	"slices"
 	"strings"
 
 	"sextant/engine/internal/secret"
@@ -24,6 +25,12 @@ func (w walker) possible(n index.DefRef) (uses []PossibleUse, more int) {
 			quote = quoter(w.s, place.File)
 		}
 		uses = append(uses, PossibleUse{w.site(place.Site), quote(place)})
+	}
+	// Of the many lines that spell "log", those with "utils.log" are the likeliest.
+	if name := w.node(n).Qualified(); strings.Contains(name, ".") {
+		spellsOwner := func(use PossibleUse) bool { return strings.Contains(use.Text, name) }
+		others := slices.DeleteFunc(slices.Clone(uses), spellsOwner)
+		uses = append(slices.DeleteFunc(uses, func(use PossibleUse) bool { return !spellsOwner(use) }), others...)
 	}
 	return uses, found.More
 }

@@ -23,6 +23,9 @@ type NodeRequest struct {
 	Choose func(candidates []node.Node) (int, error)
 	// Source asks for the text of the node too.
 	Source bool
+	// OrOccurrences asks for the lines that spell the reference, if no node has exactly
+	// that name.
+	OrOccurrences bool
 }
 
 // A NodeResult is what a reference means, and what else it could.
@@ -37,6 +40,8 @@ type NodeResult struct {
 	Places map[string]Place `json:"-"`
 	// Source is set if it was asked for and there is a node.
 	Source *node.Source `json:"-"`
+	// Occurrences is set if they were asked for and no match is exact.
+	Occurrences *node.Occurrences `json:"-"`
 }
 
 // FindNode returns the file or definition that a reference means, source before
@@ -132,6 +137,11 @@ func withNode[T any](ctx context.Context, s *Session, req NodeRequest, then func
 			}
 			if req.Source && result.Node != nil {
 				if found.Source, err = node.SourceOf(snapshot, *result.Node); err != nil {
+					return none, err
+				}
+			}
+			if req.OrOccurrences && !slices.ContainsFunc(result.Matches(), node.Node.IsExact) {
+				if found.Occurrences, err = node.FindOccurrences(q.ctx, snapshot, req.Reference, scope); err != nil {
 					return none, err
 				}
 			}

@@ -242,3 +242,13 @@ func TestQuestionsOutliveAChangeOfIndexer(t *testing.T) {
 		askers.Wait()
 	}
 }
+
+func TestAResidentSessionSeesAWriteAtOnce(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir, session.Options{Resident: true})
+	wantNode(t, s, "refund", "")
+	write(t, dir, "a.py", "def refund(): pass\n")
+	wantNode(t, s, "refund", "fn:a.py:refund")
+	write(t, dir, ".sextant.toml", "[files]\nexclude = ['a.py']\n")
+	wantNode(t, s, "refund", "")
+}

@@ -265,6 +265,11 @@ describe("the packaged extension", () => {
     }
   });
 
+  it("registers its MCP server", async () => {
+    await code.run("MCP: List Servers");
+    await expectText(code.pickerRows.filter({ hasText: "Sextant" }).last(), /Sextant/);
+  });
+
   it("reindexes", async () => {
     await code.run("Sextant: Reindex");
     await expectText(code.notifications, /indexed \d+ files/);

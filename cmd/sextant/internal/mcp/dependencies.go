@@ -49,7 +49,7 @@ func (c *dependencies) run(ctx context.Context, s *session.Session) (answer, err
 	}
 	return func(warnings []string) string {
 		if !isSettled(result.Found.Result) {
-			return renderMatches(result.Found.Result, warnings)
+			return renderMatches(result.Found, warnings)
 		}
 		return renderGraph(result.Found.Result, result.Graph, warnings)
 	}, nil
@@ -90,9 +90,11 @@ func renderGraph(found *node.Result, g *node.Graph, warnings []string) string {
 			const longestText = 100
 			p.line("%s:%d %s", use.Path, use.Line, clip(strings.TrimSpace(use.Text), longestText))
 		}
-		if edges, possible := len(g.Edges)-edges, len(g.Possible)-possible+g.MorePossible; edges+possible > 0 {
-			p.line("Left out: %s and up to %s. Ask about one member or at less depth; `sextant deps --all` lists every one.",
-				count(edges, "edge"), count(possible, "possible use"))
+		if rest := len(g.Edges) - edges; rest > 0 {
+			p.line("Left out: %s. Ask about one member, or at less depth; `sextant deps --all` lists every one.", count(rest, "edge"))
+		}
+		if rest := len(g.Possible) - possible + g.MorePossible; rest > 0 {
+			p.line("Left out: up to %s. `sextant deps --reverse --all` lists them.", count(rest, "possible use"))
 		}
 	})
 }
@@ -104,7 +106,7 @@ func describeLink(g *node.Graph, link node.Link, nodes map[string]node.Node) str
 	far := nodes[farID]
 	line := fmt.Sprintf("%s:%d", far.Path, far.Line)
 	if g.Reverse {
-		line = describeSites(link.Sites)
+		line = describeSites(link.Sites[0].Path, link.Sites, func(site node.Site) int { return site.Line })
 	}
 	if !far.IsFile() {
 		line += " " + far.Qualified()
@@ -119,16 +121,16 @@ func describeLink(g *node.Graph, link node.Link, nodes map[string]node.Node) str
 	return fmt.Sprintf("%s (%s)", line, note)
 }
 
-// describeSites writes sites, which are in one file, as "path:3, :8 (+2)".
-func describeSites(sites []node.Site) string {
+// describeSites writes the sites in a file as "path:3, :8 (+2)".
+func describeSites[Site any](path string, sites []Site, lineOf func(Site) int) string {
 	const fewSites = 4
 	var lines []string
 	for i, site := range sites {
-		if i == 0 || site.Line != sites[i-1].Line {
-			lines = append(lines, fmt.Sprintf(":%d", site.Line))
+		if i == 0 || lineOf(site) != lineOf(sites[i-1]) {
+			lines = append(lines, fmt.Sprintf(":%d", lineOf(site)))
 		}
 	}
-	text := sites[0].Path + strings.Join(lines[:min(len(lines), fewSites)], ", ")
+	text := path + strings.Join(lines[:min(len(lines), fewSites)], ", ")
 	if rest := len(lines) - fewSites; rest > 0 {
 		text += fmt.Sprintf(" (+%d)", rest)
 	}

@@ -14,7 +14,7 @@ import (
 
 // The limits of the answers, in tokens. They were chosen by eye.
 const (
-	matchesTokens = 700
+	matchesTokens = 1000
 	sourceTokens  = 4000 // about 300 lines
 )
 
@@ -26,7 +26,8 @@ func findNodeTool() tool {
 	return tool{
 		name: "find_node",
 		description: "Find where a function, class, constant or file is defined, source before tests. Use it instead of " +
-			"grep for a name: it skips mere mentions. An ambiguous name gives its candidates. At most 700 tokens, or 4000 with source.",
+			"grep for a name: it skips mere mentions. An ambiguous name gives its candidates. For a field, key or message with no definition, " +
+			"it gives the lines that spell it. At most 1000 tokens, or 4000 with source.",
 		params:  []param{referenceParam(), {"source", boolean, "Also return the definition's text.", false}},
 		newCall: func() call { return &findNode{} },
 	}
@@ -49,7 +50,7 @@ func (c *findNode) run(ctx context.Context, s *session.Session) (answer, error) 
 	}
 	return func(warnings []string) string {
 		if !isSettled(found.Result) || found.Source == nil {
-			return renderMatches(found.Result, warnings)
+			return renderMatches(found, warnings)
 		}
 		return renderSource(found, lineOf(c.Reference), warnings)
 	}, nil
@@ -68,7 +69,7 @@ func nodeRequest(s *session.Session, reference string) (session.NodeRequest, err
 			reference = "mod:" + path // that file, and no other whose path ends alike
 		}
 	}
-	return session.NodeRequest{Reference: reference, Strategy: node.PreferSource}, nil
+	return session.NodeRequest{Reference: reference, Strategy: node.PreferSource, OrOccurrences: true}, nil
 }
 
 // lineOf returns the line in "path:line", or 0.
@@ -77,15 +78,19 @@ func lineOf(reference string) int {
 	return line
 }
 
-// isSettled reports whether there is a node, and only tests match as well as it does.
+// isSettled reports whether a node has exactly the name, and only tests have it too.
 func isSettled(result *node.Result) bool {
-	return result.Node != nil && !slices.ContainsFunc(result.Candidates(), func(n node.Node) bool {
+	return result.Node != nil && result.Node.IsExact() && !slices.ContainsFunc(result.Candidates(), func(n node.Node) bool {
 		return n.ID != result.Node.ID && (!n.IsTest || result.Node.IsTest)
 	})
 }
 
 // renderMatches gives the node and the other matches, or the candidates.
-func renderMatches(result *node.Result, warnings []string) string {
+func renderMatches(found *session.NodeResult, warnings []string) string {
+	if found.Occurrences != nil {
+		return renderOccurrences(found, warnings)
+	}
+	result := found.Result
 	matches, settled := result.Matches(), isSettled(result)
 	if settled {
 		const fewOthers = 5
@@ -95,12 +100,7 @@ func renderMatches(result *node.Result, warnings []string) string {
 	}
 	return fit(matchesTokens, len(matches), func(p *page, shown int) {
 		p.warnings(warnings)
-		switch {
-		case len(result.Suggestions) > 0:
-			p.line("Nothing matches. Near names: %s.", strings.Join(result.Suggestions, ", "))
-		case result.Total == 0:
-			p.line("Nothing matches. To search the text of files, call resolve_goal.")
-		case !settled:
+		if !settled {
 			p.line("Ambiguous. Call again with one of these as path:line:")
 		}
 		for i, n := range matches[:shown] {
@@ -111,6 +111,43 @@ func renderMatches(result *node.Result, warnings []string) string {
 		}
 		if rest := result.Total - shown; rest > 0 {
 			p.line("Left out: %d more. Qualify the name, as in Class.method or path:name.", rest)
+		}
+	})
+}
+
+// renderOccurrences answers for a name that nothing has. It gives a few near names, and
+// the lines that spell it.
+func renderOccurrences(found *session.NodeResult, warnings []string) string {
+	const fewNear = 5
+	near, spelled := found.Matches(), found.Occurrences
+	near = near[:min(len(near), fewNear)]
+	return fit(matchesTokens, min(len(near)+len(spelled.Lines), matchesTokens), func(p *page, shown int) {
+		p.warnings(warnings)
+		p.line("No definition or file has exactly this name.")
+		if len(found.Suggestions) > 0 {
+			p.line("Near names: %s.", strings.Join(found.Suggestions, ", "))
+		}
+		nearShown := min(shown, len(near))
+		for _, n := range near[:nearShown] {
+			p.line("%s", describeMatch(n))
+		}
+		if rest := found.Total - nearShown; rest > 0 {
+			p.line("Left out: %d more with it in their names. Give more of the name.", rest)
+		}
+
+		lines := spelled.Lines[:shown-nearShown]
+		if len(spelled.Lines) == 0 {
+			p.line("No line was found that spells it. For a looser search, call resolve_goal.")
+		} else {
+			p.line("Lines that spell %s:", spelled.Text)
+		}
+		for _, line := range lines {
+			p.line("%s:%d %s", line.Path, line.Line, line.Text)
+		}
+		if rest := len(spelled.Lines) - len(lines); spelled.MoreFiles > 0 {
+			p.line("Left out: %s, and %s not read. Give a longer text.", count(rest, "line"), count(spelled.MoreFiles, "file"))
+		} else if rest > 0 {
+			p.line("Left out: %s. Give a longer text.", count(rest, "line"))
 		}
 	})
 }
@@ -139,7 +176,7 @@ func describeMatch(n node.Node) string {
 
 // writeSettled names the node that the rest of an answer is about.
 func writeSettled(p *page, result *node.Result) {
-	p.line("%s", describeMatch(*result.Node))
+	p.line("%s", describeNode(*result.Node))
 	if tests := len(result.Candidates()) - 1; tests > 0 {
 		p.line("Tests have the name too; find_node without source lists them.")
 	}

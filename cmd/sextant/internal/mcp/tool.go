@@ -18,7 +18,7 @@ import (
 
 // tools is a function so that other commands do not pay for the list.
 func tools() []tool {
-	return []tool{resolveGoalTool(), findNodeTool(), dependenciesTool(), buildContextTool()}
+	return []tool{resolveGoalTool(), findNodeTool(), dependenciesTool(), impactTool(), buildContextTool()}
 }
 
 // A tool is one question that an agent can put. Its description and its parameters
