@@ -1,12 +1,12 @@
 package session
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
 
 	"sextant/engine/node"
 	"sextant/index"
+	"sextant/index/lang"
 )
 
 // A Place is where a name is written. It gives text rather than a column, so that
@@ -22,28 +22,33 @@ type Place struct {
 }
 
 // placesIn returns a function that finds the name of a definition, or the start
-// of a file. It reads each file once.
+// of a file. It reads and decodes each file once.
 func placesIn(snapshot *index.Snapshot) func(index.DefRef) Place {
-	texts := map[index.FileID][]byte{}
+	type file struct {
+		text string // the places in a file share it
+		defs []lang.Def
+	}
+	files := map[index.FileID]file{}
 	return func(ref index.DefRef) Place {
 		place := Place{Path: snapshot.Path(ref.File), Line: 1}
 		if ref.Def < 0 {
 			return place
 		}
-		text, ok := texts[ref.File]
+		f, ok := files[ref.File]
 		if !ok {
 			// If the file has changed since it was indexed, the line has to do.
-			text, _ = snapshot.Text(ref.File)
-			texts[ref.File] = text
+			text, _ := snapshot.Text(ref.File)
+			f = file{string(text), snapshot.Defs(ref.File)}
+			files[ref.File] = f
 		}
-		def := snapshot.Defs(ref.File)[ref.Def]
+		text, def := f.text, f.defs[ref.Def]
 		place.Line = def.Line
 		if def.NameStart > len(text) {
 			return place
 		}
 		before, rest := text[:def.NameStart], text[def.NameStart:]
-		place.Before = string(before[bytes.LastIndexByte(before, '\n')+1:])
-		if written := string(rest[:min(len(def.Name), len(rest))]); strings.EqualFold(written, def.Name) {
+		place.Before = before[strings.LastIndexByte(before, '\n')+1:]
+		if written := rest[:min(len(def.Name), len(rest))]; strings.EqualFold(written, def.Name) {
 			place.Name = written
 		}
 		return place

@@ -36,7 +36,9 @@ func Languages() []spec.Language {
 			GeneratedEndings: []string{".designer.cs", ".g.cs", ".g.i.cs"},
 		},
 	}, {
-		Name: csproj, FileNames: []string{"*.csproj"}, Manifest: readCSProj,
+		Name: csproj, FileNames: []string{"*.csproj"}, Manifest: readMSBuild,
+	}, {
+		Name: "msbuild", Extensions: []string{".props", ".targets"}, Manifest: readMSBuild,
 	}}
 }
 
@@ -49,8 +51,9 @@ var builtins = lazy.Words(`
 func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
-			Load:   csharp.GetLanguage,
-			Opaque: "string_literal raw_string_literal",
+			Load:    csharp.GetLanguage,
+			Prepare: withoutNewSyntax,
+			Opaque:  "string_literal raw_string_literal",
 			Text: `string_literal raw_string_literal verbatim_string_literal interpolated_string_expression
 				string_content string_literal_content preproc_arg`,
 			Wrappers: "field_declaration",

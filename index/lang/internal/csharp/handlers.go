@@ -40,7 +40,16 @@ func visitSelection(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 func visitUsing(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	imp := facts.Import{Path: x.DottedPath("", n.Last(), extract.AsPath), Flags: facts.Wildcard}
+	// "global::" and an extern alias only say where the path starts, which is the root.
+	skip := 0
+	for first := n.Last(); first.Exists(); first = first.First() {
+		if first.Kind() == "alias_qualified_name" {
+			skip = len(first.First().Bytes()) + len(".")
+		}
+	}
+	asPath := func(path string) facts.Import { return facts.Import{Path: path[min(skip, len(path)):]} }
+	imp := asPath(x.DottedPath("", n.Last(), asPath))
+	imp.Flags = facts.Wildcard
 	if alias := n.Field("name"); alias.Exists() && alias != n.Last() {
 		imp.Alias, imp.Flags = alias.Text(), 0
 	}

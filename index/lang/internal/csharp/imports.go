@@ -1,44 +1,13 @@
 package csharp
 
 import (
-	"bytes"
-	"encoding/xml"
 	"path"
 	"slices"
-	"strings"
 
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/rule"
 )
-
-// readCSProj reads a project's references, and its usings, which are global.
-func readCSProj(text []byte) facts.Header {
-	type item struct {
-		Include string `xml:",attr"`
-		Alias   string `xml:",attr"`
-	}
-	var project struct {
-		Usings     []item `xml:"ItemGroup>Using"`
-		References []item `xml:"ItemGroup>ProjectReference"`
-	}
-	// The text is UTF-8 by now, whatever encoding its prologue names.
-	if start := bytes.Index(text, []byte("<Project")); start >= 0 {
-		_ = xml.Unmarshal(text[start:], &project) // what was read before a fault still helps
-	}
-	var h facts.Header
-	for _, reference := range project.References {
-		rule.AddSetting(&h, "reference", "", strings.ReplaceAll(reference.Include, `\`, "/"))
-	}
-	for _, using := range project.Usings {
-		imp := facts.Import{Path: using.Include, Alias: using.Alias, Scope: facts.FileScope, Flags: facts.Global}
-		if imp.Alias == "" {
-			imp.Flags |= facts.Wildcard
-		}
-		h.Imports = append(h.Imports, imp)
-	}
-	return h
-}
 
 // importRule finds a type by its namespace. Where projects declare the same
 // one, the references of the user's project decide.
@@ -68,9 +37,12 @@ func referencedProjects(w rule.Workspace, project rule.File) []rule.File {
 	return rule.Memo(w, key{project}, func() []rule.File {
 		all := []rule.File{project}
 		for i := 0; i < len(all) && project != rule.NoFile; i++ {
-			for _, reference := range rule.Settings(w.Header(all[i]), "reference") {
-				if f, ok := w.Lookup(relpath.Join(relpath.Dir(w.Path(all[i])), reference.Module)); ok && !slices.Contains(all, f) {
-					all = append(all, f)
+			for _, part := range partsOf(w, all[i]) {
+				for _, reference := range rule.Settings(w.Header(part), "reference") {
+					// MSBuild reads an item's path from the project, wherever the item is written.
+					if f, ok := w.Lookup(expand(w, part, all[i], reference.Module)); ok && !slices.Contains(all, f) {
+						all = append(all, f)
+					}
 				}
 			}
 		}
@@ -98,7 +70,7 @@ func (importRule) Preludes(w rule.Workspace, from rule.File) []rule.File {
 			return path.Ext(w.Path(f)) == ".cs" && projectOf(w, relpath.Dir(w.Path(f))) == project
 		})
 		if project != rule.NoFile {
-			files = append(files, project)
+			files = append(files, partsOf(w, project)...)
 		}
 		return files
 	})

@@ -58,6 +58,7 @@ func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:     golang.GetLanguage,
+			Prepare:  withoutNewSyntax,
 			Opaque:   "interpreted_string_literal",
 			Text:     "interpreted_string_literal raw_string_literal",
 			Wrappers: "type_declaration const_declaration var_declaration",

@@ -15,6 +15,9 @@ import (
 
 func visitPackage(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	x.Header.Package = n.First().Text()
+	if isIgnored(x.Text[:n.Start()]) {
+		x.Header.Package += ignoredMark
+	}
 	return facts.Unknown
 }
 

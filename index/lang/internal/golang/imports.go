@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"bytes"
+	"go/build/constraint"
 	"path"
 	"strings"
 
@@ -44,13 +46,19 @@ func readGoMod(text []byte) facts.Header {
 // package that define the names it uses.
 type importRule struct{ rule.Base }
 
-// modulesFor maps module paths to folders, for the module that holds dir.
-func modulesFor(w rule.Workspace, dir string) (modules map[string]string, home string) {
+// modulesFor maps module paths to folders, for the module that holds dir. It also
+// returns the folders whose vendor that module may use.
+func modulesFor(w rule.Workspace, dir string) (modules map[string]string, vendors []string) {
 	type key struct{ mod, work rule.File }
 	mod, inModule := rule.NearestFile(w, dir, goMod)
-	work, _ := rule.NearestFile(w, dir, goWork)
-	if inModule {
-		home = relpath.Dir(w.Path(mod))
+	work, inWorkspace := rule.NearestFile(w, dir, goWork)
+	home := relpath.Dir(rule.PathOf(w, mod))
+	if inWorkspace {
+		vendors = append(vendors, relpath.Dir(w.Path(work)))
+	}
+	// A vendored package has no go.mod that counts, and shares its user's vendor.
+	if outer, _, ok := strings.Cut("/"+dir, "/vendor/"); ok {
+		vendors = append(vendors, strings.TrimPrefix(outer, "/"))
 	}
 	return rule.Memo(w, key{mod, work}, func() map[string]string {
 		modules := map[string]string{}
@@ -71,18 +79,18 @@ func modulesFor(w rule.Workspace, dir string) (modules map[string]string, home s
 			modules[w.Header(mod).Package] = home
 		}
 		return modules
-	}), home
+	}), append(vendors, home)
 }
 
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
 	type key struct{ dir string }
 	type view struct {
 		modules map[string]string
-		home    string
+		vendors []string
 	}
 	dir := relpath.Dir(w.Path(from))
 	v := rule.Memo(w, key{dir}, func() (v view) {
-		v.modules, v.home = modulesFor(w, dir)
+		v.modules, v.vendors = modulesFor(w, dir)
 		return v
 	})
 	for prefix := imp.Module; prefix != ""; prefix = relpath.Dir(prefix) {
@@ -99,19 +107,65 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 			}
 		}
 	}
-	return packageIn(w, relpath.Join(v.home, "vendor", imp.Module))
+	for _, dir := range v.vendors {
+		if m, ok := packageIn(w, relpath.Join(dir, "vendor", imp.Module)); ok {
+			return m, true
+		}
+	}
+	return rule.Module{}, false
 }
 
 func isTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+// isSource reports whether the go command reads a file of this name.
+func isSource(file string) bool {
+	return strings.HasSuffix(file, ".go") && strings.IndexAny(path.Base(file), "._") != 0
+}
+
+// ignoredMark ends the package's name in a file that no build includes. Such a
+// script is run by itself, so it is no part of the package beside it.
+const ignoredMark = " (ignored)"
+
+// isIgnored reports whether the text above a package clause needs the tag "ignore".
+func isIgnored(head []byte) bool {
+	if !bytes.Contains(head, []byte("ignore")) {
+		return false
+	}
+	for line := range bytes.Lines(head) {
+		if expr, err := constraint.Parse(string(bytes.TrimSpace(line))); err == nil && needsIgnore(expr) {
+			return true
+		}
+	}
+	return false
+}
+
+func needsIgnore(expr constraint.Expr) bool {
+	switch expr := expr.(type) {
+	case *constraint.TagExpr:
+		return expr.Tag == "ignore"
+	case *constraint.AndExpr:
+		return needsIgnore(expr.X) || needsIgnore(expr.Y)
+	case *constraint.OrExpr:
+		return needsIgnore(expr.X) && needsIgnore(expr.Y)
+	}
+	return false
+}
 
 // packageIn returns the package that can be imported from a folder.
 func packageIn(w rule.Workspace, dir string) (rule.Module, bool) {
 	type key struct{ dir string }
 	name := rule.Memo(w, key{dir}, func() (name string) {
+		// Files under build tags may name other packages, and are the fewer.
+		files := map[string]int{}
 		for _, f := range w.InDir(dir) {
-			// Scripts that the build ignores may lie beside a package.
-			if file := w.Path(f); path.Ext(file) == ".go" && !isTest(file) && (name == "" || name == "main") {
-				name = w.Header(f).Package
+			if file := w.Path(f); isSource(file) && !isTest(file) {
+				pkg := w.Header(f).Package
+				if pkg == "" || strings.HasSuffix(pkg, ignoredMark) {
+					continue
+				}
+				if files[pkg]++; name == "" || name == "main" || pkg != "main" && files[pkg] > files[name] {
+					name = pkg
+				}
 			}
 		}
 		return name
@@ -122,7 +176,7 @@ func packageIn(w rule.Workspace, dir string) (rule.Module, bool) {
 func (importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
 	seesTests := isTest(rule.PathOf(w, from)) && relpath.Dir(w.Path(from)) == m.Dir && name != ""
 	inPackage := func(file string) bool {
-		return relpath.Dir(file) == m.Dir && strings.HasSuffix(file, ".go") && (seesTests || !isTest(file))
+		return relpath.Dir(file) == m.Dir && isSource(file) && (seesTests || !isTest(file))
 	}
 	type key struct {
 		dir, pkg, name string

@@ -19,31 +19,39 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 	dir := relpath.Dir(w.Path(from))
 	specifier, _, _ := strings.Cut(imp.Module, "?")
 	if relpath.IsRelative(specifier) {
+		find := moduleAt
 		if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
-			return folderAt(w, relpath.Join(dir, specifier))
+			find = folderAt
 		}
-		return moduleAt(w, relpath.Join(dir, specifier))
-	}
-	for _, config := range tsconfigsFor(w, dir) {
-		for _, target := range mapPattern(config.paths, specifier) {
-			if m, ok := moduleAt(w, relpath.Join(config.pathsDir(), target)); ok {
+		if m, ok := find(w, relpath.Join(dir, specifier)); ok {
+			return m, true
+		}
+		for _, sibling := range siblingDirs(w, dir) {
+			if m, ok := find(w, relpath.Join(sibling, specifier)); ok {
 				return m, true
 			}
 		}
-		if config.hasBaseURL {
-			if m, ok := moduleAt(w, relpath.Join(config.baseURL, specifier)); ok {
+		return rule.Module{}, false
+	}
+	for _, p := range projectsFor(w, dir) {
+		targets := mapPattern(p.paths, specifier)
+		for _, baseURL := range p.settings["baseUrl"] {
+			targets = append(targets, relpath.Join(baseURL, specifier))
+		}
+		for _, target := range targets {
+			if m, ok := moduleAt(w, relpath.Join(target)); ok {
 				return m, true
 			}
 		}
 	}
 	if strings.HasPrefix(specifier, "#") {
 		if manifest, ok := rule.NearestFile(w, dir, packageJSON); ok {
-			return packageTarget(w, manifest, mapPattern(rule.Settings(w.Header(manifest), "imports"), specifier))
+			return packageTarget(w, manifest, targetsOf(w, manifest, "imports", specifier, from))
 		}
 	}
 	name, subpath := splitPackage(specifier)
 	if manifest, ok := rule.PackageNamed(w, packageJSON, from, name); ok {
-		return packageExport(w, manifest, subpath)
+		return packageExport(w, manifest, subpath, from)
 	}
 	return rule.Module{}, false
 }
@@ -98,18 +106,28 @@ func fileAt(w rule.Workspace, file string) (rule.Module, bool) {
 
 func folderAt(w rule.Workspace, dir string) (rule.Module, bool) {
 	if manifest, ok := w.Lookup(relpath.Join(dir, packageJSON)); ok {
-		return packageExport(w, manifest, ".")
+		return packageExport(w, manifest, ".", rule.NoFile)
 	}
 	return fileAt(w, relpath.Join(dir, "index"))
 }
 
-func packageExport(w rule.Workspace, manifest rule.File, subpath string) (rule.Module, bool) {
-	targets := mapPattern(rule.Settings(w.Header(manifest), "exports"), subpath)
+func packageExport(w rule.Workspace, manifest rule.File, subpath string, from rule.File) (rule.Module, bool) {
+	targets := targetsOf(w, manifest, "exports", subpath, from)
 	return packageTarget(w, manifest, append(targets, subpath, path.Join("src", subpath)))
 }
 
-// buildFolders are the usual names for what a package builds from its src.
-var buildFolders = lazy.Words("dist lib build out esm cjs types")
+// targetsOf lists what a package's exports or imports map a name to, for a file. Only
+// its extension says for sure that a file is CommonJS.
+func targetsOf(w rule.Workspace, manifest rule.File, key, name string, from rule.File) (targets []string) {
+	if ext := path.Ext(rule.PathOf(w, from)); ext == ".cjs" || ext == ".cts" {
+		targets = mapPattern(rule.Settings(w.Header(manifest), key+forRequire), name)
+	}
+	return append(targets, mapPattern(rule.Settings(w.Header(manifest), key), name)...)
+}
+
+// buildFolders are the usual names for what a package builds from its src, and
+// for the folders in that.
+var buildFolders = lazy.Words("dist lib build out esm cjs es mjs umd commonjs module types src")
 
 // packageTarget finds the first of a package's targets. They often name build
 // output, for which the source stands.
@@ -117,11 +135,7 @@ func packageTarget(w rule.Workspace, manifest rule.File, targets []string) (rule
 	dir := relpath.Dir(w.Path(manifest))
 	for _, target := range targets {
 		target = path.Clean(target)
-		paths := []string{target}
-		if first, rest, ok := strings.Cut(target, "/"); ok && buildFolders()[first] {
-			paths = []string{path.Join("src", trimExtension(rest)), target}
-		}
-		for _, p := range paths {
+		for _, p := range append(sourcesOf(w, dir, target), target) {
 			if m, ok := fileAt(w, relpath.Join(dir, p)); ok && p != "." {
 				return m, true
 			}
@@ -131,6 +145,30 @@ func packageTarget(w rule.Workspace, manifest rule.File, targets []string) (rule
 		}
 	}
 	return rule.Module{}, false
+}
+
+// sourcesOf lists the paths, in the package at dir, from which target may be built.
+func sourcesOf(w rule.Workspace, dir, target string) (sources []string) {
+	if config, ok := w.Lookup(relpath.Join(dir, "tsconfig.json")); ok {
+		settings, built := loadProject(w, config).settings, relpath.Join(dir, trimExtension(target))
+		for _, out := range settings["outDir"] {
+			for _, root := range settings["rootDir"] {
+				if relpath.IsUnder(built, out) && relpath.IsUnder(root+"/", dir) {
+					sources = append(sources, path.Join("./"+root[len(dir):], built[len(out):]))
+				}
+			}
+		}
+	}
+	if strings.HasPrefix(target, "src/") {
+		return sources
+	}
+	for {
+		first, rest, ok := strings.Cut(target, "/")
+		if !ok || !buildFolders()[first] {
+			return sources
+		}
+		sources, target = append(sources, path.Join("src", trimExtension(rest))), rest
+	}
 }
 
 // mapPattern returns the targets of the pattern that fits name best: an exact
@@ -193,24 +231,26 @@ func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 			}
 		}
 	}
-	for _, config := range w.WithKey(facts.ManifestKey(tsconfig)) {
-		for _, m := range rule.Settings(w.Header(config), "paths") {
-			addMapping(m)
-		}
+	for _, m := range allPaths(w) {
+		addMapping(m)
 	}
 	var files []rule.File
 	if path.Base(trimExtension(file)) == "index" {
-		files = rule.FilesUnder(w, w.WithKey(specifierKey(".")), relpath.Dir(file))
+		for _, dir := range append(siblingDirs(w, relpath.Dir(file)), relpath.Dir(file)) {
+			files = append(files, rule.FilesUnder(w, w.WithKey(specifierKey(".")), dir)...)
+		}
 	}
 	if manifest, ok := rule.NearestFile(w, relpath.Dir(file), packageJSON); ok {
 		h, dir := w.Header(manifest), relpath.Dir(w.Path(manifest))
-		if entry, ok := packageExport(w, manifest, "."); ok && entry.File == f {
+		if entry, ok := packageExport(w, manifest, ".", rule.NoFile); ok && entry.File == f {
 			keys = append(keys, specifierKey(h.Package), specifierKey(dir))
 			files = append(files, rule.FilesUnder(w, w.WithKey(specifierKey(".")), dir)...)
 		}
 		for _, m := range h.Imports {
 			if target, ok := packageTarget(w, manifest, []string{m.Module}); ok && target.File == f {
-				keys = append(keys, specifierKey(m.Alias))
+				if keys = append(keys, specifierKey(m.Alias)); m.Alias == "." {
+					keys = append(keys, specifierKey(h.Package))
+				}
 			} else if strings.Contains(m.Alias, "*") {
 				addMapping(m)
 			}

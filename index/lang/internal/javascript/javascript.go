@@ -50,6 +50,7 @@ func Languages() []spec.Language {
 		js, ts, react,
 		{Name: packageJSON, FileNames: []string{packageJSON}, Manifest: readPackageJSON},
 		{Name: tsconfig, FileNames: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Manifest: readTSConfig},
+		{Name: "json", Extensions: []string{".json"}, Manifest: readAnyJSON},
 	}
 }
 
@@ -77,6 +78,7 @@ func table(load func() *sitter.Language) *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:     load,
+			Prepare:  withoutNewSyntax,
 			Opaque:   "string regex",
 			Text:     "string string_fragment template_string jsx_text",
 			Wrappers: "export_statement ambient_declaration lexical_declaration variable_declaration expression_statement",

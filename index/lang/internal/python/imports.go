@@ -5,45 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"sextant/index/lang/internal/facts"
-	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/rule"
 )
-
-const pyproject = "pyproject.toml"
-
-// readPyproject lists the folders that a project puts on the import path.
-func readPyproject(text []byte) facts.Header {
-	var file struct {
-		Tool struct {
-			Setuptools struct {
-				PackageDir map[string]string `toml:"package-dir"`
-				Packages   any
-			}
-			Poetry struct{ Packages []struct{ From string } }
-			Pytest struct {
-				Options struct{ Pythonpath any } `toml:"ini_options"`
-			}
-		}
-	}
-	_ = toml.Unmarshal(text, &file) // what was read before a fault still helps
-	tool := file.Tool
-	dirs := append(rule.StringsIn(tool.Pytest.Options.Pythonpath), tool.Setuptools.PackageDir[""])
-	dirs = append(dirs, rule.StringsIn(rule.ValueAt(tool.Setuptools.Packages, "find", "where"))...)
-	for _, p := range tool.Poetry.Packages {
-		dirs = append(dirs, p.From)
-	}
-	var h facts.Header
-	for _, dir := range dirs {
-		if dir != "" {
-			h.Imports = append(h.Imports, facts.Import{Module: dir})
-		}
-	}
-	return h
-}
 
 // importRule finds modules as the interpreter would if it were started in any
 // folder above the importer that is not a package, with the workspace's
@@ -94,28 +59,53 @@ func searchPath(w rule.Workspace, roots []string, file string) []rule.Module {
 		}
 		return m, ok
 	}
+	isStandard := standardModules()[top]
 	for _, root := range roots {
+		if isStandard && isInPackage(w, root) {
+			continue // its modules go by the package's name
+		}
 		if m, ok := search(root); ok {
 			return []rule.Module{m}
 		}
 	}
-	if standardModules()[top] {
+	if isStandard {
 		return folders
 	}
-	if installed := rule.Best(installedPackages(w)[top], func(root string) int { return relpath.SharedDepth(root+"/", roots[0]+"/") }); len(installed) == 1 {
-		if m, ok := search(installed[0]); ok {
-			return []rule.Module{m}
+
+	// Any number of projects may each install a part of a namespace package.
+	type candidate struct {
+		root string
+		rule.Module
+	}
+	var installed []candidate
+	for _, root := range installedRoots(w, top, roots[0]) {
+		if m, ok := search(root); ok {
+			installed = append(installed, candidate{root, m})
 		}
+	}
+	for _, p := range renamedPackages(w) {
+		if rest, ok := strings.CutPrefix(file+"/", p.name+"/"); ok {
+			if m, ok := moduleAt(w, relpath.Join(p.dir, rest)); ok {
+				installed = append(installed, candidate{p.dir, m})
+			}
+		}
+	}
+	nearest := rule.Best(installed, func(c candidate) int { return relpath.SharedDepth(c.root+"/", roots[0]+"/") })
+	if nearest = slices.CompactFunc(nearest, func(a, b candidate) bool { return a.File == b.File }); len(nearest) == 1 {
+		return []rule.Module{nearest[0].Module}
 	}
 	return folders
 }
 
-// standardModules holds standard modules, which come before installed packages.
-var standardModules = lazy.Words(`abc argparse ast asyncio base64 collections concurrent contextlib copy csv ctypes
-	dataclasses datetime decimal email enum functools glob gzip hashlib html http importlib inspect io itertools
-	json logging math multiprocessing operator os pathlib pickle platform queue random re select shutil signal
-	socket sqlite3 string struct subprocess sys tempfile textwrap threading time traceback types typing unittest
-	urllib uuid warnings weakref xml zipfile`)
+// isInPackage reports whether a folder above dir has an __init__ file.
+func isInPackage(w rule.Workspace, dir string) bool {
+	for parent := range relpath.Ancestors(dir) {
+		if _, ok := packageAt(w, parent); ok && parent != dir {
+			return true
+		}
+	}
+	return false
+}
 
 // packageAt returns the module of a folder, and whether it has an __init__
 // file.
@@ -153,44 +143,7 @@ func importPath(w rule.Workspace, dir string) []string {
 				return roots
 			}
 		}
-		own := []string{dir}
-		if f, ok := w.Lookup(relpath.Join(dir, pyproject)); ok {
-			for _, imp := range w.Header(f).Imports {
-				own = append(own, relpath.Join(dir, imp.Module))
-			}
-		}
-		if src := relpath.Join(dir, "src"); w.HasDir(src) {
-			if _, isPackage := packageAt(w, src); !isPackage {
-				own = append(own, src)
-			}
-		}
-		return append(own, roots...)
-	})
-}
-
-// installedPackages maps each top-level package outside the tests to the folders
-// that hold one of its name.
-func installedPackages(w rule.Workspace) map[string][]string {
-	type key struct{}
-	return rule.Memo(w, key{}, func() map[string][]string {
-		var dirs []string
-		isPackage := map[string]bool{}
-		for _, f := range w.Named("__init__.py") {
-			if dir := relpath.Dir(w.Path(f)); dir != "" && !w.IsTest(f) {
-				dirs, isPackage[dir] = append(dirs, dir), true
-			}
-		}
-		roots := map[string][]string{}
-	next:
-		for _, dir := range dirs {
-			for parent := range relpath.Ancestors(relpath.Dir(dir)) {
-				if isPackage[parent] {
-					continue next
-				}
-			}
-			roots[path.Base(dir)] = append(roots[path.Base(dir)], relpath.Dir(dir))
-		}
-		return roots
+		return slices.Concat([]string{dir}, sourceRoots(w, dir), roots)
 	})
 }
 
@@ -239,7 +192,16 @@ func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 	if !strings.HasPrefix(path.Ext(file), ".py") {
 		return nil
 	}
-	files := rule.ImportersOfNames(w, w.TopLevelNames(f))
+	files := append(rule.ImportersOfNames(w, w.TopLevelNames(f)), importersOfModule(w, file)...)
+	for _, p := range renamedPackages(w) {
+		if relpath.IsUnder(file, p.dir) {
+			files = append(files, importersOfModule(w, relpath.Join(p.name, file[len(p.dir):]))...)
+		}
+	}
+	return files
+}
+
+func importersOfModule(w rule.Workspace, file string) (files []rule.File) {
 	name, dir := relpath.Stem(file), relpath.Dir(file)
 	if name == "__init__" {
 		files = append(files, rule.FilesUnder(w, w.WithKey(facts.ImportKey("./")), dir)...)

@@ -1,5 +1,5 @@
-// Package python describes Python, and the source folders that pyproject.toml
-// declares.
+// Package python describes Python, and the source folders that its manifests
+// declare.
 package python
 
 import (
@@ -47,7 +47,9 @@ func Languages() []spec.Language {
 			ToolFolders:        []string{".venv", "site-packages", "__pycache__", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache"},
 		},
 	}, {
-		Name: "pyproject", FileNames: []string{pyproject}, Manifest: readPyproject,
+		Name: "pyproject", FileNames: tomlManifests, Manifest: readTOML,
+	}, {
+		Name: "setup.cfg", FileNames: iniManifests, Manifest: readINI,
 	}}
 }
 
@@ -64,6 +66,7 @@ func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:         python.GetLanguage,
+			Prepare:      withoutNewSyntax,
 			Opaque:       "string_content",
 			Text:         "string string_content",
 			Wrappers:     "decorated_definition expression_statement",

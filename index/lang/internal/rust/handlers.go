@@ -92,7 +92,8 @@ func visitExternCrate(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
-var pathAttribute = lazy.Regexp(`^#\[\s*path\s*=\s*"([^"]+)"`)
+// pathAttribute matches #[path = "…"] and, with its first group, the same inside cfg_attr.
+var pathAttribute = lazy.Regexp(`(?s)^#\[\s*(cfg_attr\s*\(.*,\s*)?path\s*=\s*r?#*"([^"]+)"`)
 
 func visitModule(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name := n.Field("name")
@@ -102,8 +103,12 @@ func visitModule(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	}
 	imp := facts.Import{Module: strings.TrimPrefix(name.Text(), "r#"), Alias: name.Text(), Flags: facts.Declaration | facts.Exported}
 	for attribute := range attributes(n) {
-		if m := pathAttribute().FindSubmatch(attribute.Bytes()); m != nil {
-			imp.Module = "./" + string(m[1])
+		if m := pathAttribute().FindSubmatch(attribute.Bytes()); m != nil && m[1] == nil {
+			imp.Module = "./" + string(m[2])
+		} else if m != nil { // conditions are not evaluated, so each variant counts
+			variant := imp
+			variant.Module = "./" + string(m[2])
+			x.AddImport(variant, name)
 		}
 	}
 	x.AddImport(imp, name)

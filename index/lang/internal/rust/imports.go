@@ -15,7 +15,7 @@ import (
 
 func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 
-// readCargo reads a package's name, its library and the packages that it
+// readCargo reads a package's name, the roots of its crates and the packages that it
 // depends on, by the names that its code uses.
 func readCargo(text []byte) facts.Header {
 	var file map[string]any
@@ -26,6 +26,13 @@ func readCargo(text []byte) facts.Header {
 	}
 	h := facts.Header{Package: crateName(str(file, "package", "name"))}
 	rule.AddSetting(&h, "lib", cmp.Or(str(file, "lib", "name"), h.Package), cmp.Or(str(file, "lib", "path"), "src/lib.rs"))
+	for _, kind := range []string{"bin", "example", "test", "bench"} {
+		targets, _ := file[kind].([]any)
+		for _, target := range targets {
+			rule.AddSetting(&h, "root", "", rule.StringsIn(rule.ValueAt(target, "path"))...)
+		}
+	}
+	rule.AddSetting(&h, "root", "", cmp.Or(str(file, "package", "build"), "build.rs"), "src/main.rs")
 	tables := []any{file, file["workspace"]}
 	for _, target := range rule.Entries(file["target"]) {
 		tables = append(tables, target)
@@ -67,8 +74,8 @@ func childDir(file string) string {
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
 	file := w.Path(from)
 	inline := strings.ReplaceAll(w.Header(from).SpaceName(imp.Scope), ".", "/")
-	dirs := []string{childDir(file), relpath.Dir(file)} // the second is for other crate roots
-	if relpath.IsRelative(imp.Module) && inline == "" {
+	dirs := []string{childDir(file), relpath.Dir(file)} // the second is for a file that #[path] names
+	if relpath.IsRelative(imp.Module) && inline == "" || isCrateRoot(w, from) {
 		dirs = dirs[1:]
 	}
 	for _, dir := range dirs {
@@ -78,6 +85,23 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 		}
 	}
 	return rule.Module{}, false
+}
+
+// isCrateRoot reports whether Cargo starts a crate at a file: its manifest names
+// the file, or it lies where Cargo looks for programs.
+func isCrateRoot(w rule.Workspace, f rule.File) bool {
+	type key struct{ f rule.File }
+	return rule.Memo(w, key{f}, func() bool {
+		file := w.Path(f)
+		manifest, ok := rule.NearestFile(w, relpath.Dir(file), "Cargo.toml")
+		if !ok {
+			return false
+		}
+		home := relpath.Dir(w.Path(manifest))
+		return relpath.Dir(file) == relpath.Join(home, "src/bin") || slices.ContainsFunc(w.Header(manifest).Imports, func(setting facts.Import) bool {
+			return (setting.Path == "lib" || setting.Path == "root") && relpath.Join(home, setting.Module) == file
+		})
+	})
 }
 
 // parent finds the module that declares m.
@@ -107,21 +131,33 @@ func (r importRule) parent(w rule.Workspace, m rule.Module) (rule.Module, bool) 
 // crateRoot follows "mod" declarations up from a file to the root of its crate.
 func (r importRule) crateRoot(w rule.Workspace, f rule.File) rule.Module {
 	m := rule.FileModule(f)
-	for seen := []rule.Module{m}; ; seen = append(seen, m) {
+	for seen := []rule.Module{m}; m.Space != "" || !isCrateRoot(w, m.File); seen = append(seen, m) {
 		parent, ok := r.parent(w, m)
 		if !ok || slices.Contains(seen, parent) {
-			break
+			return likelyRoot(w, m)
 		}
 		m = parent
 	}
-	// A file under src that nothing declares yet will belong to the crate there.
-	if manifest, ok := rule.NearestFile(w, relpath.Dir(w.Path(m.File)), "Cargo.toml"); ok {
-		src, file := relpath.Join(relpath.Dir(w.Path(manifest)), "src"), w.Path(m.File)
-		if relpath.IsUnder(file, src) && !relpath.IsUnder(file, src+"/bin") && file != src+"/main.rs" {
-			if root, ok := rule.FirstFile(w, src+"/lib.rs", src+"/main.rs"); ok {
-				return root
-			}
-		}
+	return m
+}
+
+// likelyRoot returns the crate that a file under src will belong to, although
+// nothing declares it yet. Any other file is its own root.
+func likelyRoot(w rule.Workspace, m rule.Module) rule.Module {
+	file := w.Path(m.File)
+	manifest, ok := rule.NearestFile(w, relpath.Dir(file), "Cargo.toml")
+	if !ok {
+		return m
+	}
+	src := relpath.Join(relpath.Dir(w.Path(manifest)), "src")
+	if !relpath.IsUnder(file, src) || relpath.IsUnder(file, src+"/bin") {
+		return m
+	}
+	if library := libraryOf(w, manifest); library.File != rule.NoFile {
+		return library
+	}
+	if program, ok := rule.FirstFile(w, src+"/main.rs"); ok {
+		return program
 	}
 	return m
 }
