@@ -88,7 +88,8 @@ func couldMean(s *index.Snapshot, f index.FileID, n node.Node, member bool) bool
 	case n.IsTest && n.Ref.File != f && s.Role(f) != files.Test:
 		return false
 	}
-	return hasOwner(s, n) == member
+	// Where a type's own members need no receiver, a bare name may be one of them.
+	return hasOwner(s, n) == member || !member && n.Ref.File == f && s.Language(f).Scoping.ImplicitThis
 }
 
 func hasOwner(s *index.Snapshot, n node.Node) bool {

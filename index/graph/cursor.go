@@ -55,6 +55,8 @@ func (v value) state() State {
 	switch {
 	case v.targets() != nil:
 		return Bound
+	case len(v.defs) > maxTargets:
+		return Undecided
 	case v.found():
 		return Local
 	case v.library:

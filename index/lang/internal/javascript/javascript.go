@@ -50,7 +50,7 @@ func Languages() []spec.Language {
 		js, ts, react,
 		{Name: packageJSON, FileNames: []string{packageJSON}, Manifest: readPackageJSON},
 		{Name: tsconfig, FileNames: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Manifest: readTSConfig},
-		{Name: "json", Extensions: []string{".json"}, Manifest: readAnyJSON},
+		{Name: "text", Extensions: []string{".json"}, Manifest: readAnyJSON},
 	}
 }
 
