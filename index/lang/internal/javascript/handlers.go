@@ -169,7 +169,11 @@ func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	switch {
 	case !isMember(x, n):
 		x.VisitExcept(n, n.Field("type"))
-		return x.Entry(name, x.Visit(n.Field("type")))
+		t := x.Visit(n.Field("type"))
+		if query := n.Field("type").First(); query.Kind() == "type_query" && query.First().TextIs(name.Text()) {
+			t = x.Returning(x.Result(t)) // "f: typeof f" is a function like f, and need not be f
+		}
+		return x.Entry(name, t)
 	case functionIn(value).Exists():
 		x.Define(n, name, facts.Method, func() {
 			x.VisitExcept(n, value)
