@@ -66,9 +66,10 @@ func isBalanced(code []byte) bool {
 func bracesMatch(code []byte) bool {
 	depth := 0
 	for _, c := range code {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth < 0 {
 				return false
 			}
