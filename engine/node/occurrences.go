@@ -36,34 +36,47 @@ type Occurrence struct {
 
 // Both limits were chosen by eye.
 const (
-	maxOccurrences = 200 // after which no other file is read
-	contextBytes   = 60  // on each side of what was sought
+	maxFiles     = 50 // with an occurrence, after which no other is read
+	contextBytes = 60 // on each side of what was sought
 )
 
 // FindOccurrences returns the lines in a folder that spell a reference, in the same
-// case and not as part of a longer word. It leaves out the files that may hold
-// secrets. The only error is the context's.
+// case and not as part of a longer word. "PATH:text" keeps to one file or folder. It
+// leaves out the files that may hold secrets. The only error is the context's.
 func FindOccurrences(ctx context.Context, s *index.Snapshot, reference, scope string) (*Occurrences, error) {
 	reference = strings.TrimSpace(reference)
-	found, err := occurrencesOf(ctx, s, reference, scopePrefix(scope))
+	scope, within := scopePrefix(scope), ""
+	if place, text, ok := strings.Cut(reference, ":"); ok && text != "" && text[0] != ':' && isPlace(s, place) {
+		reference, within = text, scopePrefix(place)
+	}
+	wanted := func(path string) bool { return strings.HasPrefix(path, scope) && strings.HasPrefix(path+"/", within) }
+	found, err := occurrencesOf(ctx, s, reference, wanted)
 	if parts := splitQualified(reference); err == nil && len(found.Lines) == 0 && len(parts) > 1 && !strings.Contains(reference, " ") {
-		return occurrencesOf(ctx, s, parts[len(parts)-1], scopePrefix(scope))
+		return occurrencesOf(ctx, s, parts[len(parts)-1], wanted)
 	}
 	return found, err
 }
 
-func occurrencesOf(ctx context.Context, s *index.Snapshot, sought, prefix string) (*Occurrences, error) {
+// isPlace reports whether text is the path of a file, or of a folder with a slash in
+// it. Without one, "config: not found" would be a search of a folder.
+func isPlace(s *index.Snapshot, text string) bool {
+	_, isFile := s.Lookup(text)
+	return isFile || strings.Contains(text, "/") && s.HasDir(strings.TrimSuffix(text, "/"))
+}
+
+func occurrencesOf(ctx context.Context, s *index.Snapshot, sought string, wanted func(path string) bool) (*Occurrences, error) {
 	found := &Occurrences{Text: sought}
-	candidates := slices.DeleteFunc(filesWithWords(s, sought), func(f index.FileID) bool { return !strings.HasPrefix(s.Path(f), prefix) })
+	candidates := slices.DeleteFunc(filesWithWords(s, sought), func(f index.FileID) bool { return !wanted(s.Path(f)) })
 	order := func(f index.FileID) int { return slices.Index([]files.Role{files.Test, files.Source}, s.Role(f)) }
 	slices.SortFunc(candidates, func(a, b index.FileID) int {
 		return cmp.Or(order(b)-order(a), strings.Compare(s.Path(a), s.Path(b)))
 	})
+	filesWithIt := 0
 	for i, f := range candidates {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if len(found.Lines) >= maxOccurrences {
+		if filesWithIt == maxFiles {
 			found.MoreFiles += len(candidates) - i
 			break
 		}
@@ -75,14 +88,35 @@ func occurrencesOf(ctx context.Context, s *index.Snapshot, sought, prefix string
 		if err != nil || !bytes.Contains(text, []byte(sought)) || secret.Withheld(path, text) {
 			continue
 		}
+		before := len(found.Lines)
 		// The masked text is searched, or a guess at a secret would be confirmed.
 		for n, line := range strings.Split(secret.Mask(path, string(text)), "\n") {
 			if at := indexWhole(line, sought); at >= 0 {
 				found.Lines = append(found.Lines, Occurrence{path, n + 1, around(line, at, at+len(sought))})
 			}
 		}
+		if len(found.Lines) > before {
+			filesWithIt++
+		}
 	}
 	return found, nil
+}
+
+// Sample returns n of the lines, in their order. It takes the first of each file, then
+// the second, and so on, so that no file crowds out the others.
+func (o *Occurrences) Sample(n int) []Occurrence {
+	turn, chosen := make([]int, len(o.Lines)), make([]int, len(o.Lines))
+	for i, line := range o.Lines {
+		if chosen[i] = i; i > 0 && line.Path == o.Lines[i-1].Path {
+			turn[i] = turn[i-1] + 1
+		}
+	}
+	slices.SortStableFunc(chosen, func(i, j int) int { return turn[i] - turn[j] })
+	var sample []Occurrence
+	for _, i := range slices.Sorted(slices.Values(chosen[:n])) {
+		sample = append(sample, o.Lines[i])
+	}
+	return sample
 }
 
 // filesWithWords returns the files that have every searchable word of text. That is

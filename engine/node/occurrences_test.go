@@ -26,6 +26,8 @@ func TestOccurrences(t *testing.T) {
 		for _, c := range []struct{ reference, scope, want string }{
 			{"max_age", "", "z/cart.go:3 z/cart.go:5 a/cart_test.go:3 README.md:1"},
 			{"max_age", "a", "a/cart_test.go:3"},
+			{"a/:max_age", "", "a/cart_test.go:3"},
+			{"z/cart.go:max_age", "", "z/cart.go:3 z/cart.go:5"},
 			{"c.max_age", "", "z/cart.go:5"},
 			{"Cart.max_age", "z", "z/cart.go:3 z/cart.go:5"},
 			{"ax_age", "", ""},
@@ -53,5 +55,12 @@ func TestOccurrences(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestASampleHasEveryFile(t *testing.T) {
+	o := Occurrences{Lines: []Occurrence{{"a", 1, ""}, {"a", 2, ""}, {"a", 3, ""}, {"b", 1, ""}, {"c", 1, ""}, {"c", 2, ""}}}
+	if got := fmt.Sprint(o.Sample(4)); got != "[{a 1 } {a 2 } {b 1 } {c 1 }]" {
+		t.Error(got)
 	}
 }

@@ -135,7 +135,7 @@ func renderOccurrences(found *session.NodeResult, warnings []string) string {
 			p.line("Left out: %d more with it in their names. Give more of the name.", rest)
 		}
 
-		lines := spelled.Lines[:shown-nearShown]
+		lines := spelled.Sample(shown - nearShown)
 		if len(spelled.Lines) == 0 {
 			p.line("No line was found that spells it. For a looser search, call resolve_goal.")
 		} else {
@@ -145,9 +145,9 @@ func renderOccurrences(found *session.NodeResult, warnings []string) string {
 			p.line("%s:%d %s", line.Path, line.Line, line.Text)
 		}
 		if rest := len(spelled.Lines) - len(lines); spelled.MoreFiles > 0 {
-			p.line("Left out: %s, and %s not read. Give a longer text.", count(rest, "line"), count(spelled.MoreFiles, "file"))
+			p.line("Left out: %s, and %s not read. Narrow it as path:text or folder/:text.", count(rest, "line"), count(spelled.MoreFiles, "file"))
 		} else if rest > 0 {
-			p.line("Left out: %s. Give a longer text.", count(rest, "line"))
+			p.line("Left out: %s. Narrow it as path:text or folder/:text.", count(rest, "line"))
 		}
 	})
 }
