@@ -30,6 +30,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(accuracyCommand())
 	root.AddCommand(fitCommand())
+	root.AddCommand(impactCommand())
 	root.AddCommand(mineCommand())
 	root.AddCommand(packsCommand())
 	root.AddCommand(speedCommand())

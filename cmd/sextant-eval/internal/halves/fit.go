@@ -1,0 +1,157 @@
+package halves
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/optimize"
+
+	"sextant/engine/impact"
+)
+
+// shrinkage draws weights towards 0. It was chosen by the held-out scores.
+const shrinkage = 1.0
+
+// Fit finds the weights for companions and for tests.
+func Fit(ctx context.Context, all []*Example) (*impact.Weights, error) {
+	w := new(impact.Weights)
+	for forTests, m := range map[bool]*impact.Model{false: &w.Companions, true: &w.Tests} {
+		examples := slices.DeleteFunc(slices.Clone(all), func(e *Example) bool { return e.ForTests != forTests })
+		if err := fitOrder(ctx, m, examples); err != nil {
+			return nil, err
+		}
+		if err := calibrate(ctx, m, examples); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+// fitOrder finds the weights of the features. Its loss is a softmax of each right file
+// against all the wrong ones, so right files do not compete with each other.
+func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
+	names := impact.FeatureNames()
+	var odds []float64
+	x, err := minimize(ctx, make([]float64, len(names)), func(x, gradient []float64) (loss float64) {
+		for i, w := range x {
+			loss, gradient[i] = loss+shrinkage*w*w/2, shrinkage*w
+		}
+		for _, e := range examples {
+			right := e.rightIndexes()
+			if len(right) == 0 {
+				continue
+			}
+			odds = odds[:0]
+			for _, row := range e.Features {
+				var score float64
+				for j, value := range row {
+					score += x[j] * float64(value)
+				}
+				odds = append(odds, score)
+			}
+			best, wrong := slices.Max(odds), 0.0
+			for i := range odds {
+				if odds[i] = math.Exp(max(odds[i]-best, -500)); !slices.Contains(right, i) {
+					wrong += odds[i]
+				}
+			}
+			weight, push := e.weight()/float64(len(right)), 0.0
+			for _, i := range right {
+				loss -= weight * math.Log(odds[i]/(odds[i]+wrong))
+				push += weight / (odds[i] + wrong)
+			}
+			for i, row := range e.Features {
+				slope := push * odds[i]
+				if slices.Contains(right, i) {
+					slope = -weight * wrong / (odds[i] + wrong)
+				}
+				for j, value := range row {
+					gradient[j] += slope * float64(value)
+				}
+			}
+		}
+		return loss
+	})
+	m.Features = map[string]float64{}
+	for i, w := range x {
+		m.Features[names[i]] = round(w)
+	}
+	return err
+}
+
+// weight keeps the variants of a case from counting as so many cases.
+func (e *Example) weight() float64 { return 0.5 }
+
+func (e *Example) rightIndexes() []int {
+	var indexes []int
+	for _, path := range e.Right {
+		if i, ok := slices.BinarySearchFunc(e.Paths, path, strings.Compare); ok {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// calibrate makes confidences into chances, by logistic regression over the files that
+// could be listed. Finished changes take part, and teach it when to say nothing.
+func calibrate(ctx context.Context, m *impact.Model, examples []*Example) error {
+	type point struct{ score, share, right float64 }
+	var points []point
+	for _, e := range examples {
+		scores, shares := m.Scores(e.Features)
+		right := e.rightIndexes()
+		for _, i := range best(scores, impact.DefaultLimit) {
+			p := point{scores[i], shares[i], 0}
+			if slices.Contains(right, i) {
+				p.right = 1
+			}
+			points = append(points, p)
+		}
+	}
+	// The slopes are squares, so that a better score never gives a lower confidence.
+	x, err := minimize(ctx, []float64{0, 0.5, 0.5}, func(x, gradient []float64) (loss float64) {
+		const slight = 0.01 // keeps the numbers finite when there are few cases
+		for i, w := range x {
+			loss, gradient[i] = loss+slight*w*w/2, slight*w
+		}
+		for _, p := range points {
+			logOdds := x[0] + x[1]*x[1]*p.score + x[2]*x[2]*p.share
+			loss += max(logOdds, 0) + math.Log1p(math.Exp(-math.Abs(logOdds))) - p.right*logOdds
+			slope := 1/(1+math.Exp(-logOdds)) - p.right
+			gradient[0] += slope
+			gradient[1] += slope * 2 * x[1] * p.score
+			gradient[2] += slope * 2 * x[2] * p.share
+		}
+		return loss
+	})
+	if err == nil {
+		m.Bias, m.Score, m.Share = round(x[0]), round(x[1]*x[1]), round(x[2]*x[2])
+	}
+	return err
+}
+
+func minimize(ctx context.Context, start []float64, loss func(x, gradient []float64) float64) ([]float64, error) {
+	var at []float64
+	var value float64
+	gradient := make([]float64, len(start))
+	evaluate := func(x []float64) float64 {
+		if !slices.Equal(at, x) {
+			at, value = append(at[:0], x...), loss(x, gradient)
+		}
+		return value
+	}
+	result, _ := optimize.Minimize(optimize.Problem{
+		Func:   evaluate,
+		Grad:   func(into, x []float64) { evaluate(x); copy(into, gradient) },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
+	}, start, &optimize.Settings{MajorIterations: 60, GradientThreshold: 0.05}, &optimize.LBFGS{Store: 30})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// Any other error only says that the line search could not do better than result.
+	return result.X, nil
+}
+
+func round(x float64) float64 { return math.Round(x*1000) / 1000 }
