@@ -21,6 +21,7 @@ const (
 	cmdCompleteNode = "sextant.completeNode"
 	cmdDependencies = "sextant.dependencies"
 	cmdGotoNode     = "sextant.gotoNode"
+	cmdImpact       = "sextant.impact"
 	cmdPullModel    = "sextant.pullModel"
 	cmdReindex      = "sextant.reindex"
 	cmdResolveGoal  = "sextant.resolveGoal"
@@ -33,6 +34,7 @@ var commands = map[string]command{
 	cmdCompleteNode: commandOf(call.completeNode, completionMenu),
 	cmdDependencies: commandOf(call.dependencies, dependenciesMenu),
 	cmdGotoNode:     commandOf(call.gotoNode, nodeMenu),
+	cmdImpact:       commandOf(call.impact, impactMenu),
 	cmdPullModel:    commandOf(call.pullModel, statusMenu),
 	cmdReindex:      commandOf(call.reindex, statusMenu),
 	cmdResolveGoal:  commandOf(call.resolveGoal, goalMenu),

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { offerToAgents } from "./agents";
 import { Goals } from "./goals";
+import { Impact } from "./impact";
 import { downloadModel, reindex, showStatus } from "./maintenance";
 import { Nodes } from "./nodes";
 import type { DependencyArgs, GoalArgs, NodeArgs, PlanArgs } from "./protocol";
@@ -14,6 +15,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const statusBar = new StatusBar();
   const server = (running = new Server(context, statusBar));
   const goals = new Goals(server);
+  const impact = new Impact(server);
   const nodes = new Nodes(server);
 
   // The language client registers the server's own command ids, so these differ from them.
@@ -25,6 +27,9 @@ export function activate(context: vscode.ExtensionContext): void {
     "plan.resolve": () => goals.resolveActivePlan(),
     "context.copy": () => goals.copyContext(),
     "context.copyFromView": () => goals.copyViewContext(),
+    "impact.show": () => impact.showUncommitted(),
+    "impact.showBranch": () => impact.showBranch(),
+    "impact.refresh": () => impact.refresh(),
     "node.goTo": () => nodes.goToTyped(),
     "node.goToCursor": () => nodes.goToCursor(),
     "node.choose": () => nodes.choose(),
@@ -49,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     statusBar,
     goals,
+    impact,
     nodes,
     server.log,
     offerToAgents(context),

@@ -117,6 +117,39 @@ export interface Status {
   skipped: (Place & { path: string; reason: string })[];
 }
 
+export interface ChangedFile extends Place {
+  path: string;
+  line: number;
+  status: string;
+  symbols: { name: string; line: number; status: string }[];
+}
+
+/** A companion or a test. */
+export interface NeededFile extends Place {
+  path: string;
+  confidence: number;
+  evidence: string[];
+  symbols: { name: string; line: number }[];
+}
+
+export interface Dependent {
+  uri: string;
+  path: string;
+  /** Empty at the top level of a file. */
+  name: string;
+  broken: boolean;
+  evidence: string;
+  sites: { line: number; range: Range }[];
+}
+
+export interface ImpactResult {
+  changed: ChangedFile[];
+  companions: NeededFile[];
+  tests: NeededFile[];
+  dependents: Dependent[];
+  warnings: string[];
+}
+
 /** Any file or folder; it picks the workspace folder. */
 export interface Target {
   uri?: string;
@@ -152,6 +185,7 @@ export interface DependencyArgs extends NodeArgs {
 export interface Commands {
   resolveGoal: [GoalArgs, GoalResult];
   resolvePlan: [PlanArgs, PlanResult];
+  impact: [Target & { base?: string }, ImpactResult];
   gotoNode: [NodeArgs, NodeResult];
   completeNode: [Target & { prefix: string }, { nodes: CodeNode[] }];
   dependencies: [DependencyArgs, Dependencies];

@@ -229,6 +229,19 @@ describe("the packaged extension", () => {
     await code.expectCursor("auth/oauth.py", 14);
   });
 
+  it("lists the callers of a function that is renamed and not saved as broken", async () => {
+    const git = (...args: string[]) => execFileSync("git", ["-C", shop, ...args]);
+    git("add", "auth", "api");
+    git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "Start");
+    await open("auth/oauth.py", 12, 5);
+    await code.page.keyboard.insertText("re");
+    await code.run("Sextant: Show Impact of Change");
+    const rows = code.viewRows("Impact");
+    await expectText(rows, /^Broken ?2\n.*\npost_refund ?api\/routes\.py:6 · calls `validate_token`, which was renamed/);
+    await rows.filter({ hasText: "post_refund" }).first().click();
+    await code.expectCursor("api/routes.py", 6);
+  });
+
   it("sees an unsaved edit", async () => {
     await open("billing/ledger.py", 11);
     await code.page.keyboard.insertText("def shred_invoices(): pass");

@@ -2,6 +2,7 @@
 package repotest
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +38,9 @@ func (r *Repo) must(err error) {
 		r.t.Fatal(err)
 	}
 }
+
+// Context ends with the test.
+func (r *Repo) Context() context.Context { return r.t.Context() }
 
 // Write creates or replaces a file.
 func (r *Repo) Write(path, text string) {

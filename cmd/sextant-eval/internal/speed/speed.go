@@ -48,6 +48,7 @@ var rows = []row{
 	{"issues", (*bench).longGoals},
 	{"node", (*bench).nodeLookup},
 	{"edit", (*bench).editThenLookup},
+	{"impact", (*bench).impactOfEdits},
 	{"idle", (*bench).idleAfterWork},
 	{"endurance", (*bench).endurance},
 	{"early", (*bench).earlyAnswer},

@@ -1,5 +1,6 @@
 ---Parses and completes `:Sextant`.
 local actions = require('sextant.actions')
+local impact = require('sextant.impact')
 local server = require('sextant.server')
 local ui = require('sextant.ui')
 
@@ -14,6 +15,7 @@ local completion_timeout_ms = 1000
 ---@type table<string, sextant.Flag>
 local flags = {
   all = { key = 'allPossible' },
+  base = { key = 'base', takes = 'text' },
   budget = { key = 'budget', takes = 'number' },
   depth = { key = 'depth', takes = 'number' },
   kind = { key = 'kind', takes = { 'calls', 'implements', 'imports', 'inherits', 'uses' } },
@@ -21,6 +23,7 @@ local flags = {
   ['min-confidence'] = { key = 'minConfidence', takes = 'number' },
   reverse = { key = 'reverse' },
   scope = { key = 'scope', takes = 'text' },
+  staged = { key = 'staged' },
   strategy = { key = 'strategy', takes = { 'first-match', 'interactive', 'prefer-source', 'strict' } },
   type = { key = 'type', takes = { 'add_feature', 'bug_fix', 'documentation', 'refactor', 'test', 'unknown' } },
 }
@@ -102,6 +105,14 @@ local subcommands = {
         call.args.text, call.args.origin = read_lines(call, call.range or { 1, vim.fn.line('$') })
       end
       actions.plan(call.bufnr, call.args)
+    end,
+  },
+  impact = {
+    flags = { 'base', 'limit', 'min-confidence', 'scope', 'staged' },
+    run = function(call)
+      call.args.goal = call.text ~= '' and call.text or nil
+      call.args.paths = call.bang and { server.file(call.bufnr) } or nil
+      impact.list(call.bufnr, call.args)
     end,
   },
   node = {
