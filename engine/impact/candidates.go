@@ -82,7 +82,9 @@ func (a *assessment) candidates(cfg config.Config) (companions, tests []*candida
 	}
 	broken := map[string]*Dependent{}
 	for i, d := range slices.Backward(a.broken) {
-		broken[d.Path] = &a.broken[i]
+		if broken[d.Path] == nil || d.Name != "" { // a use in a definition says more than an import
+			broken[d.Path] = &a.broken[i]
+		}
 	}
 	forGoal, err := a.rankGoal(cfg)
 	if err != nil {

@@ -155,7 +155,7 @@ func (a *assessment) sources() []companion.Source {
 		}
 	}
 	if len(sources) > maxSources {
-		a.warnings = append(a.warnings, fmt.Sprintf("companions and tests follow from only %d of the %d files, those with most new code", maxSources, len(sources)))
+		a.warnings = append(a.warnings, fmt.Sprintf("companions and tests follow from only %d of the %d files, those with most changed text", maxSources, len(sources)))
 		size := func(s companion.Source) int {
 			if s.Edit == nil {
 				return 0

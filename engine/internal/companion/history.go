@@ -150,6 +150,9 @@ func (q *search) partnersOf(from *source) []partner {
 		if f, ok := q.s.Lookup(path); ok && f != from.File {
 			if clues[p.count] == nil {
 				clues[p.count] = clue("", "changed with %s in %d of its last %d commits", from.base, p.count, len(commits))
+				if len(commits) == 1 {
+					clues[p.count] = clue("", "was in the one commit of %s", from.base)
+				}
 			}
 			p.file, p.clue = f, clues[p.count]
 			from.partners = append(from.partners, p)

@@ -54,9 +54,14 @@ var LostWords = &Signal{
 func byWords(format string, wanted func(word) bool) func(*search, *source, emit) {
 	return func(q *search, from *source, emit emit) {
 		for _, w := range q.wordsOf(from) {
-			if len(w.others) > 0 && wanted(w) {
-				spread(w.others, 1/float64(len(w.others)), clue(w.text, format, w.text), emit)
+			if len(w.others) == 0 || !wanted(w) {
+				continue
 			}
+			var c *Clue
+			if len(w.others) <= 1+q.s.Len()/8 { // in a small workspace, even a keyword is in few files
+				c = clue(w.text, format, w.text)
+			}
+			spread(w.others, 1/float64(len(w.others)), c, emit)
 		}
 	}
 }
@@ -94,7 +99,7 @@ var DefinesWord = &Signal{
 			}
 			if hits := q.s.Defining(w.text); len(hits) <= maxDefinitions {
 				for _, hit := range hits {
-					emit(hit.File, q.rarity(len(w.others))/float64(len(hits)), clue(w.text, "defines a `%s`", w.text))
+					emit(hit.File, q.rarity(len(w.others))/float64(len(hits)), clue(w.text, "defines the name `%s`", w.text))
 				}
 			}
 		}
