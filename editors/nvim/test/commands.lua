@@ -19,6 +19,22 @@ t.test('goal offers the files, lists the reasons and opens the best function', f
   t.equal(t.cursor(), 'auth/oauth.py:12')
 end)
 
+t.test('goal and plan set the runners-up apart', function()
+  t.await_index()
+  vim.cmd('Sextant goal ' .. oauth_goal)
+  local prompt = t.await_prompt()
+  local last = #prompt.labels
+  assert(not prompt.labels[1]:find('runner'), prompt.labels[1])
+  local path = assert(prompt.labels[last]:match('^0%.%d%d %(runner%-up%)  (%S+)'), prompt.labels[last])
+  t.contains(table.concat(t.list(), '\n'), '\nRunners-up (below the threshold)\n')
+  prompt.choose(last)
+  t.equal(vim.fn.expand('%:.'), path)
+  t.contains(t.list()[vim.fn.getqflist({ idx = 0 }).idx], t.cursor() .. ' 0.')
+  vim.cmd('Sextant plan ' .. oauth_goal)
+  local list = table.concat(t.await_list(), '\n')
+  assert(list:match('\nauth/oauth.py:12 .*\nRunners%-up[^\n]*\n%S+ 0%.%d%d %(runner%-up%)'), list)
+end)
+
 t.test('goal starts the server from an empty buffer, and asks for the goal', function()
   local input = vim.ui.input
   vim.ui.input = function(_, on_confirm)

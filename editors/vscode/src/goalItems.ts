@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { doubtIcon, fileIcon, symbolIcon } from "./icons";
+import { doubtIcon, fileIcon, runnerUpIcon, symbolIcon } from "./icons";
 import { type Choice, note, separator } from "./pick";
 import type { Factors, GoalResult, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
 import { count, dotted, escapeIcons, escapeMarkdown, folderOf, sentence, titleOf } from "./text";
@@ -24,6 +24,11 @@ function summary({ change_type, best_effort }: Ranking): string {
   return dotted(best_effort && "best effort", change_type !== "unknown" && change_type.replaceAll("_", " "));
 }
 
+function runnersUpOf({ runners_up }: Ranking): RankedFile[] {
+  const listed = Array.isArray(runners_up) ? (runners_up as (Partial<RankedFile> | null)[]) : [];
+  return listed.filter((file): file is RankedFile => file?.uri !== undefined && file.factors !== undefined);
+}
+
 export function goalChoices(result: GoalResult): Choice<Place>[] {
   const files = result.files.map((file) => ({
     value: file,
@@ -32,6 +37,12 @@ export function goalChoices(result: GoalResult): Choice<Place>[] {
     detail: escapeIcons(file.explanation),
     ...(result.best_effort ? doubtIcon : fileIcon(file)),
   }));
+  const runnersUp = runnersUpOf(result).map((file) => ({
+    value: file,
+    label: escapeIcons(posix.basename(file.path)),
+    description: escapeIcons(dotted(score(file.confidence), folderOf(file.path), file.symbols[0]?.name)),
+    ...runnerUpIcon,
+  }));
   const related = result.related.map((file) => ({
     value: file,
     label: escapeIcons(posix.basename(file.path)),
@@ -39,7 +50,12 @@ export function goalChoices(result: GoalResult): Choice<Place>[] {
     ...fileIcon(file),
   }));
   const warnings = result.warnings.map((warning) => note("warning", sentence(warning)));
-  return [...section(summary(result), files), ...section("", warnings), ...section("related", related)];
+  return [
+    ...section(summary(result), files),
+    ...section("", warnings),
+    ...section("runners-up", runnersUp),
+    ...section("related", related),
+  ];
 }
 
 function section(label: string, items: Choice<Place>[]): Choice<Place>[] {
@@ -49,6 +65,7 @@ function section(label: string, items: Choice<Place>[]): Choice<Place>[] {
 export function goalRows(result: GoalResult): Row[] {
   const files = result.files.map((file, rank) => fileRow(file, result, rank === 0));
   const rows: Row[] = [{ ...heading(result.goal, result, "target"), ...parentOf(files, true) }];
+  rows.push(...runnersUpRows(result, true));
   if (result.related.length > 0) {
     rows.push({
       label: "Related",
@@ -62,9 +79,21 @@ export function goalRows(result: GoalResult): Row[] {
 
 export function planRows(plan: PlanResult): Row[] {
   return plan.subgoals.map((step) => {
-    const files = step.files.map((file) => fileRow(file, step, false));
+    const files = [...step.files.map((file) => fileRow(file, step, false)), ...runnersUpRows(step, false)];
     return { ...heading(step.title, step, step.done ? "pass" : "circle-large"), ...parentOf(files, !step.done) };
   });
+}
+
+/** One row that holds the runners-up, if there are any. */
+function runnersUpRows(ranking: Ranking, expanded: boolean): Row[] {
+  const files = runnersUpOf(ranking).map((file) => ({ ...fileRow(file, ranking, false), ...runnerUpIcon }));
+  const group = {
+    label: "Runners-up",
+    description: count(files.length, "file"),
+    tooltip: "The next best files. None of them reached the confidence that a file needs.",
+    iconPath: new vscode.ThemeIcon("list-ordered"),
+  };
+  return files.length > 0 ? [{ ...group, ...parentOf(files, expanded) }] : [];
 }
 
 function heading(goal: string, ranking: Ranking, icon: string): Row {

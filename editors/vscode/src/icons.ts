@@ -16,6 +16,11 @@ export const doubtIcon: Icon = {
   iconPath: new vscode.ThemeIcon("question", new vscode.ThemeColor("list.warningForeground")),
 };
 
+/** Stands in for the icon of a file that is below the threshold. */
+export const runnerUpIcon: Icon = {
+  iconPath: new vscode.ThemeIcon("circle-small", new vscode.ThemeColor("descriptionForeground")),
+};
+
 /** VS Code's name for a kind of definition, or else for the prefix of its id. */
 const symbolKinds: Record<string, string> = {
   constant: "constant",

@@ -43,6 +43,8 @@ export interface Ranking {
   change_type: string;
   best_effort: boolean;
   files: RankedFile[];
+  /** The next best files, all below the threshold. A JSON plan may use the key for its own ends. */
+  runners_up?: unknown;
   weights?: Factors;
 }
 

@@ -93,6 +93,16 @@ describe("the packaged extension", () => {
     await code.expectCursor("auth/oauth.py", 12);
   });
 
+  it("sets the runners-up apart, in the picker and in the side view", async () => {
+    await typeGoal(oauthGoal);
+    await expectText(code.pickerRows, /^oauth\.py(?!.*runners-up).*\n[^]*routes\.py ?0\.\d\d/);
+    await expectText(code.pickerRows.filter({ has: code.page.locator(".codicon-circle-small") }).first(), /runners-up/);
+    await press("Enter");
+    await code.picker.waitFor({ state: "hidden" });
+    await code.run("Sextant: Focus on Goal View");
+    await expectText(code.viewRows("Goal"), /\noauth\.py[^]*\nRunners-up ?\d files?\n[^]*routes\.py ?0\.\d\d/);
+  });
+
   it("puts the editor back when the picker is cancelled", async () => {
     await open("billing/payouts.py", 7);
     await typeGoal(oauthGoal);

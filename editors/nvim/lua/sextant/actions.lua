@@ -17,13 +17,19 @@ function M.goal(bufnr, args, list_only)
     end
     -- Warnings go in the title, since a picker would cover a message.
     local title = format.goal_title(result.goal) .. (warnings ~= '' and ' (' .. warnings .. ')' or '')
-    ui.list(title, format.goal_entries(result))
+    local entries = format.goal_entries(result)
+    ui.list(title, entries)
     if list_only then
       return ui.open_list()
     end
-    ui.choose(title, result.files, format.file_choice, function(file, index)
+    local ranked = vim.tbl_filter(function(index)
+      return entries[index].label ~= nil
+    end, vim.fn.range(1, #entries))
+    ui.choose(title, ranked, function(index)
+      return entries[index].label
+    end, function(index)
       vim.fn.setqflist({}, 'a', { idx = index })
-      ui.jump(file)
+      ui.jump(entries[index])
     end)
   end)
 end

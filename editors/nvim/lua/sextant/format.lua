@@ -20,28 +20,44 @@ local function reason(file)
   return (symbol and symbol.name .. ': ' or '') .. file.explanation
 end
 
----@param file table
----@return string
-function M.file_choice(file)
-  return ('%.2f  %s  %s'):format(file.confidence, file.path, reason(file))
-end
+local runners_up_heading = 'Runners-up (below the threshold)'
+
+---@class sextant.RankedPlace: sextant.Place
+---@field label string for a picker
 
 ---@param files table[]
----@param best_effort boolean
----@return sextant.Place[]
-local function file_entries(files, best_effort)
+---@param doubt? string why the files are not to be relied on
+---@return sextant.RankedPlace[]
+local function file_entries(files, doubt)
   return vim.tbl_map(function(file)
+    local score = ('%.2f%s'):format(file.confidence, doubt and (' (%s)'):format(doubt) or '')
     local reasons = table.concat(vim.list_extend({ reason(file) }, file.evidence or {}), '; ')
-    local text = ('%.2f%s %s'):format(file.confidence, best_effort and ' (best effort)' or '', reasons)
-    return { uri = file.uri, line = file.line, text = text }
+    local label = ('%s  %s  %s'):format(score, file.path, reason(file))
+    return { uri = file.uri, line = file.line, text = score .. ' ' .. reasons, label = label }
   end, files)
 end
 
+---The files of a goal or a step, and then its runners-up under a heading.
+---@param ranking table
+---@return (sextant.RankedPlace|string)[]
+local function ranking_entries(ranking)
+  local entries = file_entries(ranking.files, ranking.best_effort and 'best effort' or nil)
+  -- A JSON plan may use the key for its own ends.
+  if vim.tbl_get(ranking, 'runners_up', 1, 'factors') then
+    table.insert(entries, runners_up_heading)
+    vim.list_extend(entries, file_entries(ranking.runners_up, 'runner-up'))
+  end
+  return entries
+end
+
 ---@param result table of sextant.resolveGoal
----@return sextant.Place[]
+---@return (sextant.RankedPlace|sextant.Place|string)[]
 function M.goal_entries(result)
-  local entries = file_entries(result.files, result.best_effort)
-  for _, related in ipairs(result.related or {}) do
+  local entries = ranking_entries(result)
+  if #result.related > 0 then
+    table.insert(entries, 'Related')
+  end
+  for _, related in ipairs(result.related) do
     table.insert(entries, { uri = related.uri, text = 'related: ' .. related.reason })
   end
   return entries
@@ -54,7 +70,7 @@ function M.plan_entries(plan)
   for number, subgoal in ipairs(plan.subgoals) do
     local heading = ('%d. %s'):format(number, M.goal_title(subgoal.title))
     table.insert(entries, #subgoal.files > 0 and heading or heading .. ' (no files match)')
-    vim.list_extend(entries, file_entries(subgoal.files, subgoal.best_effort))
+    vim.list_extend(entries, ranking_entries(subgoal))
   end
   return entries
 end
