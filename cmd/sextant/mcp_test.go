@@ -107,6 +107,7 @@ func TestMCPNodes(t *testing.T) {
 	for reference, want := range map[string]string{
 		"total":                       "Ambiguous. Call again with one of these as path:line:\na.py:2 method Cart.total\nb.py:1 function total\n",
 		"a.py:3":                      "a.py:2 method Cart.total\n2\t    def total(self):\n3\t        return 1\n",
+		"a.py:total":                  "a.py:2 method Cart.total\n",
 		"./a.py:2":                    "a.py:2 method Cart.total\n",
 		"a.py:5":                      "a.py:1 file\n1\tclass Cart:\n",
 		filepath.Join(p.dir, "b.py"):  "b.py:1 file\n1\tdef total():\n2\t    return '\\x1b[31m'\n",
@@ -124,6 +125,9 @@ func TestMCPNodes(t *testing.T) {
 	must(t, p.write("c.py", "def f(x, models):\n    x.total()\n    models.Cart.total(x)\n"))
 	a.want("dependencies", arguments{"reference": "Cart.total", "reverse": true}, "else:\nc.py:3 models.Cart.total(x)\nc.py:2 x.total()\n")
 	a.want("dependencies", arguments{"reference": "Cart", "reverse": true}, "Used at:\na.py:5 (calls)")
+	must(t, p.write("d.py", "class Till:\n    def ring(self): pass\n    def idle(self): pass\ndef f(x): x.ring()\n"))
+	a.want("dependencies", arguments{"reference": "ring", "reverse": true}, "Till.ring\nNo use is certain.\nPossible uses")
+	a.want("dependencies", arguments{"reference": "idle", "reverse": true}, "Nothing in the workspace is known to depend on it.")
 }
 
 func TestMCPAnswersKeepToTheirLimits(t *testing.T) {

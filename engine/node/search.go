@@ -101,12 +101,23 @@ func (q *search) matchID(reference string) (found bool) {
 			q.offerAround(f, line)
 			return true
 		}
+		// A member's own name will do, unless that is the whole name of something else.
 		name = strings.Join(splitQualified(name), ".")
-		for i, def := range q.defsOf(f) {
-			if def.Qualified() == name && def.Kind != lang.Section {
-				q.offerDef(index.DefRef{File: f, Def: i}, exactName)
-				found = true
-			}
+		if q.offerEach(f, func(def *lang.Def) bool { return def.Qualified() == name }) ||
+			q.offerEach(f, func(def *lang.Def) bool { return def.Name == name }) {
+			found = true
+		}
+	}
+	return found
+}
+
+// offerEach offers the definitions of a file that fit, as exact names.
+func (q *search) offerEach(f index.FileID, fits func(*lang.Def) bool) (found bool) {
+	defs := q.defsOf(f)
+	for i := range defs {
+		if defs[i].Kind != lang.Section && fits(&defs[i]) {
+			q.offerDef(index.DefRef{File: f, Def: i}, exactName)
+			found = true
 		}
 	}
 	return found

@@ -71,6 +71,10 @@ func renderGraph(found *node.Result, g *node.Graph, warnings []string) string {
 		p.warnings(warnings)
 		writeSettled(p, found)
 		switch {
+		case len(g.Edges) == 0 && len(g.Possible) > 0:
+			p.line("No use is certain.")
+		case len(g.Edges) == 0 && g.Reverse && g.Node.IsFile():
+			p.line("Nothing in the workspace imports it.")
 		case len(g.Edges) == 0 && g.Reverse:
 			p.line("Nothing in the workspace is known to depend on it.")
 		case len(g.Edges) == 0:

@@ -215,6 +215,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			x.VisitExcept(value, value.Field("name"))
 		})
 	default:
+		readExportsAlias(x, name, value)
 		x.DeclareVariable(n, name, kind, func() facts.ExprID {
 			hideUnlessExported(x, n)
 			return typeOrValue(x, n.Field("type"), value)

@@ -114,11 +114,23 @@ func readRequire(x *extract.Extractor, name, value syntax.Node) bool {
 	return true
 }
 
+func isExports(n syntax.Node) bool { return n.TextIs("module.exports") || n.TextIs("exports") }
+
+// readExportsAlias reads "const api = module.exports" and "const api = module.exports = {}",
+// which make api the module, so that what is added to it is exported.
+func readExportsAlias(x *extract.Extractor, name, value syntax.Node) {
+	for value.Kind() == "assignment_expression" && !isExports(value.Field("left")) {
+		value = value.Field("right")
+	}
+	if x.AtTopLevel() && (isExports(value) || value.Kind() == "assignment_expression") {
+		exportAs(x, facts.DefaultName, name)
+	}
+}
+
 // readCommonJSExport reads an assignment to module.exports or one of its
 // properties, if n is one.
 func readCommonJSExport(x *extract.Extractor, n syntax.Node) bool {
 	left, right := n.Field("left"), n.Field("right")
-	isExports := func(n syntax.Node) bool { return n.TextIs("module.exports") || n.TextIs("exports") }
 	switch module, required := requiredModule(right); {
 	case !x.AtTopLevel():
 		return false
