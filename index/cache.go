@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -60,10 +61,18 @@ type cache struct {
 	id         string // stands for workTree in the names of its claims
 	err        error  // why dir is "", if the workspace has a root
 	keepAll    bool   // whether all facts and histories stay, unclaimed, as a Timeline needs
+	log        func(string)
+	unlink     func(string) error // replaced in tests
+
+	// undeleted has a key for each file that remove has failed to delete.
+	undeleted sync.Map
 }
 
 func newCache(root files.Root, opts Options) *cache {
-	c := &cache{}
+	c := &cache{log: opts.Log, unlink: os.Remove}
+	if c.log == nil {
+		c.log = func(string) {}
+	}
 	base := opts.CacheDir
 	if base == "" {
 		base, c.err = DefaultCacheDir()
@@ -99,7 +108,13 @@ func (c *cache) list(suffix string) []string {
 func (c *cache) open(name string) (*store.File, error) {
 	file, err := store.Open(name)
 	if errors.Is(err, store.ErrDamaged) {
-		c.remove(name)
+		c.discard(name, err)
+	} else if err == nil {
+		file.AfterClose(func() {
+			if _, waiting := c.undeleted.LoadAndDelete(name); waiting {
+				c.remove(name)
+			}
+		})
 	}
 	return file, err
 }
@@ -115,6 +130,7 @@ func (c *cache) save(name string, image store.Image) (*store.File, error) {
 		err = store.Write(name, image)
 	}
 	if err == nil {
+		c.undeleted.Delete(name) // the name now stands for a file that is wanted
 		var file *store.File
 		if file, err = c.open(name); err == nil {
 			return file, nil
@@ -126,11 +142,14 @@ func (c *cache) save(name string, image store.Image) (*store.File, error) {
 }
 
 // remove deletes a file, unless the name is "", as that of a file in memory is.
-// Windows refuses while another process has the file mapped, and a later refresh
-// then tries again.
+// Windows refuses while the file is mapped. It is then deleted when this process
+// closes it, or by a later refresh if another process still has it.
 func (c *cache) remove(name string) {
-	if name != "" {
-		_ = os.Remove(name)
+	if name == "" {
+		return
+	}
+	if err := c.unlink(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		c.undeleted.Store(name, true)
 	}
 }
 

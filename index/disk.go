@@ -65,16 +65,6 @@ func (d *diskIndex) cacheFiles() iter.Seq[*store.File] {
 	}
 }
 
-// isDamaged reads every cache file, and reports whether one fails its checksums.
-func (d *diskIndex) isDamaged() bool {
-	for file := range d.cacheFiles() {
-		if file.Verify() != nil {
-			return true
-		}
-	}
-	return false
-}
-
 // find returns the index of the segment in which a path is live, and of the file
 // within that. The file may be one that was skipped for its content.
 func (d *diskIndex) find(path string) (seg, file int, ok bool) {

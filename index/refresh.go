@@ -77,7 +77,7 @@ func (w *Workspace) refresh(ctx context.Context, old *diskIndex, mode refreshMod
 		err = store.Guard(func() error { return r.compact(ctx) })
 	}
 	if err != nil {
-		return nil, Stats{}, err
+		return nil, Stats{}, w.blame(err, slices.Values(slices.AppendSeq(slices.Clone(r.opened), old.cacheFiles())))
 	}
 	for _, seg := range r.next.segments {
 		r.stats.Files += int(seg.files)
@@ -282,9 +282,8 @@ func matchStamps(seg *liveSegment, listed []listedFile) {
 // mayReuse reports whether the mode allows an open cache file to be used. It
 // removes one that it finds damaged.
 func (r *refresher) mayReuse(file *store.File) bool {
-	if r.mode == repairCache && file.Verify() != nil {
-		r.cache.remove(file.Path())
-		return false
+	if r.mode == repairCache {
+		return r.cache.passes(file)
 	}
 	return r.mode != rebuild
 }
@@ -310,7 +309,7 @@ func (r *refresher) openSegment(name string) *segment.Segment {
 	}
 	seg, err := openSegment(stored, r.opts)
 	if err != nil {
-		r.cache.remove(name)
+		r.cache.discard(name, err)
 		return nil
 	}
 	return seg

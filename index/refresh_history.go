@@ -55,7 +55,7 @@ func (r *refresher) historyAt(ctx context.Context, tip history.Tip) (*storedHist
 // readHistory asks git for the commits up to tip that base, which may be nil, lacks.
 func (r *refresher) readHistory(ctx context.Context, tip history.Tip, base *storedHistory) (*storedHistory, error) {
 	var old *history.History
-	if base != nil {
+	if base != nil && r.cache.passes(base.stored) {
 		old = base.History
 	}
 	image, read, err := history.Update(ctx, r.root.Dir, tip, old)
@@ -79,7 +79,7 @@ func (r *refresher) openHistory(name string, tip history.Tip) *storedHistory {
 	}
 	h, err := history.Open(stored)
 	if err != nil {
-		r.cache.remove(name)
+		r.cache.discard(name, err)
 		return nil
 	}
 	return &storedHistory{h, stored, tip}

@@ -10,7 +10,6 @@ package index
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -32,6 +31,9 @@ type Options struct {
 	// Progress, if set, is told how many of the changed files have been read.
 	// Calls do not overlap.
 	Progress func(done, total int)
+	// Log, if set, is told of each damaged cache file that is replaced, and is given
+	// the stack of an internal error. It is called on any goroutine.
+	Log func(message string)
 }
 
 // An Embedder maps text to a vector of unit length, or to nil if it knows none
@@ -214,12 +216,7 @@ func (w *Workspace) view(ctx context.Context, read func(*Snapshot) error) error 
 	snapshot := w.snapshot
 	defer disk.retain().release()
 	w.mu.Unlock()
-	err := store.Guard(func() error { return read(snapshot()) })
-	if errors.Is(err, store.ErrDamaged) && !disk.isDamaged() {
-		// A bug can fault as a truncated file does. Trying again would hide it.
-		return fmt.Errorf("internal error: a read failed, yet the cache passes its checksums (%v)", err)
-	}
-	return err
+	return w.blame(store.Guard(func() error { return read(snapshot()) }), disk.cacheFiles())
 }
 
 // update replaces the disk index with a refreshed one.

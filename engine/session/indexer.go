@@ -51,8 +51,9 @@ func newIndexer(s *Session, cfg config.Config) *indexer {
 		warned:    map[string]bool{},
 	}
 	x.ctx, x.stop = context.WithCancel(s.ctx)
-	var warnings []string
-	x.ws, warnings = engine.Open(s.root, cfg, x.progress)
+	opts, warnings := engine.IndexOptions(cfg)
+	opts.Progress, opts.Log = x.progress, s.opts.Listener.Log
+	x.ws = index.Open(s.root, opts)
 	x.warnOnce(warnings...)
 	if s.opts.keepsRunning() {
 		_, size := x.ws.Cache()

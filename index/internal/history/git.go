@@ -55,9 +55,10 @@ type headCommit struct {
 // Update returns the image of the history up to tip, and how many commits it
 // had to read from git because old, which may be nil, lacks them.
 func Update(ctx context.Context, dir string, tip Tip, old *History) (image store.Image, read int, err error) {
-	known := map[string]commit{}
-	// A damaged history only means reading more.
-	_ = store.Guard(func() error { known = old.reusable(); return nil })
+	var known map[string]commit
+	if err := store.Guard(func() error { known = old.reusable(); return nil }); err != nil {
+		return nil, 0, err
+	}
 
 	out, err := git.Output(ctx, dir, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(MaxCommits), tip.Commit, "--")
 	if err != nil {

@@ -16,8 +16,18 @@ import (
 // ErrDamaged reports a file that was truncated or changed after it was written.
 var ErrDamaged = errors.New("damaged cache")
 
-// Guard calls read, and returns ErrDamaged if read touches a block that fails its
-// checksum, or faults as it would on a mapped file that has been truncated. It
+// A ReadError is a read that Guard has cut short. It matches ErrDamaged.
+type ReadError struct {
+	Cause any
+	Stack []byte
+}
+
+func (e *ReadError) Error() string { return fmt.Sprintf("%v: %v", ErrDamaged, e.Cause) }
+
+func (e *ReadError) Unwrap() error { return ErrDamaged }
+
+// Guard calls read, and returns a [ReadError] if read touches a block that fails
+// its checksum, or faults as it would on a mapped file that has been truncated. It
 // covers the calling goroutine only.
 //
 // A bug can fault too. [File.Verify] tells whether a file really is damaged.
@@ -27,7 +37,7 @@ func Guard(read func() error) (err error) {
 		switch r := recover().(type) {
 		case nil:
 		case coding.Damage, memoryFault:
-			err = fmt.Errorf("%w: %v", ErrDamaged, r)
+			err = &ReadError{r, debug.Stack()}
 		default:
 			panic(r)
 		}

@@ -35,6 +35,9 @@ const lockTimeout = time.Second
 var (
 	bucketName  = []byte("sections")
 	contentsKey = []byte("\x00contents")
+	// anchorKey names an empty bucket. bbolt stores a small bucket inside its parent,
+	// where checkTree would not see it, unless it holds another.
+	anchorKey = []byte("\x00anchor")
 )
 
 // An Image is the content of a file, by section name.
@@ -47,6 +50,7 @@ type File struct {
 	path     string
 	sections map[string]*Section
 	refs     atomic.Int32
+	closed   func() // see AfterClose
 
 	// The sections point into the memory of db, which stays mapped while tx is
 	// open. Both are nil for a file in memory.
@@ -113,6 +117,9 @@ func put(tx *bolt.Tx, image Image) error {
 	if err != nil {
 		return err
 	}
+	if _, err := bucket.CreateBucket(anchorKey); err != nil {
+		return err
+	}
 	var contents coding.Encoder
 	for _, name := range slices.Sorted(maps.Keys(image)) {
 		contents.String(name)
@@ -136,7 +143,7 @@ func Open(path string) (*File, error) {
 	if err := f.load(handle); err != nil {
 		f.Release()
 		_ = handle.Close() // bbolt leaves it open, and locked, when it panics
-		return nil, fmt.Errorf("%w: %s: %v", ErrDamaged, path, err)
+		return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
 	}
 	return f, nil
 }
@@ -167,9 +174,17 @@ func (f *File) load(handle *os.File) (err error) {
 	if f.tx.Size() > info.Size() {
 		return errors.New("truncated")
 	}
+	pageSize := uint64(f.db.Info().PageSize)
+	tree := pages{handle, pageSize, uint64(f.tx.Size()) / pageSize}
+	if err := tree.checkTree(uint64(f.tx.Cursor().Bucket().Root())); err != nil {
+		return err
+	}
 	bucket := f.tx.Bucket(bucketName)
 	if bucket == nil {
 		return errors.New("no sections")
+	}
+	if err := tree.checkTree(uint64(bucket.Root())); err != nil {
+		return err
 	}
 	contents := bucket.Get(contentsKey)
 	end := len(contents) - 8
@@ -211,6 +226,10 @@ func (f *File) Verify() error {
 // Path returns where the file was opened, or "" if it is only in memory.
 func (f *File) Path() string { return f.path }
 
+// AfterClose has the last Release call do, once the file is unmapped. Call it before
+// the file is shared.
+func (f *File) AfterClose(do func()) { f.closed = do }
+
 // Retain takes another reference. The caller must know that one is still held.
 func (f *File) Retain() { f.refs.Add(1) }
 
@@ -225,4 +244,7 @@ func (f *File) Release() {
 		_ = f.tx.Rollback()
 	}
 	_ = f.db.Close()
+	if f.closed != nil {
+		f.closed()
+	}
 }

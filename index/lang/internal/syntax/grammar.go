@@ -4,8 +4,6 @@
 package syntax
 
 import (
-	"context"
-	"fmt"
 	"strings"
 	"sync"
 
@@ -115,24 +113,6 @@ func (g *Grammar) Kinds() []string {
 		kinds[i] = s.kind
 	}
 	return kinds
-}
-
-func (g *Grammar) parse(text []byte) (*sitter.Tree, error) {
-	g.once.Do(g.compile)
-	parser, ok := g.parsers.Get().(*sitter.Parser)
-	if !ok {
-		parser = sitter.NewParser()
-		parser.SetLanguage(g.language)
-		parser.SetOperationLimit(int(parseLimit.Microseconds()))
-	}
-	defer g.parsers.Put(parser)
-	// A context that can be cancelled may leave the parser unusable.
-	parsed, err := parser.ParseCtx(context.Background(), nil, text)
-	if err != nil {
-		parser.Reset() // or the next parse would resume this one
-		return nil, fmt.Errorf("parsing took more than %v", parseLimit)
-	}
-	return parsed, nil
 }
 
 // ParseOnly runs tree-sitter on text and drops the tree.

@@ -7,18 +7,12 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 	"unsafe"
 )
 
-const (
-	// parseLimit is far above what any ordinary file needs, so that a busy
-	// machine does not change the facts.
-	parseLimit = 10 * time.Second
-	// maxDepth is the nesting below which syntax is not looked at. It bounds the
-	// recursion of handlers, and was chosen by eye to lie far beyond written code.
-	maxDepth = 1000
-)
+// maxDepth is the nesting below which syntax is not looked at. It bounds the
+// recursion of handlers, and was chosen by eye to lie far beyond written code.
+const maxDepth = 1000
 
 // These are this package's copies of two of tree-sitter's structs.
 type (
