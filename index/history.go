@@ -1,6 +1,8 @@
 package index
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
@@ -53,7 +55,7 @@ func (s *Snapshot) Changes(f FileID) Changes {
 	age := func(commit int) time.Duration { return time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second }
 	differs := unsaved
 	if past.Blob != 0 && past.Entry == history.Blob {
-		differs = !slices.Contains(file.Blobs[:], past.Blob)
+		differs = !slices.Contains(file.Blobs[:], past.Blob) && (unsaved || !s.isInLFS(f, past.Blob))
 	}
 	switch {
 	case differs || past.Entry == history.Absent:
@@ -64,4 +66,11 @@ func (s *Snapshot) Changes(f FileID) Changes {
 		c.Age, c.Known = age(h.Len()-1), true
 	}
 	return c
+}
+
+// isInLFS reports whether blob is the pointer that Git LFS would commit in place of
+// the file as it is on disk.
+func (s *Snapshot) isInLFS(f FileID, blob uint64) bool {
+	raw, _ := s.workspace.source.read(s.Path(f)) // a file that has gone matches no pointer
+	return blob == blobID(fmt.Appendf(nil, "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256(raw), len(raw)))
 }

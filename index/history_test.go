@@ -1,9 +1,11 @@
 package index
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -86,5 +88,55 @@ func TestTimelineSeesNothingLater(t *testing.T) {
 			}
 			return err
 		}))
+	}
+}
+
+func TestHistoryFollowsContentsAndNotNames(t *testing.T) {
+	long := function("a") + function("b") + function("c") + function("d")
+	f := newFixture(t, map[string]string{"billing/index.py": function("charge"), "cart.py": long, "same.py": "kept = True\n"})
+	f.git("init", "-q")
+	f.git("config", "uploadpack.allowFilter", "true")
+	f.commit("2020-01-01", "Start")
+	f.git("rm", "-rq", "billing", "cart.py")
+	f.git("mv", "same.py", "kept.py")
+	f.write("avatar/index.py", "class Picture:\n    width = 100\n")
+	f.write("basket.py", long+"x = 1\n")
+	f.commit("2020-01-02", "Rearrange")
+	want := func(f *fixture, commits map[string]string) {
+		t.Helper()
+		w, _ := f.open(Options{})
+		for path, want := range commits {
+			if got := f.changes(w, path); !strings.HasPrefix(got, "commits="+want) {
+				t.Errorf("%s: got %s, want the commits %s", path, got, want)
+			}
+		}
+	}
+	want(f, map[string]string{"avatar/index.py": "[0]", "basket.py": "[0 1]", "kept.py": "[0 1]"})
+	f.write("new.py", "")
+	f.commit("2020-01-03", "Go on") // the moves now come from the cache
+	want(f, map[string]string{"avatar/index.py": "[1]", "basket.py": "[1 2]"})
+
+	clone := func(filter string) *fixture {
+		partial := newFixture(t, nil)
+		partial.git("clone", "-q", "--filter="+filter, "file://"+filepath.ToSlash(f.dir), ".")
+		return partial
+	}
+	want(clone("blob:none"), map[string]string{"basket.py": "[1]", "kept.py": "[1 2]"})
+	if _, stats := clone("tree:0").open(Options{}); len(stats.Warnings) != 1 || !strings.Contains(stats.Warnings[0], "partial clone lacks the trees") {
+		t.Errorf("a clone with no trees gave the warnings %q", stats.Warnings)
+	}
+}
+
+func TestAFileInLFSIsCommittedIfItsPointerIs(t *testing.T) {
+	const text = "a,b\n1,2\n"
+	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256([]byte(text)), len(text))
+	f := newFixture(t, map[string]string{"same.csv": pointer, "edited.csv": pointer})
+	f.git("init", "-q")
+	f.commit("2020-01-01", "Start")
+	f.write("same.csv", text)
+	f.write("edited.csv", text+"3,4\n")
+	w, _ := f.open(Options{})
+	if same, edited := f.changes(w, "same.csv"), f.changes(w, "edited.csv"); !strings.HasSuffix(same, "=false") || !strings.HasSuffix(edited, "=true") {
+		t.Errorf("the same file has %s, and the edited one %s", same, edited)
 	}
 }

@@ -127,15 +127,16 @@ func describe(path string, text []byte) segment.File {
 // with CRLF turned into LF. They let the index tell an uncommitted file by
 // itself: "git status" would be slower, and would run the repository's filters.
 func blobIDs(raw []byte) [2]uint64 {
-	id := func(content []byte) uint64 {
-		h := sha1.New()
-		h.Write([]byte("blob " + strconv.Itoa(len(content)) + "\x00"))
-		h.Write(content)
-		return history.BlobPrefix(h.Sum(nil))
-	}
-	ids := [2]uint64{id(raw)}
+	ids := [2]uint64{blobID(raw)}
 	if crlf := []byte("\r\n"); bytes.Contains(raw, crlf) {
-		ids[1] = id(bytes.ReplaceAll(raw, crlf, []byte("\n")))
+		ids[1] = blobID(bytes.ReplaceAll(raw, crlf, []byte("\n")))
 	}
 	return ids
+}
+
+func blobID(content []byte) uint64 {
+	h := sha1.New()
+	h.Write([]byte("blob " + strconv.Itoa(len(content)) + "\x00"))
+	h.Write(content)
+	return history.BlobPrefix(h.Sum(nil))
 }

@@ -6,10 +6,10 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -68,10 +68,17 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Output runs [Command] and returns what it printed. The error holds the
-// first line of git's complaint, and wraps [exec.ErrNotFound] without git.
+// Output runs [Command] and returns what it printed. The error holds git's
+// complaint, and wraps [exec.ErrNotFound] without git.
 func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	out, err := Command(ctx, dir, args...).Output()
+	return OutputFor(ctx, dir, nil, args...)
+}
+
+// OutputFor is [Output] for a command that reads its standard input.
+func OutputFor(ctx context.Context, dir string, input io.Reader, args ...string) ([]byte, error) {
+	cmd := Command(ctx, dir, args...)
+	cmd.Stdin = input
+	out, err := cmd.Output()
 	if err == nil {
 		return out, nil
 	}
@@ -79,10 +86,25 @@ func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
 		return nil, ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		complaint, _, _ := bytes.Cut(bytes.TrimSpace(exit.Stderr), []byte("\n"))
-		return nil, fmt.Errorf("git: %s (%w)", complaint, err)
+		return nil, fmt.Errorf("git: %s (%w)", complaint(string(exit.Stderr)), err)
 	}
 	return nil, fmt.Errorf("git: %w", err)
+}
+
+// complaint puts git's first few lines on one. They hold the cause, and for a folder
+// that git does not trust, the command that mends it.
+func complaint(stderr string) string {
+	const maxLines = 4
+	var lines []string
+	for line := range strings.Lines(stderr) {
+		if strings.HasPrefix(line, "usage:") || len(lines) == maxLines {
+			break
+		}
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, " ")
 }
 
 // safeFlags turns off diff drivers, and the descent into submodules, where

@@ -82,3 +82,10 @@ func TestErrorsNameTheCause(t *testing.T) {
 		t.Errorf("error = %v, want exec.ErrNotFound", err)
 	}
 }
+
+func TestAComplaintKeepsItsRemedy(t *testing.T) {
+	got := complaint("fatal: detected dubious ownership\nTo add an exception, call:\n\n\tgit config --global --add safe.directory /a\n")
+	if !strings.HasSuffix(got, "call: git config --global --add safe.directory /a") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"maps"
-	"path"
 	"slices"
 
 	"sextant/index/internal/coding"
@@ -19,16 +18,25 @@ type commit struct {
 }
 
 type change struct {
-	status byte // git's letter: A, D, M...
-	path   string
+	status  byte // git's letter: A, D, M...
+	path    string
+	movedTo string // the added file that a deleted one became, or ""
 }
+
+// moved is the stored status of a deletion that has a movedTo.
+const moved = 'R'
 
 func (c commit) encode(e *coding.Encoder, pathIDs map[string]int) {
 	e.String(c.id)
 	e.String(c.subject)
 	e.Int(boolToInt(c.root))
 	for _, ch := range c.changes {
-		e.Int(int(ch.status))
+		if ch.movedTo != "" {
+			e.Int(moved)
+			e.Int(pathIDs[ch.movedTo])
+		} else {
+			e.Int(int(ch.status))
+		}
 		e.Int(pathIDs[ch.path])
 	}
 }
@@ -48,42 +56,18 @@ func (h *History) reusable() map[string]commit {
 		d := coding.Decoder(h.commits.At(i))
 		c := commit{id: d.String(), subject: d.String(), root: d.Int() != 0, time: h.Date(i)}
 		for len(d) > 0 {
-			c.changes = append(c.changes, change{byte(d.Int()), paths[d.Int()]})
+			ch := change{status: byte(d.Int())}
+			if ch.status == moved {
+				ch.status, ch.movedTo = 'D', paths[d.Int()]
+			}
+			ch.path = paths[d.Int()]
+			c.changes = append(c.changes, ch)
 		}
 		if !c.root {
 			known[c.id] = c
 		}
 	}
 	return known
-}
-
-// followRenames returns the present paths of the files that c left in place,
-// and records c's own moves in renamed for the commits before it.
-//
-// A move is a deletion and an addition of one file name. Git's own detection
-// compares contents, which is slow and makes a partial clone fetch them.
-func (c commit) followRenames(renamed map[string]string) []string {
-	var present []string
-	added := map[string][]string{}
-	for _, ch := range c.changes {
-		if ch.status == 'D' {
-			continue
-		}
-		name, ok := renamed[ch.path]
-		if !ok {
-			name = ch.path
-		}
-		present = append(present, name)
-		if ch.status == 'A' {
-			added[path.Base(ch.path)] = append(added[path.Base(ch.path)], name)
-		}
-	}
-	for _, ch := range c.changes {
-		if to := added[path.Base(ch.path)]; ch.status == 'D' && len(to) == 1 {
-			renamed[ch.path] = to[0]
-		}
-	}
-	return present
 }
 
 // A pathTable numbers every path that a history names, and gathers its File.

@@ -94,16 +94,24 @@ func Update(ctx context.Context, dir string, tip Tip, old *History) (image store
 // written on its first line. It was chosen by eye.
 const maxSubject = 300
 
-// readCommits asks git for commits. Its output is a series of fields that end in
-// NUL: a header, which the format marks with the byte 1, and then a status and a
-// path for each change.
+// log asks git about commits. The answer is a series of fields: for each commit a
+// header in the given format, marked with the byte 1, and then the status and the
+// paths of each change.
+func log(ctx context.Context, dir string, ids []string, format string, flags ...string) ([]string, error) {
+	args := append([]string{
+		"log", "--no-walk=unsorted", "--stdin", "-z", "--root", "--name-status",
+		"--no-notes", "--no-mailmap", "--encoding=UTF-8", "--format=tformat:%x01" + format,
+	}, flags...)
+	out, err := git.OutputFor(ctx, dir, strings.NewReader(strings.Join(ids, "\n")+"\n"), args...)
+	return strings.Split(string(out), "\x00"), err
+}
+
 func readCommits(ctx context.Context, dir string, ids []string, into map[string]commit) error {
-	cmd := git.Command(ctx, dir, "log", "--no-walk=unsorted", "--stdin", "-z", "--root", "--name-status",
-		"--no-renames", "--no-notes", "--no-mailmap", "--encoding=UTF-8", "--format=tformat:%x01%H %ct %p%x01%s")
-	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
-	out, err := cmd.Output()
-	if err != nil {
-		return fmt.Errorf("git log: %w", err)
+	fields, err := log(ctx, dir, ids, "%H %ct %p%x01%s", "--no-renames")
+	if err != nil && isPartialClone(ctx, dir) {
+		return fmt.Errorf("this partial clone lacks the trees of its commits, which Sextant does not fetch; clone with --filter=blob:none instead: %w", err)
+	} else if err != nil {
+		return err
 	}
 	var c commit
 	flush := func() {
@@ -111,7 +119,6 @@ func readCommits(ctx context.Context, dir string, ids []string, into map[string]
 			into[c.id] = c
 		}
 	}
-	fields := strings.Split(string(out), "\x00")
 	for i := 0; i < len(fields); i++ {
 		field := strings.TrimLeft(fields[i], "\n")
 		if header, ok := strings.CutPrefix(field, "\x01"); ok {
@@ -119,11 +126,16 @@ func readCommits(ctx context.Context, dir string, ids []string, into map[string]
 			c = parseHeader(header)
 		} else if field != "" && i+1 < len(fields) {
 			i++
-			c.changes = append(c.changes, change{field[0], fields[i]})
+			c.changes = append(c.changes, change{status: field[0], path: fields[i]})
 		}
 	}
 	flush()
-	return nil
+	return findMoves(ctx, dir, ids, into)
+}
+
+func isPartialClone(ctx context.Context, dir string) bool {
+	_, err := git.Output(ctx, dir, "config", "--get-regexp", `^remote\..*\.partialclonefilter$`)
+	return err == nil
 }
 
 func parseHeader(header string) commit {

@@ -170,7 +170,7 @@ func build(head headCommit, complete bool, commits []commit, tree []TreeEntry) s
 		total += tokens
 		sizes = append(sizes, byte(min(tokens, 255)), byte(min(len(c.changes), 255)))
 		times.Uint64(uint64(c.time))
-		for _, name := range c.followRenames(renamed) {
+		for _, name := range c.followMoves(renamed) {
 			if id := table.ids[name]; table.touch(id, i) {
 				changed.Int(id)
 			}
