@@ -12,10 +12,8 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -198,8 +196,8 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	s.state.client = newClient(s.ctx, s.conn.Client(), &params.Capabilities, s.log)
 	s.state.client.pushSettings(params.InitializationOptions)
 	s.firstFolders = initialFolders(params)
-	if params.ProcessID != nil && int(*params.ProcessID) == os.Getppid() {
-		go s.followParent(os.Getppid())
+	if params.ProcessID != nil {
+		go s.followEditor(int(*params.ProcessID))
 	}
 
 	return &protocol.InitializeResult{
@@ -235,19 +233,4 @@ func (s *server) start() {
 		s.phase = running
 		s.setFolders(s.firstFolders)
 	}
-}
-
-// followParent ends the server when the editor dies while another of its
-// children keeps our input open.
-func (s *server) followParent(editor int) {
-	tick := time.NewTicker(5 * time.Second)
-	defer tick.Stop()
-	for os.Getppid() == editor {
-		select {
-		case <-tick.C:
-		case <-s.ctx.Done():
-			return
-		}
-	}
-	s.quit()
 }

@@ -49,14 +49,9 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
 	return nil
 }
 
-// didChangeParams stands in for the protocol package's type, which takes a
-// null range for the empty range at the start of the text.
 type didChangeParams struct {
 	TextDocument   protocol.TextDocumentIdentifier `json:"textDocument"`
-	ContentChanges []struct {
-		Range *protocol.Range `json:"range"`
-		Text  string          `json:"text"`
-	} `json:"contentChanges"`
+	ContentChanges []document.Change               `json:"contentChanges"`
 }
 
 func (s *server) didChange(params *didChangeParams) error {
@@ -64,20 +59,12 @@ func (s *server) didChange(params *didChangeParams) error {
 	if !ok {
 		return fmt.Errorf("%s is not open", params.TextDocument.URI)
 	}
-	text := old.text
-	var problems []error
-	for _, change := range params.ContentChanges {
-		if change.Range == nil {
-			text = document.New([]byte(change.Text), s.state.client.encoding)
-			continue
-		}
-		var err error
-		if text, err = text.Replace(*change.Range, change.Text); err != nil {
-			problems = append(problems, fmt.Errorf("%s: %w", old.uri, err))
-		}
-	}
+	text, err := old.text.Apply(params.ContentChanges)
 	s.update(old.with(text))
-	return errors.Join(problems...)
+	if err != nil {
+		return fmt.Errorf("%s: %w", old.uri, err)
+	}
+	return nil
 }
 
 // update gives a document's text to every folder, since folders can overlap.

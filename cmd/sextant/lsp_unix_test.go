@@ -10,16 +10,29 @@ import (
 	"sextant/lsp/lsptest"
 )
 
-// The editor here is a shell. The server's input stays open after it has died,
-// as it does when the editor's other children hold the pipe.
+// The server's input stays open after the editor has died, as it does when the
+// editor's other children hold the pipe.
 func TestServerExitsWhenTheEditorDies(t *testing.T) {
+	t.Run("its parent", func(t *testing.T) { outliveEditor(t, nil) })
+	t.Run("another process", func(t *testing.T) { outliveEditor(t, exec.Command("sleep", "600")) })
+}
+
+// outliveEditor starts the server from a shell, which is the editor if that is nil.
+func outliveEditor(t *testing.T, editor *exec.Cmd) {
+	t.Parallel()
 	p := newProject(t, "python")
-	editor := exec.Command("sh", "-c", "sextant lsp; true")
-	editor.Dir, editor.Env = p.dir, p.env
-	in, errIn := editor.StdinPipe()
-	out, errOut := editor.StdoutPipe()
-	must(t, errors.Join(errIn, errOut, editor.Start()))
-	defer func() { _ = editor.Wait() }()
+	shell := exec.Command("sh", "-c", "sextant lsp; true")
+	shell.Dir, shell.Env = p.dir, p.env
+	in, errIn := shell.StdinPipe()
+	out, errOut := shell.StdoutPipe()
+	must(t, errors.Join(errIn, errOut, shell.Start()))
+	defer func() { _, _ = in.Close(), shell.Wait() }()
+	if editor == nil {
+		editor = shell
+	} else {
+		must(t, editor.Start())
+		go func() { _ = editor.Wait() }()
+	}
 
 	e := lsptest.Connect(t, p.dir, out, in)
 	e.Initialize(lsptest.Object{"processId": editor.Process.Pid})

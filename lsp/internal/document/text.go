@@ -4,7 +4,6 @@ package document
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"sort"
 	"unicode/utf16"
@@ -46,20 +45,6 @@ func New(raw []byte, encoding protocol.PositionEncodingKind) *Text {
 // Bytes returns the text as the index has it: with no byte order mark, and LF
 // for a lone CR. Offsets count in these bytes.
 func (t *Text) Bytes() []byte { return t.clean }
-
-// Replace returns the text with r replaced by s. A range that runs past the
-// text is clamped; the error says so, but the result is still the one to use.
-func (t *Text) Replace(r protocol.Range, s string) (*Text, error) {
-	var err error
-	if last := max(r.Start.Line, r.End.Line); int64(last) > int64(len(t.lines)) {
-		err = fmt.Errorf("a change reaches line %d of a text of %d lines", int64(last)+1, len(t.lines))
-	}
-	start, end := t.rawOffset(r.Start), t.rawOffset(r.End)
-	if start > end {
-		start, end, err = end, start, fmt.Errorf("a change on line %d ends before it starts", int64(r.End.Line)+1)
-	}
-	return New(slices.Concat(t.raw[:start], []byte(s), t.raw[end:]), t.encoding), err
-}
 
 // Offset converts a position. One inside a character moves to its start, and
 // one past the end of its line, or of the text, moves to that end.

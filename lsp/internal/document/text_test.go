@@ -1,10 +1,13 @@
 package document
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"go.lsp.dev/protocol"
+	"pgregory.net/rapid"
 )
 
 const (
@@ -63,9 +66,45 @@ func TestReplace(t *testing.T) {
 		{"outside the text", "a", at(7, 0), at(9, 0), "b", "ab", true},
 		{"backwards", "abc", at(0, 2), at(0, 1), "", "ac", true},
 	} {
-		text, err := New([]byte(test.text), utf16Kind).Replace(protocol.Range{Start: test.start, End: test.end}, test.with)
+		text, err := New([]byte(test.text), utf16Kind).Apply([]Change{{&protocol.Range{Start: test.start, End: test.end}, test.with}})
 		if got := string(text.Bytes()); got != test.want || (err != nil) != test.fails {
 			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
 		}
+	}
+}
+
+func TestChangesInOneMessageEqualTheSameOneByOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.StringOfN(rapid.RuneFrom([]rune("ab😀\r\n\n")), 0, 12, -1)
+		position := rapid.Custom(func(t *rapid.T) protocol.Position {
+			return protocol.Position{Line: rapid.Uint32Range(0, 9).Draw(t, "line"), Character: rapid.Uint32Range(0, 4).Draw(t, "column")}
+		})
+		first := New([]byte(words.Draw(t, "text")), utf16Kind)
+		want := first
+		var changes []Change
+		for range rapid.IntRange(1, 8).Draw(t, "changes") {
+			c := Change{&protocol.Range{Start: position.Draw(t, "start"), End: position.Draw(t, "end")}, words.Draw(t, "with")}
+			a, b := want.rawOffset(c.Range.Start), want.rawOffset(c.Range.End)
+			want = New([]byte(string(want.raw[:min(a, b)])+c.Text+string(want.raw[max(a, b):])), utf16Kind)
+			changes = append(changes, c)
+		}
+		if got, _ := first.Apply(changes); string(got.raw) != string(want.raw) {
+			t.Fatalf("got %q, want %q", got.raw, want.raw)
+		}
+	})
+}
+
+func BenchmarkReplaceAll(b *testing.B) {
+	for _, lines := range []uint32{1000, 8000} {
+		text := New([]byte(strings.Repeat("value = compute(other, 12)\n", int(lines))), utf16Kind)
+		var changes []Change
+		for line := range lines {
+			changes = append(changes, Change{&protocol.Range{Start: at(line, 0), End: at(line, 5)}, "other"})
+		}
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			for b.Loop() {
+				_, _ = text.Apply(changes)
+			}
+		})
 	}
 }

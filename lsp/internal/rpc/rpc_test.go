@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/jsonrpc2"
 )
 
 // counter counts "add" notifications, and answers "get" with the count.
@@ -124,6 +126,20 @@ func TestUnframedInputEndsWithItsCause(t *testing.T) {
 	} {
 		if _, err := run(t, input); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", input, err, want)
+		}
+	}
+}
+
+func TestAMalformedResponseReachesItsCaller(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"jsonrpc":"2.0","id":3,"result":[1],"error":null}`: `"id":3,"result":[1]`,
+		`{"id":3,"error":"no"}`:                              `"id":3,"error":{"code":-32600`,
+		`{"jsonrpc":"2.0","id":3,"result":[1`:                `"id":3,"error":{"code":-32700`,
+	} {
+		var out bytes.Buffer
+		msg, err := newStream(strings.NewReader(framed(body)), &out, log.New(io.Discard, "", 0)).next()
+		if err != nil || out.Len() > 0 || !strings.Contains(string(jsonrpc2.AppendMessage(nil, msg)), want) {
+			t.Errorf("%s gave %v, %v and the reply %q", body, msg, err, &out)
 		}
 	}
 }

@@ -81,18 +81,14 @@ func (s *stream) next() (jsonrpc2.Message, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the input ends inside a message of %d bytes", size)
 		}
+		var msg jsonrpc2.Message
 		if size > MaxMessageSize {
-			s.refuse(body, jsonrpc2.InvalidRequest, fmt.Sprintf("a message of %d bytes is over the limit of %d MiB", size, MaxMessageSize>>20))
-			continue
+			msg = s.refuse(body, jsonrpc2.InvalidRequest, fmt.Sprintf("a message of %d bytes is over the limit of %d MiB", size, MaxMessageSize>>20))
+		} else {
+			msg = s.decode(body)
 		}
-		msg, err := jsonrpc2.DecodeMessage(body)
-		switch {
-		case err == nil:
+		if msg != nil {
 			return msg, nil
-		case json.Valid(body):
-			s.refuse(body, jsonrpc2.InvalidRequest, "the message is not a JSON-RPC 2.0 request, notification or response")
-		default:
-			s.refuse(body, jsonrpc2.ParseError, "the message is not valid JSON")
 		}
 	}
 	return nil, io.EOF
@@ -128,37 +124,75 @@ func (s *stream) header() (int, error) {
 	}
 }
 
-// refuse answers a message that cannot be passed on. A failed write is left
-// for the next reply to find.
-func (s *stream) refuse(body []byte, code jsonrpc2.Code, why string) {
-	s.log.Print(why)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_ = s.frame(jsonrpc2.AppendResponse(nil, idOf(body), nil, jsonrpc2.NewError(code, why)))
+// decode returns nil for a message that it has refused.
+func (s *stream) decode(body []byte) jsonrpc2.Message {
+	msg, err := jsonrpc2.DecodeMessage(body)
+	if err == nil {
+		return msg
+	}
+	if !json.Valid(body) {
+		return s.refuse(body, jsonrpc2.ParseError, "the message is not valid JSON")
+	}
+	// Some clients write "error": null beside a result, as JSON-RPC 1.0 did.
+	if e := envelopeOf(body); e.isResponse && e.result != nil && string(e.failure) == "null" {
+		return jsonrpc2.NewResponse(e.id, jsonrpc2.RawMessage(e.result), nil)
+	}
+	return s.refuse(body, jsonrpc2.InvalidRequest, "the message is not a JSON-RPC 2.0 request, notification or response")
 }
 
-// idOf returns the id of a request that may be cut short, or the null id.
-func idOf(body []byte) jsonrpc2.ID {
+// refuse answers a message that cannot be passed on. A failed write is left for the
+// next reply to find. A response is not answered, but replaced by an error for the
+// call that waits for it.
+func (s *stream) refuse(body []byte, code jsonrpc2.Code, why string) jsonrpc2.Message {
+	s.log.Print(why)
+	e, err := envelopeOf(body), jsonrpc2.NewError(code, why)
+	if e.isResponse {
+		return jsonrpc2.NewResponse(e.id, nil, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.frame(jsonrpc2.AppendResponse(nil, e.id, nil, err))
+	return nil
+}
+
+// An envelope is what can be read of a message that is malformed or cut short.
+type envelope struct {
+	id              jsonrpc2.ID // null if there is none
+	isResponse      bool
+	result, failure json.RawMessage
+}
+
+func envelopeOf(body []byte) (e envelope) {
 	dec := json.NewDecoder(bytes.NewReader(body))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
-		return jsonrpc2.ID{}
-	}
-	for {
-		var value any
-		key, err := dec.Token()
-		if err != nil || dec.Decode(&value) != nil {
-			return jsonrpc2.ID{}
-		}
-		if key != "id" {
-			continue
-		}
-		switch id := value.(type) {
-		case float64:
-			return jsonrpc2.NewNumberID(int64(id))
-		case string:
-			return jsonrpc2.NewStringID(id)
+	open, err := dec.Token()
+	for hasMethod := false; err == nil && open == json.Delim('{') && dec.More(); {
+		var value json.RawMessage
+		key, _ := dec.Token() // a fault here is one for Decode too
+		err = dec.Decode(&value)
+		switch key {
+		case "id":
+			e.id = idOf(value)
+		case "method":
+			hasMethod, e.isResponse = true, false
+		case "result":
+			e.result, e.isResponse = value, !hasMethod
+		case "error":
+			e.failure, e.isResponse = value, !hasMethod
 		}
 	}
+	return e
+}
+
+func idOf(raw json.RawMessage) jsonrpc2.ID {
+	var value any
+	_ = json.Unmarshal(raw, &value) // what is not JSON is no id
+	switch id := value.(type) {
+	case float64:
+		return jsonrpc2.NewNumberID(int64(id))
+	case string:
+		return jsonrpc2.NewStringID(id)
+	}
+	return jsonrpc2.ID{}
 }
 
 func (s *stream) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
