@@ -88,7 +88,7 @@ func (s *Session) Resolve(ctx context.Context, req ResolveRequest) (*ResolveResu
 		return nil, err
 	}
 	n := wholeIndex
-	if req.Early && s.root.Dir != "" {
+	if req.Early && s.dir != "" {
 		n = indexSoFar
 	}
 	return ask(ctx, s, n, func(q *question) (*ResolveResult, error) {
@@ -191,6 +191,6 @@ func (s *Session) Search(ctx context.Context, req SearchRequest) (*sparse.Result
 			return nil, err
 		}
 		override(&cfg.Search.MaxResults, req.Limit)
-		return sparse.New(s.root, cfg).Search(ctx, checked)
+		return sparse.New(s.disk(), cfg).Search(ctx, checked)
 	})
 }

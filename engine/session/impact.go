@@ -68,11 +68,11 @@ func (s *Session) checkImpact(req ImpactRequest) (impact.Request, error) {
 	for _, given := range req.Paths {
 		name := filepath.FromSlash(given)
 		if !filepath.IsAbs(name) {
-			name = s.base.Abs(name)
+			name = s.Root().Abs(name)
 		}
-		path, inside := s.base.PathOf(name)
+		path, inside := s.Root().PathOf(name)
 		if !inside {
-			return checked, badInput("paths", fmt.Errorf("%s is outside the workspace %s", given, s.base.Dir))
+			return checked, badInput("paths", fmt.Errorf("%s is outside the workspace %s", given, s.base))
 		}
 		checked.Paths = append(checked.Paths, path)
 	}

@@ -53,7 +53,7 @@ func newIndexer(s *Session, cfg config.Config) *indexer {
 	x.ctx, x.stop = context.WithCancel(s.ctx)
 	opts, warnings := engine.IndexOptions(cfg)
 	opts.Progress, opts.Log = x.progress, s.opts.Listener.Log
-	x.ws = index.Open(s.root, opts)
+	x.ws = index.Open(s.disk(), opts)
 	x.warnOnce(warnings...)
 	if s.opts.keepsRunning() {
 		_, size := x.ws.Cache()
@@ -101,11 +101,11 @@ func (x *indexer) release() {
 // watch builds the index, and follows the disk until the indexer is stopped.
 func (x *indexer) watch() {
 	s := x.session
-	watcher := watch.New(s.root, watch.Listener{Touched: s.ChangedOnDisk, Warn: s.opts.Listener.Warn})
+	watcher := watch.New(s.disk(), watch.Listener{Touched: s.ChangedOnDisk, Warn: s.opts.Listener.Warn})
 	defer watcher.Close()
 	rescan := func() error {
 		_, err := x.scan(x.ctx, func(ctx context.Context) (index.Stats, error) {
-			if s.root.Dir != "" {
+			if s.dir != "" {
 				if err := watcher.Sync(ctx, x.exclude, config.FileName); err != nil {
 					return index.Stats{}, err
 				}
@@ -120,7 +120,7 @@ func (x *indexer) watch() {
 		return err
 	}
 
-	if s.root.Dir != "" {
+	if s.dir != "" {
 		s.opts.Listener.Progress(0, 0)
 	}
 	if x.firstErr = rescan(); x.ctx.Err() == nil {
@@ -132,6 +132,9 @@ func (x *indexer) watch() {
 		if watcher.Next(x.ctx) {
 			s.applySettings(false)
 			_ = rescan() // it has told the user
+			if s.gitHasChanged() {
+				s.applySettings(false) // it did so before its folder was watched
+			}
 		}
 	}
 }

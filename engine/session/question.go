@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 
 	"sextant/engine/config"
 	"sextant/engine/sparse"
@@ -98,9 +101,14 @@ func (s *Session) hold(ctx context.Context) (*question, error) {
 	if _, err := s.Settings(ctx); err != nil {
 		return nil, err
 	}
-	if s.opts.Resident {
+	// No event tells of a folder above the workspace that is renamed.
+	if _, err := os.Stat(s.dir); s.dir != "" && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the workspace %s has been moved or deleted", s.dir)
+	}
+	if s.opts.Resident || s.gitHasChanged() {
 		s.applySettings(false)
-	} else if !s.opts.Watch {
+	}
+	if !s.opts.keepsRunning() {
 		s.applying.Lock()
 		if s.indexer == nil {
 			s.replaceIndexer(s.cfg)

@@ -18,14 +18,14 @@ func (s *Session) ScopePath(scope Scope) (string, error) {
 	}
 	name := filepath.FromSlash(string(scope))
 	if !filepath.IsAbs(name) {
-		name = s.base.Abs(name)
+		name = s.Root().Abs(name)
 	}
-	path, inside := s.base.PathOf(name)
+	path, inside := s.Root().PathOf(name)
 	problem := "the folder is outside"
 	if info, err := os.Stat(name); err != nil || !info.IsDir() {
 		problem = "no such folder in"
 	} else if inside {
 		return path, nil
 	}
-	return "", badInput("scope", fmt.Errorf("scope %s: %s the workspace %s", scope, problem, s.base.Dir))
+	return "", badInput("scope", fmt.Errorf("scope %s: %s the workspace %s", scope, problem, s.base))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"sextant/engine/config"
 	"sextant/engine/sparse"
@@ -76,10 +77,12 @@ func (l Listener) filled() Listener {
 // A Session is an open workspace. It is safe for concurrent use.
 type Session struct {
 	opts Options
-	// root is what is read from disk. It is zero if only buffers are indexed.
-	root files.Root
-	// base is where paths start. It is root, unless that is zero.
-	base files.Root
+	// dir is what is read from disk. It is "" if only buffers are indexed.
+	dir string
+	// base is where paths start. It is dir, unless that is "".
+	base string
+	// inGit says that dir is the top of a work tree. "git init" can change it.
+	inGit atomic.Bool
 
 	ctx        context.Context // ends at Close
 	cancel     func()
@@ -112,18 +115,19 @@ func Open(dir string, opts Options) (*Session, error) {
 	if root.TooBroad() && !opts.AllowBroad {
 		return nil, badInput("", fmt.Errorf("%s is %w", root.Dir, ErrTooBroad))
 	}
-	return open(root, root, opts)
+	return open(root, root.Dir, opts)
 }
 
 // OpenEmpty returns a session that reads no folder, and holds only the buffers
 // that it is given. Their paths start at dir.
 func OpenEmpty(dir string, opts Options) (*Session, error) {
-	return open(files.Root{}, files.Root{Dir: dir}, opts)
+	return open(files.Root{}, dir, opts)
 }
 
-func open(root, base files.Root, opts Options) (*Session, error) {
+func open(root files.Root, base string, opts Options) (*Session, error) {
 	opts.Listener, opts.Watch = opts.Listener.filled(), opts.Watch && !opts.Resident
-	s := &Session{opts: opts, root: root, base: base, cfg: config.Default(), buffers: map[string][]byte{}}
+	s := &Session{opts: opts, dir: root.Dir, base: base, cfg: config.Default(), buffers: map[string][]byte{}}
+	s.inGit.Store(root.Git)
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	if opts.keepsRunning() {
 		s.Reload()
@@ -142,7 +146,15 @@ func open(root, base files.Root, opts Options) (*Session, error) {
 }
 
 // Root returns the folder at which paths start.
-func (s *Session) Root() files.Root { return s.base }
+func (s *Session) Root() files.Root { return files.Root{Dir: s.base, Git: s.inGit.Load()} }
+
+// disk returns the folder that is read, which is zero if there is none.
+func (s *Session) disk() files.Root { return files.Root{Dir: s.dir, Git: s.inGit.Load()} }
+
+// gitHasChanged reports whether the folder has become, or ceased to be, a work tree.
+func (s *Session) gitHasChanged() bool {
+	return s.dir != "" && files.IsWorkTree(s.dir) != s.inGit.Load()
+}
 
 // Close stops all work and releases the index. Questions that are under way, and
 // later ones, fail with [ErrClosed].

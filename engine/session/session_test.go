@@ -7,7 +7,9 @@ import (
 	"log"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -251,4 +253,29 @@ func TestAResidentSessionSeesAWriteAtOnce(t *testing.T) {
 	wantNode(t, s, "refund", "fn:a.py:refund")
 	write(t, dir, ".sextant.toml", "[files]\nexclude = ['a.py']\n")
 	wantNode(t, s, "refund", "")
+}
+
+func TestARunningSessionSeesItsFolderChange(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "parent", "shop")
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	write(t, dir, "a.py", "def alpha(): pass\n")
+	s := open(t, dir, session.Options{Watch: true})
+	wantNode(t, s, "alpha", "fn:a.py:alpha")
+	if err := exec.Command("git", "init", "-q", dir).Run(); err != nil {
+		t.Fatal(err)
+	}
+	if status, err := s.Status(t.Context(), session.StatusRequest{}); err != nil || !status.Git {
+		t.Errorf("after git init: %+v, %v", status, err)
+	}
+	if runtime.GOOS == "windows" {
+		return // which does not let a folder above an open one move
+	}
+	if err := os.Rename(filepath.Dir(dir), filepath.Dir(dir)+"2"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.FindNode(t.Context(), session.NodeRequest{Reference: "alpha"}); err == nil || !strings.Contains(err.Error(), "has been moved") {
+		t.Errorf("after a move: %v", err)
+	}
 }

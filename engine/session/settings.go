@@ -73,7 +73,7 @@ func (s *Session) fetchOverrides() {
 }
 
 // applySettings reads the settings file again. It starts a new indexer if what is
-// indexed has changed, or if restart is set.
+// indexed has changed, if git has come or gone, or if restart is set.
 func (s *Session) applySettings(restart bool) {
 	s.applying.Lock()
 	defer s.applying.Unlock()
@@ -82,6 +82,10 @@ func (s *Session) applySettings(restart bool) {
 	}
 	old, cfg := s.cfg, s.loadSettings()
 	first := s.indexer == nil
+	if s.gitHasChanged() {
+		s.inGit.Store(!s.inGit.Load())
+		restart = true
+	}
 	restart = restart || first || cfg.Model != old.Model || !reflect.DeepEqual(cfg.Files, old.Files)
 	if !restart && reflect.DeepEqual(cfg, old) {
 		return
@@ -92,7 +96,7 @@ func (s *Session) applySettings(restart bool) {
 		s.replaceIndexer(cfg)
 	} else {
 		s.mu.Lock()
-		s.cfg, s.searcher = cfg, sparse.New(s.root, cfg)
+		s.cfg, s.searcher = cfg, sparse.New(s.disk(), cfg)
 		s.mu.Unlock()
 	}
 	if !first {
@@ -102,7 +106,7 @@ func (s *Session) applySettings(restart bool) {
 
 // loadSettings returns the latest good settings, and warns once of each fault.
 func (s *Session) loadSettings() config.Config {
-	cfg, err := config.Load(s.root.Dir, s.overrides)
+	cfg, err := config.Load(s.dir, s.overrides)
 	if err == nil {
 		s.lastProblem = ""
 		return cfg
@@ -131,7 +135,7 @@ func (s *Session) replaceIndexer(cfg config.Config) {
 	if s.indexer != nil {
 		s.indexer.stop()
 	}
-	s.indexer, s.cfg, s.searcher = next, cfg, sparse.New(s.root, cfg)
+	s.indexer, s.cfg, s.searcher = next, cfg, sparse.New(s.disk(), cfg)
 	s.background.Go(next.run)
 }
 

@@ -4,11 +4,8 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
-
-	"sextant/index/internal/git"
 )
 
 // A Filter predicts whether [List] would take an untracked file or enter a
@@ -33,14 +30,11 @@ type folderRules struct {
 
 // NewFilter returns the filter for a workspace.
 func NewFilter(ctx context.Context, root Root, exclude []string) *Filter {
-	var rules ignoreRules
+	rules := repositoryRules(root.Dir, "")
 	if root.Git {
-		// The setting is usually absent, which git reports as a failure.
-		if name, err := git.Output(ctx, root.Dir, "config", "--path", "core.excludesFile"); err == nil {
-			rules = rules.with("", readGitFile(relativeTo(root.Dir, string(name))))
-		}
+		rules = configuredRules(ctx, root.Dir, "")
 	}
-	rules = slices.Concat(rules, repositoryRules(root.Dir, "")).enter(root, "")
+	rules = rules.enter(root, "")
 	return &Filter{root: root, exclude: exclude, folders: map[string]folderRules{"": {true, root.Git, rules}}}
 }
 
@@ -84,7 +78,7 @@ func (f *Filter) enter(prefix string) folderRules {
 	case parent.inWorkTree && !isSubmodule(abs):
 		return folderRules{}
 	}
-	return folderRules{true, true, repositoryRules(abs, prefix).enter(f.root, prefix)}
+	return folderRules{true, true, configuredRules(context.Background(), abs, prefix).enter(f.root, prefix)}
 }
 
 // GitState returns the absolute names of git's own files that change with a
@@ -92,7 +86,7 @@ func (f *Filter) enter(prefix string) folderRules {
 func (r Root) GitState() []string {
 	repository := gitDir(r.Dir)
 	if repository == "" {
-		return nil
+		return []string{r.Abs(".git/HEAD")} // "git init" writes it a moment after the folder
 	}
 	common := commonDir(repository)
 	if sameFile(common, repository) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"sextant/index/internal/git"
 	"sextant/index/lang"
 )
 
@@ -70,12 +72,30 @@ type ignoreRules []rule
 // repositoryRules returns the rules that hold before any .gitignore is read,
 // for the folder dir, whose path in the workspace is prefix.
 func repositoryRules(dir, prefix string) ignoreRules {
-	var rules ignoreRules
-	if configHome := os.Getenv("XDG_CONFIG_HOME"); configHome != "" {
-		rules = rules.with(prefix, readGitFile(filepath.Join(configHome, "git", "ignore")))
-	} else if home, err := os.UserHomeDir(); err == nil {
-		rules = rules.with(prefix, readGitFile(filepath.Join(home, ".config", "git", "ignore")))
+	return rulesWith(defaultExcludesFile(), dir, prefix)
+}
+
+// configuredRules is repositoryRules for a work tree that git lists, where
+// core.excludesFile takes the place of the user's ignore file.
+func configuredRules(ctx context.Context, dir, prefix string) ignoreRules {
+	// The setting is usually absent, which git reports as a failure.
+	if name, err := git.Output(ctx, dir, "config", "--path", "core.excludesFile"); err == nil {
+		return rulesWith(relativeTo(dir, string(name)), dir, prefix)
 	}
+	return repositoryRules(dir, prefix)
+}
+
+func defaultExcludesFile() string {
+	if configHome := os.Getenv("XDG_CONFIG_HOME"); configHome != "" {
+		return filepath.Join(configHome, "git", "ignore")
+	} else if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".config", "git", "ignore")
+	}
+	return ""
+}
+
+func rulesWith(excludesFile, dir, prefix string) ignoreRules {
+	rules := ignoreRules{}.with(prefix, readGitFile(excludesFile))
 	if repository := gitDir(dir); repository != "" {
 		rules = rules.with(prefix, readGitFile(filepath.Join(commonDir(repository), "info", "exclude")))
 	}

@@ -271,3 +271,14 @@ func TestMatchAny(t *testing.T) {
 		}
 	}
 }
+
+func TestExcludesFileReplacesTheUsersIgnoreFile(t *testing.T) {
+	dir := sandbox(t)
+	write(t, dir, "../.config/git/ignore=*.a\n", "../other=*.b\n", "x.a", "x.b")
+	runGit(t, dir, "init", "-q")
+	runGit(t, dir, "config", "core.excludesFile", filepath.Join(dir, "..", "other"))
+	wantPaths(t, list(t, dir), "x.a")
+	if filter := NewFilter(t.Context(), Root{Dir: dir, Git: true}, nil); !filter.AdmitsFile("y.a") || filter.AdmitsFile("y.b") {
+		t.Error("the filter disagrees with git")
+	}
+}

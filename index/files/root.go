@@ -67,7 +67,7 @@ func FindRoot(dir string) (Root, error) {
 	case !info.IsDir():
 		return Root{}, fmt.Errorf("%s is not a folder", dir)
 	}
-	if gitDir(abs) != "" {
+	if IsWorkTree(abs) {
 		return Root{Dir: abs, Git: true}, nil
 	}
 
@@ -76,7 +76,7 @@ func FindRoot(dir string) (Root, error) {
 	if err != nil {
 		physical = abs
 	}
-	top, ok := findUp(physical, func(dir string) bool { return gitDir(dir) != "" })
+	top, ok := findUp(physical, IsWorkTree)
 	if !ok || (Root{Dir: top}).TooBroad() || ignoredByGit(top, physical) {
 		return Root{Dir: abs}, nil
 	}
@@ -108,6 +108,9 @@ func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
 }
+
+// IsWorkTree reports whether dir is the top of a git work tree.
+func IsWorkTree(dir string) bool { return gitDir(dir) != "" }
 
 // gitDir returns the repository of the work tree whose top is dir, or "".
 func gitDir(dir string) string {

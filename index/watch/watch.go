@@ -1,7 +1,7 @@
 // Package watch reports what changes on disk in a workspace.
 //
 // It watches only the folders that hold indexed files or could come to. Where
-// the system cannot watch them all, it asks for a rescan from time to time.
+// the system cannot watch them all, or may miss a change, it asks for a rescan from time to time.
 package watch
 
 import (
@@ -48,14 +48,15 @@ type Listener struct {
 type Watcher struct {
 	root     files.Root
 	listener Listener
-	add      func(*fsnotify.Watcher, string) error // replaced in tests
+	add      func(notifier, string) error // replaced in tests
 	// pending holds a value when something has changed that Next has not seen.
 	pending chan struct{}
 
 	// These belong to the goroutine that calls the methods, and need no lock.
-	notify  *fsnotify.Watcher // nil while nothing is watched
-	polling bool              // set for good once the system refuses a watch
-	poll    *time.Timer       // asks for the next rescan
+	notify  notifier    // nil while nothing is watched
+	polling bool        // set for good if the system cannot watch, or refuses to
+	remote  bool        // whether to poll as well as watch
+	poll    *time.Timer // asks for the next rescan
 
 	// mu guards the fields below, which that goroutine shares with the one that
 	// collects events and with the timer. Listener.Touched is called with mu held.
@@ -81,7 +82,9 @@ func New(root files.Root, listener Listener) *Watcher {
 		root:     root,
 		listener: listener,
 		pending:  make(chan struct{}, 1),
-		add:      (*fsnotify.Watcher).Add,
+		add:      notifier.Add,
+		polling:  !canWatch,
+		remote:   isRemote(root.Dir),
 		folders:  map[string]bool{},
 		touched:  map[string]bool{},
 	}
@@ -145,7 +148,7 @@ func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string
 		w.poll.Stop()
 	}
 	// A workspace that cannot be listed may come back.
-	if w.polling || err != nil {
+	if w.polling || w.remote || err != nil {
 		w.poll = time.AfterFunc(max(minPollInterval, pollFactor*time.Since(start)), func() {
 			w.record(func() { w.rescan = true })
 		})
@@ -189,12 +192,11 @@ func (w *Watcher) watchOrPoll(ctx context.Context, scope *scope) error {
 // watch makes the watched folders those of the scope.
 func (w *Watcher) watch(ctx context.Context, scope *scope) error {
 	if w.notify == nil {
-		notify, err := fsnotify.NewWatcher()
+		notify, err := newNotifier(sink{w.note, w.lostEvents})
 		if err != nil {
 			return err
 		}
 		w.notify = notify
-		go w.collect(notify)
 	}
 
 	// Every folder that is watched is a key, and is true once it is found to be needed.
@@ -257,24 +259,6 @@ func (w *Watcher) watch(ctx context.Context, scope *scope) error {
 	w.folders = wanted
 	w.mu.Unlock()
 	return nil
-}
-
-// collect drains events, so that the system's queue does not fill during a rescan.
-func (w *Watcher) collect(notify *fsnotify.Watcher) {
-	for {
-		select {
-		case event, ok := <-notify.Events:
-			if !ok {
-				return
-			}
-			w.note(event)
-		case err, ok := <-notify.Errors:
-			if !ok {
-				return
-			}
-			w.lostEvents(err)
-		}
-	}
 }
 
 // note records what one event means for the index.

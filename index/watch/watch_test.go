@@ -37,6 +37,9 @@ type changes struct {
 func newFixture(t *testing.T, paths ...string) *fixture {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	if !canWatch {
+		t.Skip("this system polls")
+	}
 	f := &fixture{t: t}
 	f.Watcher = New(files.Root{Dir: t.TempDir(), Git: true}, Listener{
 		Touched: func(file string) {
@@ -199,7 +202,7 @@ func TestOverflowWarnsOnceAndRescans(t *testing.T) {
 
 func TestWatchLimitWarnsOnceAndPolls(t *testing.T) {
 	f := newFixture(t, "src/a.go")
-	f.add = func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }
+	f.add = func(notifier, string) error { return syscall.ENOSPC }
 	f.sync()
 	f.until(rescans)
 	if len(f.warnings) != 1 || f.notify != nil {
@@ -212,7 +215,7 @@ func TestCancelledSyncStopsAndDoesNotTurnToPolling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	added := 0
-	f.add = func(notify *fsnotify.Watcher, dir string) error {
+	f.add = func(notify notifier, dir string) error {
 		added++
 		cancel()
 		return notify.Add(dir)
@@ -220,4 +223,13 @@ func TestCancelledSyncStopsAndDoesNotTurnToPolling(t *testing.T) {
 	if err := f.Sync(ctx, nil); !errors.Is(err, context.Canceled) || added != 1 || f.polling || len(f.warnings) > 0 {
 		t.Errorf("got %v after %d folders; polling is %v, with the warnings %q", err, added, f.polling, f.warnings)
 	}
+}
+
+func TestARemoteFolderIsPolledToo(t *testing.T) {
+	f := newFixture(t, "a.go")
+	f.remote = true
+	f.sync()
+	f.until(rescans)
+	f.write("a.go", "y")
+	f.until(touches("a.go"))
 }
