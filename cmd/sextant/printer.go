@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
 )
 
@@ -76,11 +78,15 @@ func (p *printer) raw(text string) {
 
 // json prints a value as indented JSON.
 func (p *printer) json(value any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
+	var compact, text bytes.Buffer
+	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	if nestsDeeply(compact.Bytes()) {
+		text = compact
+	} else if err := json.Indent(&text, compact.Bytes(), "", "  "); err != nil {
 		return err
 	}
 	// The encoder lets through the control characters above ASCII's.
@@ -92,6 +98,18 @@ func (p *printer) json(value any) error {
 		}
 	}
 	return nil
+}
+
+// nestsDeeply reports whether indentation would swamp a JSON text. A plan's own keys
+// are printed again, and can be nested to any depth.
+func nestsDeeply(text []byte) bool {
+	const maxIndents = 32
+	for d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true)); d.StackDepth() <= maxIndents; {
+		if _, err := d.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *printer) flush() error { return p.buffer.Flush() }

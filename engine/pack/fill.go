@@ -23,6 +23,7 @@ func (b *builder) fill(ctx context.Context, room int) ([]*piece, error) {
 	if len(b.files) == 0 {
 		return nil, nil
 	}
+	room = min(room, 1<<26) // more than any pack holds, and small enough to multiply
 	var pieces []*piece
 	for _, file := range b.files {
 		if file.outline != nil {

@@ -289,3 +289,11 @@ func checkItems(t *testing.T, p *Pack, contents tree) {
 		t.Error("the pack has a control character")
 	}
 }
+
+func TestAHugeBudgetTakesEverything(t *testing.T) {
+	build := packer(t, tree{"a.py": functions("refund", 200)}, nil)
+	req := rank.Request{Goal: "refund"}
+	if huge, ample := build(req, math.MaxInt).Used, build(req, 1e6).Used; huge < ample {
+		t.Errorf("the largest budget gives %d tokens, and a million gives %d", huge, ample)
+	}
+}

@@ -16,6 +16,7 @@ func TestFind(t *testing.T) {
 	}{
 		{"a.py", "# TODO: validate tokens\nx = 1\n", []string{"validate tokens"}},
 		{"a.py", "x = 1  # FIXME retry refunds\n# another matter\n", []string{"retry refunds"}},
+		{"a.py", strings.Repeat("# old\n", 300) + "# TODO: prune\n# these\n\n# apart\nx = 'TODO: no'\n", []string{"prune these"}},
 		{"a.py", "x = 'TODO: in a string'\n# a TODO list\n# TODO\nTODO = 1\n# TODOS: no\n", nil},
 		{"a.go", "package a\n// TODO(ana): cache the\n// exchange rates\n//\n// Rate is a rate.\n", []string{"cache the exchange rates"}},
 		{"a.go", "package a\n// Slow. TODO: use a heap\n// GOAL: 支持退款\n", []string{"use a heap", "支持退款"}},

@@ -25,15 +25,15 @@ type Progress func(file string, done, total int64)
 const maxSilence = time.Minute
 
 // Pull downloads and installs the model called name, from Hugging Face or from
-// the mirror in HF_ENDPOINT, through the proxy that the environment names. If
+// the mirror in HF_ENDPOINT, with any HF_TOKEN and proxy of the environment. If
 // it fails, whatever was installed before stays as it was. progress may be nil.
 func (s Store) Pull(ctx context.Context, name string, progress Progress) (*Model, error) {
 	endpoint, err := url.Parse(cmp.Or(strings.TrimSpace(os.Getenv("HF_ENDPOINT")), "https://huggingface.co"))
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, errors.New("HF_ENDPOINT must be an http:// or https:// address")
 	}
-	d := download{base: endpoint.JoinPath(name, "resolve", "main"), progress: progress, maxSilence: maxSilence}
-	m, err := s.install(name, func(w io.Writer, file string) error { return d.fetch(ctx, w, file) })
+	d := download{base: endpoint.JoinPath(name, "resolve", "main"), token: strings.TrimSpace(os.Getenv("HF_TOKEN")), progress: progress, maxSilence: maxSilence}
+	m, err := s.install(name, func(w io.Writer, file string) error { return d.fetchPatiently(ctx, w, file) })
 	if err != nil && !errors.Is(err, ErrBadName) {
 		err = fmt.Errorf("cannot pull %s from %s: %w", name, endpoint.Host, err)
 	}
@@ -43,6 +43,7 @@ func (s Store) Pull(ctx context.Context, name string, progress Progress) (*Model
 // A download fetches the files of one model.
 type download struct {
 	base       *url.URL
+	token      string
 	progress   Progress
 	maxSilence time.Duration
 	commit     string // the revision of the files so far
@@ -72,6 +73,9 @@ func (d *download) get(ctx context.Context, w io.Writer, file string, report fun
 	if err != nil {
 		return err
 	}
+	if d.token != "" { // net/http drops it at a redirect to another domain
+		request.Header.Set("Authorization", "Bearer "+d.token)
+	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return errors.Unwrap(err) // without the address, which after a redirect is long and signed
@@ -83,6 +87,8 @@ func (d *download) get(ctx context.Context, w io.Writer, file string, report fun
 		return fmt.Errorf("%w (HTTP 404)", fs.ErrNotExist)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Errorf("access was refused (HTTP %d): the model is private, blocked or misspelt", status)
+	case http.StatusTooManyRequests:
+		return rateLimitOf(response.Header)
 	default:
 		return fmt.Errorf("HTTP %d %s", status, http.StatusText(status))
 	}

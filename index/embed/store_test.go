@@ -200,3 +200,25 @@ func TestBadNamesAndEndpoints(t *testing.T) {
 	_, err := s.Pull(t.Context(), DefaultName, nil)
 	wantError(t, err, "HF_ENDPOINT")
 }
+
+func TestPullSendsItsTokenAndWaitsOutARateLimit(t *testing.T) {
+	dir, refusals, wait := embedtest.Write(t, []string{"x"}), 2, "0"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if refusals--; refusals >= 0 || r.Header.Get("Authorization") != "Bearer made-up" {
+			w.Header().Set("RateLimit", `"resolvers";r=0;t=`+wait)
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		http.ServeFile(w, r, filepath.Join(dir, path.Base(r.URL.Path)))
+	}))
+	defer server.Close()
+	t.Setenv("HF_ENDPOINT", server.URL)
+	t.Setenv("HF_TOKEN", "made-up")
+	s := NewStore(t.TempDir())
+	if _, err := s.Pull(t.Context(), DefaultName, nil); err != nil {
+		t.Fatal(err)
+	}
+	refusals, wait = 1, "300"
+	_, err := s.Pull(t.Context(), DefaultName, nil)
+	wantError(t, err, "try again in 5m0s")
+}

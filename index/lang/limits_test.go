@@ -29,3 +29,11 @@ func TestDeepNestingIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestANamespacesNameIsBounded(t *testing.T) {
+	text := strings.Repeat("namespace outer {\n", 400) + "void f() {}\n" + strings.Repeat("}\n", 400)
+	spaces := DecodeHeader(Detect("a.cpp").Extract([]byte(text)).Links).Spaces
+	if size := len(spaces[len(spaces)-1].Name); size > 600 {
+		t.Errorf("the innermost name has %d bytes", size)
+	}
+}

@@ -8,7 +8,13 @@ import (
 // OpenSpace starts a namespace. It lasts to the end of the file, or of the
 // InSpace call around it.
 func (x *Extractor) OpenSpace(name string, start, end int) {
-	x.Header.Spaces = append(x.Header.Spaces, facts.Space{Name: facts.JoinNames(x.Header.SpaceName(x.space), name), Start: start, End: end})
+	// Each definition is stored under its full name, so that must not grow without end.
+	const maxNameSize = 512
+	full := x.Header.SpaceName(x.space)
+	if len(full) < maxNameSize {
+		full = facts.JoinNames(full, name)
+	}
+	x.Header.Spaces = append(x.Header.Spaces, facts.Space{Name: full, Start: start, End: end})
 	x.space = facts.SpaceScope(len(x.Header.Spaces) - 1)
 	x.importedNames = x.importedNames[:0] // DottedPath has read the name as an import's
 }

@@ -66,7 +66,7 @@ func table() *extract.Table {
 	return &extract.Table{
 		Grammar: &syntax.Grammar{
 			Load:         python.GetLanguage,
-			Prepare:      withoutNewSyntax,
+			Prepare:      func(text []byte) []byte { return joinLongComments(withoutNewSyntax(text)) },
 			Opaque:       "string_content",
 			Text:         "string string_content",
 			Wrappers:     "decorated_definition expression_statement",
