@@ -130,7 +130,11 @@ func (a *app) showImpact(w *workspace, result *impact.Result, onlyTests bool) er
 		return a.out.json(result)
 	case onlyTests:
 		for _, test := range result.Tests {
-			a.out.line("%s", w.location(test.Path, 0))
+			name := w.location(test.Path, 0)
+			if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") { // a runner would take it for an option
+				name = "." + string(filepath.Separator) + name
+			}
+			a.out.line("%s", name)
 		}
 	case len(result.Changed) > 0:
 		printChanged(a.out, w, result.Changed)

@@ -186,13 +186,16 @@ func (e *edit) source(s *index.Snapshot, f index.FileID) companion.Source {
 		return source
 	}
 	source.Edit = &companion.Edit{OldPath: e.OldPath}
-	var added, removed strings.Builder
+	const near = 3 // lines, as a diff shows
+	var added, removed, around strings.Builder
 	for _, h := range e.hunks {
 		added.WriteString(e.now.Text(h.New))
 		removed.WriteString(e.old.Text(h.Old))
+		around.WriteString(e.now.Text(change.Range{Start: max(h.New.Start-near, 1), End: h.New.Start}))
+		around.WriteString(e.now.Text(change.Range{Start: h.New.End, End: h.New.End + near}))
 		source.Edit.Spans = append(source.Edit.Spans, companion.Span{Start: e.now.Offset(h.New.Start), End: e.now.Offset(h.New.End)})
 	}
-	source.Edit.Added, source.Edit.Removed = added.String(), removed.String()
+	source.Edit.Added, source.Edit.Removed, source.Edit.Around = added.String(), removed.String(), around.String()
 	for _, d := range e.defs {
 		if d.New >= 0 {
 			source.Defs = append(source.Defs, d.New)

@@ -62,7 +62,7 @@ func Assess(ctx context.Context, s *index.Snapshot, cfg config.Config, req Reque
 		}
 		weights := Fitted()
 		result.Companions = a.best(companions, &weights.Companions, req.Limit, req.MinConfidence)
-		result.Tests = a.withChangedTests(a.best(tests, &weights.Tests, req.Limit, req.MinTestConfidence))
+		result.Tests = a.withOwnTests(a.best(tests, &weights.Tests, req.Limit, req.MinTestConfidence))
 		result.Dependents = a.dependents()
 	}
 	result.Warnings = append([]string{}, a.warnings...)

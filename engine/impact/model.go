@@ -87,6 +87,8 @@ func (m *Model) Confidences(features [][]float32) []float64 {
 type Sample struct {
 	Paths    []string
 	Features [][]float32
+	// Own are the files that are listed whatever the weights: the change's own tests.
+	Own []File
 }
 
 // Measure returns the candidates behind Assess, for fitting weights.
@@ -96,7 +98,9 @@ func Measure(ctx context.Context, s *index.Snapshot, cfg config.Config, req Requ
 		return Sample{}, Sample{}, err
 	}
 	forCompanions, forTests, err := a.candidates(cfg)
-	return sampleOf(forCompanions), sampleOf(forTests), err
+	tests = sampleOf(forTests)
+	tests.Own = a.ownTests()
+	return sampleOf(forCompanions), tests, err
 }
 
 func sampleOf(all []*candidate) (sample Sample) {

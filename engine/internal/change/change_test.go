@@ -54,6 +54,18 @@ src/größe.py>src/größe.py "small\n">"large\n"
 src/old name.py>src/new name.py "moved\nas\nit\nis\n">"moved\nas\nit\nis\n"
 src/pay.py>src/pay.py "one\ntwo\nthree\n">"one\n2\nthree\n"`
 
+func TestANewBinaryIsPartOfTheChange(t *testing.T) {
+	r := repotest.New(t, start)
+	r.Write("logo.png", "\x00\x01")
+	r.View(func(s *index.Snapshot) error {
+		c, err := Uncommitted(t.Context(), s, "", nil)
+		if err == nil && describe(c) != `logo.png>logo.png "">"" binary` {
+			t.Error(describe(c))
+		}
+		return err
+	})
+}
+
 func TestEverySpellingOfAChangeReadsTheSame(t *testing.T) {
 	r := edited(t)
 	plain := r.Git("diff", "--cached")

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sextant/index"
+	"sextant/index/files"
 )
 
 // Uncommitted returns all that differs from HEAD, new files and unsaved edits included.
@@ -145,13 +146,21 @@ func (e entry) isOnlyTouched(s *index.Snapshot) bool {
 	return strings.HasPrefix(e.oldID, fmt.Sprintf("%016x", s.History().File(e.path).Blob))
 }
 
-// untracked returns, in order, the indexed files that HEAD lacks. It saves git a walk
-// through the tree.
+// untracked returns, in order, the regular files that the index has met and HEAD lacks.
+// It saves git a walk through the tree.
 func untracked(s *index.Snapshot) []string {
 	var paths []string
+	add := func(path string) {
+		if h := s.History(); s.Root().Git && (h == nil || !h.Has(path)) {
+			paths = append(paths, path)
+		}
+	}
 	for f := range s.Files() {
-		if h := s.History(); s.Root().Git && (h == nil || !h.Has(s.Path(f))) {
-			paths = append(paths, s.Path(f))
+		add(s.Path(f))
+	}
+	for _, skip := range s.Skipped() {
+		if skip.Reason == files.Binary || skip.Reason == files.TooLarge || skip.Reason == files.MinifiedText {
+			add(skip.Path)
 		}
 	}
 	slices.Sort(paths)

@@ -29,6 +29,8 @@ type Source struct {
 type Edit struct {
 	// Added and Removed are whole lines.
 	Added, Removed string
+	// Around is the unchanged lines next to them.
+	Around string
 	// Spans are where Added is in the file.
 	Spans []Span
 	// OldPath is what history calls the file, if it was moved.

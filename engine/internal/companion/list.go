@@ -8,6 +8,8 @@ var All = []*Signal{
 	SharedWords, NewWords, OldWords, LostWords, DefNames, DefinesWord, NamedByWord, NamesSource,
 	WordParts, FileWords, OldText, NewText,
 	Uses, UsesIndirectly, UsedBy, Lacks, Overrides, Imports, ImportedBy,
+	NearWords, NearText, NeighbourNames, FileNames, NamesSourceOften, DefsAlike, PathParts, TestsUser,
+	ChangedWithFolder, CreatedTogether, ChangedForWords,
 }
 
 // Quick measures the signals that cost least and need no Edit, within bounds that suit

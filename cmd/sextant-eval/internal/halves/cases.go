@@ -63,16 +63,17 @@ func Read(names ...string) ([]Case, error) {
 // A Variant is one way to ask a case.
 type Variant string
 
-// The variants. The last two are only for companions.
+// The variants. The last three are only for companions.
 const (
 	AsGiven  Variant = "as given"
 	WithGoal Variant = "with its subject as the goal"
+	Swapped  Variant = "another file given"
 	LastFile Variant = "all files given but one"
 	Finished Variant = "finished"
 )
 
 // Variants lists them all.
-var Variants = []Variant{AsGiven, WithGoal, LastFile, Finished}
+var Variants = []Variant{AsGiven, WithGoal, Swapped, LastFile, Finished}
 
 // An Example is a case in one variant, with its candidates measured.
 type Example struct {
@@ -118,6 +119,8 @@ func (c Case) measure(ctx context.Context, s *index.Snapshot, cfg config.Config)
 		case variant == AsGiven:
 		case forTests || variant == LastFile && len(right) == 1:
 			continue
+		case variant == Swapped:
+			given, right = right[len(right)-1:], slices.Concat(given, right[:len(right)-1])
 		case variant == LastFile:
 			given, right = slices.Concat(given, right[:len(right)-1]), right[len(right)-1:]
 		case variant == Finished:

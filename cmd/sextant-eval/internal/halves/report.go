@@ -25,9 +25,15 @@ func Evaluate(e *Example, w *impact.Weights) Outcome {
 	if e.ForTests {
 		m = &w.Tests
 	}
-	confidences, o := m.Confidences(e.Features), Outcome{Example: e}
+	var paths []string
+	var confidences []float64
+	for _, own := range e.Own {
+		paths, confidences = append(paths, own.Path), append(confidences, own.Confidence)
+	}
+	paths, confidences = append(paths, e.Paths...), append(confidences, m.Confidences(e.Features)...)
+	o := Outcome{Example: e}
 	for _, i := range best(confidences, impact.DefaultLimit) {
-		o.First, o.Confidences = append(o.First, e.Paths[i]), append(o.Confidences, confidences[i])
+		o.First, o.Confidences = append(o.First, paths[i]), append(o.Confidences, confidences[i])
 	}
 	return o
 }
