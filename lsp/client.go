@@ -10,13 +10,16 @@ import (
 	"go.lsp.dev/protocol"
 
 	"sextant/lsp/internal/markup"
+	"sextant/lsp/internal/rpc"
 )
 
 // A client is the editor, and what it has said that it supports.
 type client struct {
 	ctx context.Context // ends with the server
 	rpc protocol.Client
-	log *log.Logger
+	// notify sends a notification that the protocol does not have.
+	notify func(ctx context.Context, method string, params any) error
+	log    *log.Logger
 
 	encoding            protocol.PositionEncodingKind
 	hoverStyle          markup.Style
@@ -26,16 +29,20 @@ type client struct {
 	canShowProgress     bool
 	takesCodeActions    bool // as opposed to bare commands
 	takesAllSymbolKinds bool
+	takesLenses         bool
+	takesChanges        bool // the notification sextant/changed
 
 	tokens atomic.Int32                    // progress tokens handed out
+	listed atomic.Pointer[menu]            // the last result, if the client cannot be told to open a file
 	pushed atomic.Pointer[json.RawMessage] // the settings that the client last sent unasked
 }
 
-func newClient(ctx context.Context, rpc protocol.Client, caps *protocol.ClientCapabilities, log *log.Logger) *client {
+func newClient(ctx context.Context, conn *rpc.Conn, caps *protocol.ClientCapabilities, log *log.Logger) *client {
 	workspace, window, text := value(caps.Workspace), value(caps.Window), value(caps.TextDocument)
 	c := &client{
 		ctx:                 ctx,
-		rpc:                 rpc,
+		rpc:                 conn.Client(),
+		notify:              conn.Notify,
 		log:                 log,
 		encoding:            protocol.PositionEncodingKindUTF16,
 		hoverStyle:          markup.Style{Markdown: slices.Contains(value(text.Hover).ContentFormat, protocol.MarkupKindMarkdown)},
@@ -45,7 +52,10 @@ func newClient(ctx context.Context, rpc protocol.Client, caps *protocol.ClientCa
 		canShowProgress:     value(window.WorkDoneProgress),
 		takesCodeActions:    value(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		takesAllSymbolKinds: value(workspace.Symbol).SymbolKind != nil,
+		takesLenses:         text.CodeLens != nil || workspace.CodeLens != nil,
 	}
+	var experimental struct{ SextantChanged bool }
+	c.takesChanges = json.Unmarshal(caps.Experimental, &experimental) == nil && experimental.SextantChanged
 	known := []protocol.PositionEncodingKind{protocol.PositionEncodingKindUTF8, protocol.PositionEncodingKindUTF16, protocol.PositionEncodingKindUTF32}
 	for _, offered := range value(caps.General).PositionEncodings {
 		if slices.Contains(known, offered) {

@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"sextant/engine/session"
+	"sextant/lsp/internal/rpc"
 )
 
 const (
@@ -83,7 +84,8 @@ func commandOf[A argument, R any](run func(call, context.Context, A) (R, error),
 		if bad, ok := errors.AsType[*session.InputError](err); ok && bad.Field != "" && strings.HasPrefix(bad.Error(), bad.Field) {
 			err = fmt.Errorf("%s: %w", params.Command, err) // a key means little without its command
 		} else if err == nil && args.shown() {
-			c.present(ctx, menuOf(result))
+			m := menuOf(result)
+			rpc.AfterReply(ctx, func() { c.client.present(m) })
 		}
 		return result, err
 	}

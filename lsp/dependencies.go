@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -53,7 +54,8 @@ type placedEdge struct {
 
 type placedSite struct {
 	node.Site
-	protocol.Location
+	link
+	Range protocol.Range `json:"range"`
 }
 
 type placedPossible struct {
@@ -62,6 +64,16 @@ type placedPossible struct {
 }
 
 func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*dependenciesResult, error) {
+	if args.everywhere(args.Scope) && len(c.inEveryFolder()) > 1 {
+		found, err := c.gotoNode(ctx, args.gotoNodeArgs)
+		if err != nil {
+			return nil, err
+		} else if found.Node == nil {
+			return &dependenciesResult{nodeResult: *found, Reverse: args.Reverse, Edges: []placedEdge{}, Nodes: []linkedNode{}, Possible: []placedPossible{}}, nil
+		}
+		calls := c.inEveryFolder()
+		c = calls[slices.IndexFunc(calls, func(c call) bool { return c.folderName() == found.Node.Folder })]
+	}
 	deps, err := c.folder.Dependencies(ctx, session.DependenciesRequest{
 		NodeRequest: args.request(), Reverse: args.Reverse, Depth: args.Depth,
 		TestsOnly: args.TestsOnly, Kinds: args.Kind, AllPossible: args.AllPossible,
@@ -69,7 +81,9 @@ func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*depende
 	if err != nil {
 		return nil, err
 	}
-	place := func(site node.Site) placedSite { return placedSite{site, c.location(deps.Places[site])} }
+	place := func(site node.Site) placedSite {
+		return placedSite{site, c.link(site.Path), c.client.rangeOf(deps.Places[site])}
+	}
 	graph := value(deps.Graph)
 	return &dependenciesResult{
 		nodeResult: *c.nodeResult(deps.Found),
@@ -77,11 +91,11 @@ func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*depende
 		Edges: convert(graph.Edges, func(link node.Link) placedEdge {
 			edge := placedEdge{Edge: link.Edge, Sites: convert(link.Sites, place)}
 			if link.Through != nil {
-				edge.Through = new(c.folder.linkedNode(*link.Through))
+				edge.Through = new(c.linkedNode(*link.Through))
 			}
 			return edge
 		}),
-		Nodes:        convert(graph.Nodes, c.folder.linkedNode),
+		Nodes:        convert(graph.Nodes, c.linkedNode),
 		Possible:     convert(graph.Possible, func(use node.PossibleUse) placedPossible { return placedPossible{place(use.Site), use.Text} }),
 		MorePossible: graph.MorePossible,
 		testsOnly:    args.TestsOnly,

@@ -184,6 +184,7 @@ func TestNodeLenses(t *testing.T) {
 	lenses, titles := e.lenses("tests/test_payout.py")
 	same(t, "test", []string{"3 Go to node (prefer source): PayoutService"}, titles)
 	e.click(lenses[0], nil)
+	e.await("window/showDocument", "")
 	holds(t, fmt.Sprint(e.Received("window/showDocument")), e.URI("billing/payout.py"), `"character":6`)
 	e.await("window/showMessage", "other matches")
 
@@ -274,7 +275,9 @@ func TestPromptsOnlyWithShow(t *testing.T) {
 	same(t, "prompts", nil, e.Received("window/showMessageRequest"))
 
 	e.Run("gotoNode", object{"reference": "PayoutService", "show": true}, nil)
+	e.await("window/showDocument", "tests/fakes.py")
 	e.Run("resolveGoal", object{"goal": "validate the OAuth token", "limit": 1, "show": true}, nil)
+	e.await("window/showDocument", "auth/oauth.py")
 	opened := e.Received("window/showDocument")
 	if len(opened) != 2 {
 		t.Fatalf("opened %q", opened)

@@ -26,14 +26,17 @@ type folder struct {
 	uri uri.URI
 	dir string
 
+	news *news
+
 	mu      sync.Mutex
 	buffers map[uri.URI]buffer // the open documents that lie in the folder
 }
 
 // A buffer is the text of an open document, and its path in a folder.
 type buffer struct {
-	path string
-	text []byte
+	path    string
+	text    []byte
+	deleted bool // its file is, so the session does not have it
 }
 
 // openFolder starts to index the workspace folder at u.
@@ -41,25 +44,27 @@ func (c *client) openFolder(u uri.URI) (*folder, error) {
 	if !u.IsFile() {
 		return nil, fmt.Errorf("cannot index %s: it is not a folder on this machine", u)
 	}
-	s, err := session.Open(u.FsPath(), c.sessionOptions(&u, u.FsPath()))
+	news := &news{client: c, folder: u}
+	s, err := session.Open(u.FsPath(), c.sessionOptions(&u, u.FsPath(), news))
 	if errors.Is(err, session.ErrTooBroad) {
 		return nil, fmt.Errorf("%w: open a project's folder instead", err)
 	} else if err != nil {
 		return nil, err
 	}
-	return &folder{Session: s, uri: u, dir: filepath.Clean(u.FsPath()), buffers: map[uri.URI]buffer{}}, nil
+	return &folder{Session: s, uri: u, dir: filepath.Clean(u.FsPath()), news: news, buffers: map[uri.URI]buffer{}}, nil
 }
 
 // openStandIn returns the folder for a client that has none open. It indexes only
 // the open documents under dir.
 func (c *client) openStandIn(dir string) *folder {
-	s, _ := session.OpenEmpty(dir, c.sessionOptions(nil, dir)) // a watching session only warns of bad settings
-	return &folder{Session: s, buffers: map[uri.URI]buffer{}}
+	news := &news{client: c}
+	s, _ := session.OpenEmpty(dir, c.sessionOptions(nil, dir, news)) // a watching session only warns of bad settings
+	return &folder{Session: s, news: news, buffers: map[uri.URI]buffer{}}
 }
 
 // sessionOptions connects a session to the client. The settings are asked for at
 // scope, which is nil for those of no folder.
-func (c *client) sessionOptions(scope *uri.URI, dir string) session.Options {
+func (c *client) sessionOptions(scope *uri.URI, dir string, news *news) session.Options {
 	shown, activity := &progress{client: c}, "Indexing "+filepath.Base(dir)
 	return session.Options{
 		Watch:    true,
@@ -75,7 +80,8 @@ func (c *client) sessionOptions(scope *uri.URI, dir string) session.Options {
 				}
 			},
 			ProgressEnd: shown.end,
-			Changed:     c.refreshLenses,
+			Changed:     news.changed,
+			Problems:    news.setProblems,
 		},
 	}
 }
@@ -119,8 +125,24 @@ func (f *folder) setDocument(d *doc) {
 	if path, ok := f.pathOf(d.uri); ok {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.buffers[d.uri] = buffer{path, d.text.Bytes()}
+		f.buffers[d.uri] = buffer{path: path, text: d.text.Bytes()}
 		f.SetBuffer(path, d.text.Bytes())
+	}
+}
+
+func (f *folder) setDeleted(u uri.URI, deleted bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	b, ok := f.buffers[u]
+	if !ok || b.deleted == deleted {
+		return
+	}
+	b.deleted = deleted
+	f.buffers[u] = b
+	if deleted {
+		f.DropBuffer(b.path)
+	} else {
+		f.SetBuffer(b.path, b.text)
 	}
 }
 
@@ -132,7 +154,7 @@ func (f *folder) closeDocument(u uri.URI) {
 		return
 	}
 	delete(f.buffers, u)
-	if other, ok := f.documentAt(b.path); ok {
+	if other, ok := f.documentAt(b.path); ok && !f.buffers[other].deleted {
 		f.SetBuffer(b.path, f.buffers[other].text)
 	} else {
 		f.DropBuffer(b.path)

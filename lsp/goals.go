@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -11,6 +13,7 @@ import (
 	"sextant/engine/plan"
 	"sextant/engine/rank"
 	"sextant/engine/session"
+	"sextant/engine/todo"
 )
 
 // goalArgs are the keys of the commands that take a goal, besides its text.
@@ -19,6 +22,9 @@ type goalArgs struct {
 	Type    goal.ChangeType    `json:"type,omitzero"`
 	Scope   string             `json:"scope,omitzero"`
 	Origin  *protocol.Location `json:"origin,omitzero"`
+	// Reread has the goal read again from around its origin, where it may have been edited.
+	Reread bool `json:"reread,omitzero"`
+	acrossArgs
 }
 
 // cutoffArgs is a [session.Cutoff] with keys.
@@ -68,46 +74,39 @@ type resolveGoalArgs struct {
 
 func (a resolveGoalArgs) where() uri.URI { return a.originOr(a.URI) }
 
-type goalResult struct {
-	*rank.Result
-	Files     []rankedFile  `json:"files"`
-	RunnersUp []rankedFile  `json:"runners_up"`
-	Related   []relatedFile `json:"related"`
-}
-
-type rankedFile struct {
-	rank.File
-	URI uri.URI `json:"uri"`
-}
-
-type relatedFile struct {
-	rank.Related
-	URI uri.URI `json:"uri"`
-}
-
-func (f *folder) rankedFile(file rank.File) rankedFile { return rankedFile{file, f.uriOf(file.Path)} }
-
 func (c call) resolveGoal(ctx context.Context, args resolveGoalArgs) (*goalResult, error) {
-	result, err := c.folder.Resolve(ctx, session.ResolveRequest{
-		Goal:   c.goal(args.Goal, args.goalArgs),
-		Cutoff: session.Cutoff(args.cutoffArgs),
-		Early:  !args.Wait,
+	if args.Reread {
+		d, g, err := c.reread(args.Goal, args.Origin, false)
+		if err != nil {
+			return nil, err
+		}
+		args.Goal, args.Context, args.Origin = g.Text, g.Context, d.originOf(g)
+	}
+	cut, err := c.cutoff(ctx, args.cutoffArgs)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := gather(c, args.everywhere(args.Scope), func(c call) (*goalResult, error) {
+		result, err := c.folder.Resolve(ctx, session.ResolveRequest{Goal: c.goal(args.Goal, args.goalArgs), Cutoff: cut.request(), Early: !args.Wait})
+		if err != nil {
+			return nil, err
+		}
+		return c.goalResult(result.Result), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &goalResult{
-		Result:    result.Result,
-		Files:     convert(result.Files, c.folder.rankedFile),
-		RunnersUp: convert(result.RunnersUp, c.folder.rankedFile),
-		Related:   convert(result.Related, func(r rank.Related) relatedFile { return relatedFile{r, c.folder.uriOf(r.Path)} }),
-	}, nil
+	result := cut.merge(answers)
+	result.Warnings = append(c.noFolderWarnings(), result.Warnings...)
+	return result, nil
 }
 
 type resolvePlanArgs struct {
 	commonArgs
 	// Text is the plan. Without it, the plan is the document at URI.
 	Text string `json:"text,omitzero"`
+	// IfPlan is for a document that is merely open. Unless it is written as a plan, the result is null.
+	IfPlan bool `json:"ifPlan,omitzero"`
 	goalArgs
 	cutoffArgs
 }
@@ -116,16 +115,37 @@ func (a resolvePlanArgs) where() uri.URI { return a.originOr(a.URI) }
 
 type planResult struct {
 	*plan.Result
-	folder *folder
+	steps []*goalResult // parallel to Answers
 }
 
 // MarshalJSON leaves the writing to the plan, which keeps a JSON plan's own keys.
 func (r *planResult) MarshalJSON() ([]byte, error) {
-	return r.MarshalWith(func(files []rank.File) any { return convert(files, r.folder.rankedFile) })
+	// The plan hands back each list of an answer, which its first element identifies.
+	linked := map[*rank.File][]rankedFile{}
+	for _, step := range r.steps {
+		if len(step.Files) > 0 {
+			linked[&step.Result.Files[0]] = step.Files
+		}
+		if len(step.RunnersUp) > 0 {
+			linked[&step.Result.RunnersUp[0]] = step.RunnersUp
+		}
+	}
+	return r.MarshalWith(func(files []rank.File) any {
+		if len(files) == 0 {
+			return []rankedFile{}
+		}
+		return linked[&files[0]]
+	})
 }
 
 func (c call) resolvePlan(ctx context.Context, args resolvePlanArgs) (*planResult, error) {
-	if args.Text == "" && !args.URI.IsZero() {
+	if args.Reread {
+		d, g, err := c.reread(args.Text, args.Origin, true)
+		if err != nil {
+			return nil, err
+		}
+		args.Text, args.Origin = d.sectionOf(g), d.originOf(g)
+	} else if args.Text == "" && !args.URI.IsZero() {
 		whole, err := c.read(args.URI)
 		if err != nil {
 			return nil, badParams(err)
@@ -133,11 +153,38 @@ func (c call) resolvePlan(ctx context.Context, args resolvePlanArgs) (*planResul
 		args.Text = string(whole.Bytes())
 		args.Origin = &protocol.Location{URI: args.URI, Range: whole.Range(0, len(args.Text))}
 	}
-	result, err := c.folder.Plan(ctx, session.PlanRequest{Plan: c.goal(args.Text, args.goalArgs), Cutoff: session.Cutoff(args.cutoffArgs)})
+	if args.IfPlan && !plan.IsWrittenIn(fileName(value(args.Origin).URI), args.Text) {
+		return nil, nil
+	}
+	cut, err := c.cutoff(ctx, args.cutoffArgs)
 	if err != nil {
 		return nil, err
 	}
-	return &planResult{result.Result, c.folder}, nil
+	plans, err := gather(c, args.everywhere(args.Scope), func(c call) (*planResult, error) {
+		result, err := c.folder.Plan(ctx, session.PlanRequest{Plan: c.goal(args.Text, args.goalArgs), Cutoff: cut.request()})
+		if err != nil {
+			return nil, err
+		}
+		return &planResult{result.Result, convert(result.Answers, c.goalResult)}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := plans[0]
+	for i := range result.steps {
+		step := cut.merge(convert(plans, func(p *planResult) *goalResult { return p.steps[i] }))
+		result.steps[i], result.Answers[i] = step, step.Result
+	}
+	result.Plan.Warnings = append(c.noFolderWarnings(), result.Plan.Warnings...)
+	return result, nil
+}
+
+// fileName returns the name of the file at u, or "" if it is no file.
+func fileName(u uri.URI) string {
+	if !u.IsFile() {
+		return ""
+	}
+	return uri.Basename(u)
 }
 
 type buildContextArgs struct {
@@ -162,16 +209,51 @@ type packTier struct {
 
 type packItem struct {
 	pack.Item
-	URI uri.URI `json:"uri"`
+	link
 }
 
 func (c call) buildContext(ctx context.Context, args buildContextArgs) (*packResult, error) {
+	if args.Reread {
+		d, g, err := c.reread(args.Goal, args.Origin, false)
+		if err != nil {
+			return nil, err
+		}
+		args.Goal, args.Context, args.Origin, args.Reread = g.Text, g.Context, d.originOf(g), false
+		if g.Kind == todo.Heading {
+			args.Goal, args.Context = d.sectionOf(g), ""
+		}
+	}
+	c, warnings, err := c.bestFolder(ctx, args)
+	if err != nil {
+		return nil, err
+	}
 	p, err := c.folder.Pack(ctx, session.PackRequest{Goal: c.goal(args.Goal, args.goalArgs), Budget: args.Budget})
 	if err != nil {
 		return nil, err
 	}
+	p.Warnings = append(append(c.noFolderWarnings(), warnings...), p.Warnings...)
 	tiers := convert(p.Tiers, func(tier pack.Tier) packTier {
-		return packTier{tier, convert(tier.Items, func(item pack.Item) packItem { return packItem{item, c.folder.uriOf(item.Path)} })}
+		return packTier{tier, convert(tier.Items, func(item pack.Item) packItem { return packItem{item, c.link(item.Path)} })}
 	})
 	return &packResult{p, tiers, p.Markdown()}, nil
+}
+
+// bestFolder returns the folder with the best file for a pack, which holds only one
+// folder's code. It warns of each other folder that has a confident file.
+func (c call) bestFolder(ctx context.Context, args buildContextArgs) (_ call, warnings []string, _ error) {
+	calls := c.inEveryFolder()
+	if !args.everywhere(args.Scope) || len(calls) == 1 {
+		return c, nil, nil
+	}
+	result, err := c.resolveGoal(ctx, resolveGoalArgs{Goal: args.Goal, goalArgs: args.goalArgs, Wait: true})
+	if err != nil || len(result.Files) == 0 {
+		return c, nil, err
+	}
+	files := distinctBy(result.Files, func(f rankedFile) string { return f.Folder })
+	for _, f := range files[1:] {
+		if !result.BestEffort {
+			warnings = append(warnings, fmt.Sprintf("the context is from %s alone, though %s matches too", files[0].Folder, inFolder(f.Folder, f.Path)))
+		}
+	}
+	return calls[slices.IndexFunc(calls, func(c call) bool { return c.folderName() == files[0].Folder })], warnings, nil
 }

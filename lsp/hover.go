@@ -8,8 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"sextant/engine/goal"
-	"sextant/engine/node"
-	"sextant/engine/rank"
 	"sextant/lsp/internal/markup"
 )
 
@@ -26,7 +24,7 @@ func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*proto
 	if v == nil || !v.features.Hover {
 		return nil, err
 	}
-	w := &hoverWriter{Style: st.client.hoverStyle, folder: v.folder}
+	w := &hoverWriter{Style: st.client.hoverStyle}
 	offset := v.doc.text.Offset(params.Position)
 	for _, g := range v.doc.goals() {
 		if g.Start <= offset && offset <= g.End {
@@ -35,7 +33,7 @@ func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*proto
 			if err != nil {
 				return nil, err
 			}
-			w.goal(result.Result)
+			w.goal(result)
 			return w.hover(args.Origin.Range), nil
 		}
 	}
@@ -44,14 +42,13 @@ func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*proto
 	if err != nil || name.Plain || len(name.Candidates) < 2 {
 		return nil, err
 	}
-	w.candidates(name.Text, name.Candidates)
+	w.candidates(name.Text, convert(name.Candidates, v.linkedNode))
 	return w.hover(v.doc.text.Range(name.Start, name.End)), nil
 }
 
 type hoverWriter struct {
 	markup.Style
-	folder *folder
-	text   strings.Builder
+	text strings.Builder
 }
 
 func (w *hoverWriter) printf(format string, args ...any) { fmt.Fprintf(&w.text, format, args...) }
@@ -64,12 +61,12 @@ func (w *hoverWriter) hover(at protocol.Range) *protocol.Hover {
 	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: strings.TrimSpace(w.text.String())}, Range: &at}
 }
 
-func (w *hoverWriter) link(path string, line int) string {
-	return w.Link(fmt.Sprintf("%s:%d", path, line), fmt.Sprintf("%s#L%d", w.folder.uriOf(path), line))
+func (w *hoverWriter) link(to link, path string, line int) string {
+	return w.Link(to.label(path, line), fmt.Sprintf("%s#L%d", to.URI, line))
 }
 
 // goal shows each confidence as the sum that it is, over the evidence for it.
-func (w *hoverWriter) goal(result *rank.Result) {
+func (w *hoverWriter) goal(result *goalResult) {
 	title := "Files for this goal"
 	if len(result.Files) == 0 {
 		title = "No file matches this goal"
@@ -81,16 +78,16 @@ func (w *hoverWriter) goal(result *rank.Result) {
 		w.printf(" · %s", w.Code(string(result.ChangeType)))
 	}
 	w.printf("\n\n")
-	if len(result.Files) == 0 {
-		return
-	}
 	for _, warning := range result.Warnings {
 		w.printf("Note: %s\n\n", w.Text(warning))
+	}
+	if len(result.Files) == 0 {
+		return
 	}
 
 	weights := result.Weights
 	for i, f := range result.Files[:min(maxHoverFiles, len(result.Files))] {
-		w.printf("%d. %s %s", i+1, w.Bold(fmt.Sprintf("%.2f", f.Confidence)), w.link(f.Path, f.Line))
+		w.printf("%d. %s %s", i+1, w.Bold(fmt.Sprintf("%.2f", f.Confidence)), w.link(f.link, f.Path, f.Line))
 		if len(f.Symbols) > 0 {
 			w.printf(" %s", w.Code(f.Symbols[0].Name))
 		}
@@ -105,10 +102,16 @@ func (w *hoverWriter) goal(result *rank.Result) {
 		}
 		w.printf("\n")
 	}
+	if more := len(result.Files) - maxHoverFiles; more > 0 {
+		w.printf("\nand %d more\n", more)
+	}
 	if len(result.RunnersUp) > 0 {
-		links := convert(result.RunnersUp[:min(maxHoverFiles, len(result.RunnersUp))], func(f rank.File) string {
-			return fmt.Sprintf("%s (%.2f)", w.link(f.Path, f.Line), f.Confidence)
+		links := convert(result.RunnersUp[:min(maxHoverFiles, len(result.RunnersUp))], func(f rankedFile) string {
+			return fmt.Sprintf("%s (%.2f)", w.link(f.link, f.Path, f.Line), f.Confidence)
 		})
+		if more := len(result.RunnersUp) - len(links); more > 0 {
+			links = append(links, fmt.Sprintf("and %d more", more))
+		}
 		w.printf("\nRunners-up: %s\n", strings.Join(links, ", "))
 	}
 	w.printf("\nconfidence = %.2g × semantic + %.2g × structural + %.2g × recency + %.2g × type relevance",
@@ -116,7 +119,7 @@ func (w *hoverWriter) goal(result *rank.Result) {
 }
 
 // candidates shows the definitions that a name could mean, and why the first leads.
-func (w *hoverWriter) candidates(name string, nodes []node.Node) {
+func (w *hoverWriter) candidates(name string, nodes []linkedNode) {
 	total := len(nodes)
 	w.printf("%s could mean %d definitions\n\n", w.Code(name), total)
 	shown := nodes[:min(maxHoverCandidates, len(nodes))]
@@ -125,7 +128,7 @@ func (w *hoverWriter) candidates(name string, nodes []node.Node) {
 		if n.IsTest {
 			place = "test"
 		}
-		w.printf("%d. %s %s %s %s · %s, %s\n", i+1, w.Bold(fmt.Sprint(n.Score)), w.link(n.Path, n.Line),
+		w.printf("%d. %s %s %s %s · %s, %s\n", i+1, w.Bold(fmt.Sprint(n.Score)), w.link(n.link, n.Path, n.Line),
 			n.Kind, w.Code(n.Qualified()), strings.ReplaceAll(n.Match, "_", " "), place)
 	}
 	if total > len(shown) {

@@ -92,12 +92,12 @@ func impactMenu(result *impactResult) menu {
 	}
 	for _, d := range result.Dependents {
 		if site := d.Sites[0]; d.Broken {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (broken) %s", d.Path, site.Line, d.Evidence), d.Path, site.Range})
+			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (broken) %s", d.Path, site.Line, d.Evidence), d.URI, site.Range})
 		}
 	}
 	add := func(kind string, list []neededFile) {
 		for _, f := range list {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (%s%.2f) %s", f.Path, f.Line, kind, f.Confidence, f.Evidence[0]), f.Path, lineRange(f.Line)})
+			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (%s%.2f) %s", f.Path, f.Line, kind, f.Confidence, f.Evidence[0]), f.URI, lineRange(f.Line)})
 		}
 	}
 	add("", result.Companions)

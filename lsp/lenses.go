@@ -3,12 +3,10 @@ package lsp
 import (
 	"bytes"
 	"context"
-	"slices"
-	"strings"
+	"fmt"
 
 	"go.lsp.dev/protocol"
 
-	"sextant/engine/goal"
 	"sextant/engine/node"
 	"sextant/engine/session"
 	"sextant/engine/todo"
@@ -23,6 +21,10 @@ func (st state) codeLens(ctx context.Context, params *protocol.CodeLensParams) (
 	if v == nil {
 		return nil, err
 	}
+	return v.lenses(ctx)
+}
+
+func (v *visit) lenses(ctx context.Context) ([]protocol.CodeLens, error) {
 	lenses := []protocol.CodeLens{}
 	if v.features.GoalLenses {
 		lenses = append(lenses, goalLenses(v.doc)...)
@@ -32,8 +34,13 @@ func (st state) codeLens(ctx context.Context, params *protocol.CodeLensParams) (
 }
 
 func goalLenses(d *doc) (lenses []protocol.CodeLens) {
-	for _, g := range d.goals() {
+	for i, g := range d.goals() {
+		if len(lenses) >= maxGoalLenses {
+			lenses[len(lenses)-1].Command.Title += fmt.Sprintf(" (the %d goals below have no lens)", len(d.goals())-i)
+			break
+		}
 		args := d.resolveArgs(g)
+		args.Reread = true
 		at := args.Origin.Range
 		// Editors want a lens on one line.
 		if at.End.Line != at.Start.Line {
@@ -41,11 +48,9 @@ func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve files for this goal", cmdResolveGoal, args)})
 		if g.Kind == todo.Heading {
-			plan := resolvePlanArgs{commonArgs: shownIn(d.uri), Text: string(d.text.Bytes()[g.Start:g.SectionEnd]), goalArgs: goalArgs{Origin: args.Origin}}
+			plan := resolvePlanArgs{commonArgs: shownIn(d.uri), Text: d.sectionOf(g), goalArgs: args.goalArgs}
+			plan.Context = ""
 			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve this plan", cmdResolvePlan, plan)})
-		}
-		if len(lenses) >= maxGoalLenses {
-			break
 		}
 	}
 	return lenses
@@ -53,8 +58,8 @@ func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 
 // resolveArgs returns what resolves a goal that is written in d.
 func (d *doc) resolveArgs(g todo.Goal) resolveGoalArgs {
-	origin := &protocol.Location{URI: d.uri, Range: d.text.Range(g.Start, g.End)}
-	return resolveGoalArgs{commonArgs: shownIn(d.uri), Goal: g.Text, goalArgs: goalArgs{Context: g.Context, Origin: origin}}
+	args := goalArgs{Context: g.Context, Origin: d.originOf(g), acrossArgs: acrossArgs{AllFolders: true}}
+	return resolveGoalArgs{commonArgs: shownIn(d.uri), Goal: g.Text, goalArgs: args}
 }
 
 func (v *visit) nodeLenses(marks session.Landmarks) (lenses []protocol.CodeLens) {
@@ -71,29 +76,4 @@ func (v *visit) nodeLenses(marks session.Landmarks) (lenses []protocol.CodeLens)
 		add(mark, "Dependents", cmdDependencies, dependenciesArgs{gotoNodeArgs: self, Reverse: true})
 	}
 	return lenses
-}
-
-// actionKind is under none of the standard kinds, which editors run on save or
-// offer as fixes.
-const actionKind protocol.CodeActionKind = "sextant.resolve"
-
-func (st state) codeAction(_ context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
-	actions := []protocol.CommandOrCodeAction{}
-	d, ok := st.docs[params.TextDocument.URI]
-	only := params.Context.Only
-	if !ok || len(only) > 0 && !slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool {
-		return kind == "" || strings.HasPrefix(string(actionKind)+".", string(kind)+".")
-	}) {
-		return actions, nil
-	}
-	start, end := d.text.Offsets(params.Range)
-	text := strings.TrimSpace(string(d.text.Bytes()[start:end]))
-	if goal.Check(text) != nil {
-		return actions, nil
-	}
-	cmd := newCommand("Resolve files for this selection", cmdResolveGoal, d.resolveArgs(todo.Goal{Text: text, Start: start, End: end}))
-	if !st.client.takesCodeActions {
-		return append(actions, &cmd), nil
-	}
-	return append(actions, &protocol.CodeAction{Title: cmd.Title, Kind: new(actionKind), Command: cmd}), nil
 }

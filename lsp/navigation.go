@@ -2,10 +2,13 @@ package lsp
 
 import (
 	"context"
+	"errors"
+	"regexp"
 
 	"go.lsp.dev/protocol"
 
 	"sextant/engine/session"
+	"sextant/engine/todo"
 )
 
 func (st state) definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.LocationSlice, error) {
@@ -13,11 +16,49 @@ func (st state) definition(ctx context.Context, params *protocol.DefinitionParam
 	if v == nil || v.features.Definition == "off" {
 		return nil, err
 	}
+	if g, ok := v.doc.goalMarkedAt(v.doc.text.Offset(params.Position)); ok {
+		result, err := v.resolveGoal(ctx, v.doc.resolveArgs(g))
+		if err != nil {
+			return nil, err
+		}
+		return convert(result.Files, func(f rankedFile) protocol.Location { return protocol.Location{URI: f.URI, Range: lineRange(f.Line)} }), nil
+	}
 	name, err := v.nameAt(ctx, params.Position)
 	if err != nil || v.features.Definition == "text" && !name.InText {
 		return nil, err
 	}
+	if len(name.Places) == 0 && name.InText {
+		return v.definitionElsewhere(ctx, params.Position)
+	}
 	return v.locations(name.Places), nil
+}
+
+// goalMarkedAt returns the goal whose marker, such as TODO or a checkbox, is at an
+// offset. Every client can go to a definition, so that is one way to a goal's files.
+func (d *doc) goalMarkedAt(offset int) (todo.Goal, bool) {
+	for _, g := range d.goals() {
+		if g.Start <= offset && offset < g.End {
+			return g, offset < g.Start+len(goalMarker.Find(d.text.Bytes()[g.Start:g.End]))
+		}
+	}
+	return todo.Goal{}, false
+}
+
+var goalMarker = regexp.MustCompile(`^(?:TODO|FIXME|GOAL|[^\n[]{0,8}\[ \])`)
+
+// definitionElsewhere looks for a name in text in the other workspace folders.
+func (v *visit) definitionElsewhere(ctx context.Context, at protocol.Position) (locations protocol.LocationSlice, _ error) {
+	req := v.cursor(at)
+	req.Document.Path = ""
+	for _, other := range v.inEveryFolder()[1:] {
+		name, err := other.folder.NameAt(ctx, req)
+		if err == nil {
+			locations = append(locations, other.locations(name.Places)...)
+		} else if !errors.Is(err, session.ErrClosed) {
+			return nil, err
+		}
+	}
+	return distinctBy(locations, func(l protocol.Location) protocol.Location { return l }), nil
 }
 
 func (st state) references(ctx context.Context, params *protocol.ReferenceParams) (protocol.LocationSlice, error) {

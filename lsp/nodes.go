@@ -1,10 +1,11 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"sextant/engine/node"
 	"sextant/engine/session"
@@ -16,10 +17,12 @@ type gotoNodeArgs struct {
 	Reference string        `json:"reference,omitzero"`
 	Strategy  node.Strategy `json:"strategy,omitzero"`
 	Scope     string        `json:"scope,omitzero"`
+	Limit     *int          `json:"limit,omitzero"`
+	acrossArgs
 }
 
 func (a gotoNodeArgs) request() session.NodeRequest {
-	return session.NodeRequest{Reference: a.Reference, Strategy: a.Strategy, Scope: scopeOf(a.Scope)}
+	return session.NodeRequest{Reference: a.Reference, Strategy: a.Strategy, Scope: scopeOf(a.Scope), Limit: a.Limit}
 }
 
 type nodeResult struct {
@@ -27,12 +30,13 @@ type nodeResult struct {
 	Node         *placedNode   `json:"node"`
 	Alternatives []placedNode  `json:"alternatives"`
 	Strategy     node.Strategy `json:"strategy"`
+	Warnings     []string      `json:"warnings"`
 }
 
 // A linkedNode is a node with the URI of its file.
 type linkedNode struct {
 	node.Node
-	URI uri.URI `json:"uri"`
+	link
 }
 
 // A placedNode is a linkedNode with the range of its name.
@@ -41,13 +45,13 @@ type placedNode struct {
 	Range protocol.Range `json:"range"`
 }
 
-func (f *folder) linkedNode(n node.Node) linkedNode { return linkedNode{n, f.uriOf(n.Path)} }
+func (c call) linkedNode(n node.Node) linkedNode { return linkedNode{n, c.link(n.Path)} }
 
 func (c call) nodeResult(found *session.NodeResult) *nodeResult {
 	place := func(n node.Node) placedNode {
-		return placedNode{c.folder.linkedNode(n), c.client.rangeOf(found.Places[n.ID])}
+		return placedNode{c.linkedNode(n), c.client.rangeOf(found.Places[n.ID])}
 	}
-	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy}
+	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy, Warnings: c.noFolderWarnings()}
 	if found.Node != nil {
 		result.Node = new(place(*found.Node))
 	}
@@ -55,17 +59,75 @@ func (c call) nodeResult(found *session.NodeResult) *nodeResult {
 }
 
 func (c call) gotoNode(ctx context.Context, args gotoNodeArgs) (*nodeResult, error) {
-	found, err := c.folder.FindNode(ctx, args.request())
+	req := args.request()
+	answers, err := gather(c, args.everywhere(args.Scope), func(c call) (*nodeResult, error) {
+		found, err := c.folder.FindNode(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		req.Strategy = found.Strategy // that of the first folder holds for all
+		return c.nodeResult(found), nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	return c.nodeResult(found), nil
+	return mergeNodes(answers), nil
+}
+
+// matches returns the node, if there is one, and then its alternatives.
+func (r *nodeResult) matches() []placedNode {
+	if r.Node == nil {
+		return slices.Clone(r.Alternatives)
+	}
+	return append([]placedNode{*r.Node}, r.Alternatives...)
+}
+
+// mergeNodes makes one answer of those of several folders. The first wins a tie.
+func mergeNodes(answers []*nodeResult) *nodeResult {
+	first := answers[0]
+	if len(answers) == 1 {
+		return first
+	}
+	merged := &nodeResult{Result: &node.Result{Reference: first.Reference}, Alternatives: []placedNode{}, Strategy: first.Strategy, Warnings: first.Warnings}
+	var all []placedNode
+	for _, answer := range answers {
+		all = append(all, answer.matches()...)
+		merged.Total += answer.Total - len(answer.matches())
+		merged.Suggestions = append(merged.Suggestions, answer.Suggestions...)
+	}
+	if len(all) == 0 {
+		merged.Suggestions = distinctBy(merged.Suggestions, func(name string) string { return name })
+		return merged
+	}
+	// A folder lists its own choice first, so that stays ahead of its equals.
+	slices.SortStableFunc(all, func(a, b placedNode) int { return cmp.Compare(b.Score, a.Score) })
+	all = distinctBy(all, placedNode.location)
+	merged.Total, merged.Suggestions = merged.Total+len(all), nil
+	merged.Ambiguous = len(all) > 1 && all[1].Match == all[0].Match
+
+	chosen := all[0]
+	if first.Strategy == node.FirstMatch {
+		if i := slices.IndexFunc(answers, func(a *nodeResult) bool { return a.Node != nil && a.Node.Match == chosen.Match }); i >= 0 {
+			chosen = *answers[i].Node
+		}
+	}
+	if first.Strategy != node.Strict || !merged.Ambiguous {
+		merged.Node = &chosen
+		all = slices.DeleteFunc(all, func(n placedNode) bool { return n.location() == chosen.location() })
+	}
+	merged.Alternatives = all
+	return merged
+}
+
+func (n placedNode) location() protocol.Location {
+	return protocol.Location{URI: n.URI, Range: n.Range}
 }
 
 type completeNodeArgs struct {
 	commonArgs
 	Prefix string `json:"prefix,omitzero"`
 	Limit  *int   `json:"limit,omitzero"`
+	acrossArgs
 }
 
 type completionResult struct {
@@ -75,11 +137,18 @@ type completionResult struct {
 }
 
 func (c call) completeNode(ctx context.Context, args completeNodeArgs) (*completionResult, error) {
-	nodes, err := c.folder.Complete(ctx, session.CompleteRequest{Prefix: args.Prefix, Limit: args.Limit})
+	lists, err := gather(c, args.AllFolders, func(c call) ([]linkedNode, error) {
+		nodes, err := c.folder.Complete(ctx, session.CompleteRequest{Prefix: args.Prefix, Limit: args.Limit})
+		return convert(nodes, c.linkedNode), err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &completionResult{convert(nodes, c.folder.linkedNode), args.Prefix}, nil
+	nodes := append([]linkedNode{}, slices.Concat(lists...)...)
+	if len(lists) > 1 {
+		slices.SortStableFunc(nodes, func(a, b linkedNode) int { return cmp.Compare(b.Score, a.Score) })
+	}
+	return &completionResult{nodes, args.Prefix}, nil
 }
 
 // rangeOf returns the range of a name, in the client's columns.

@@ -2,12 +2,12 @@ package lsp
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"sextant/engine/node"
 	"sextant/lsp/internal/markup"
@@ -31,54 +31,69 @@ type menu struct {
 
 type choice struct {
 	label string
-	path  string
+	uri   uri.URI
 	at    protocol.Range
 }
 
+func (c choice) symbol() (info protocol.SymbolInformation) {
+	info.Name, info.Kind, info.Location = markup.Line(c.label), protocol.SymbolKindFile, protocol.Location{URI: c.uri, Range: c.at}
+	return info
+}
+
 // present asks the user to choose, and opens the choice.
-func (c call) present(ctx context.Context, m menu) {
+func (c *client) present(m menu) {
+	if !c.canShowDocument {
+		c.listed.Store(new(m))
+	}
 	if len(m.choices) == 0 {
-		c.client.say(protocol.MessageTypeInfo, m.empty)
+		c.say(protocol.MessageTypeInfo, m.empty)
 		return
 	}
-	if len(m.choices) > maxChoices {
-		m.title += fmt.Sprintf(" (the first %d of %d)", maxChoices, len(m.choices))
-		m.choices = m.choices[:maxChoices]
-	}
-	labels := make([]string, len(m.choices))
-	for i, choice := range m.choices {
-		labels[i] = markup.Message(choice.label)
-	}
-	if !c.client.canShowDocument {
-		c.client.say(protocol.MessageTypeInfo, strings.TrimPrefix(m.title+": "+strings.Join(labels, " | "), ": "))
+	total := len(m.choices)
+	labels := convert(m.choices[:min(total, maxChoices)], func(c choice) string { return markup.Message(c.label) })
+	if !c.canShowDocument {
+		// The hint comes first, since a status line shows only the start.
+		list := strings.TrimPrefix(m.title+": "+strings.Join(labels, " | "), ": ")
+		c.say(protocol.MessageTypeInfo, fmt.Sprintf("found %d; open the workspace symbols to jump. %s", total, list))
 		return
+	}
+	if total > maxChoices {
+		m.title += fmt.Sprintf(" (the first %d of %d)", maxChoices, total)
 	}
 
 	picked := 0
 	if !m.direct {
-		if picked = c.client.ask(ctx, m.title, labels); picked < 0 {
+		if picked = c.ask(m.title, labels); picked < 0 {
 			return
 		}
 	} else if m.title != "" {
-		defer c.client.say(protocol.MessageTypeInfo, m.title)
+		defer c.say(protocol.MessageTypeInfo, m.title)
 	}
 	chosen := m.choices[picked]
-	_, err := c.client.rpc.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: c.folder.uriOf(chosen.path), TakeFocus: new(true), Selection: &chosen.at})
-	c.client.logError("opening "+chosen.path, err)
+	_, err := c.rpc.ShowDocument(c.ctx, &protocol.ShowDocumentParams{URI: chosen.uri, TakeFocus: new(true), Selection: &chosen.at})
+	c.logError("opening "+string(chosen.uri), err)
 }
 
 // ask returns the index of the label that the user picks, or -1.
-func (c *client) ask(ctx context.Context, question string, labels []string) int {
+func (c *client) ask(question string, labels []string) int {
 	params := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: markup.Message(question)}
 	for _, label := range labels {
 		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: label})
 	}
-	picked, err := c.rpc.ShowMessageRequest(ctx, params)
+	picked, err := c.rpc.ShowMessageRequest(c.ctx, params)
 	if err != nil || picked == nil {
 		c.logError("asking the user", err)
 		return -1
 	}
 	return slices.Index(labels, picked.Title)
+}
+
+// noted returns a message with the warnings that go with it.
+func noted(message string, warnings []string) string {
+	if len(warnings) == 0 {
+		return message
+	}
+	return message + " (" + strings.Join(warnings, "; ") + ")"
 }
 
 // headline returns the start of a goal.
@@ -91,34 +106,43 @@ func headline(text string) string {
 }
 
 func goalMenu(result *goalResult) menu {
-	m := menu{title: "Files for: " + headline(result.Goal), empty: "no file matches: " + headline(result.Goal)}
-	if len(result.Warnings) > 0 {
-		m.title += " (" + strings.Join(result.Warnings, "; ") + ")"
-	}
-	for _, f := range result.Files {
-		m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (%.2f) %s", f.Path, f.Line, f.Confidence, f.Explanation), f.Path, lineRange(f.Line)})
+	name := headline(result.Goal)
+	m := menu{title: noted("Files for: "+name, result.Warnings), empty: noted("no file matches: "+name, result.Warnings)}
+	for i, f := range result.ranked() {
+		score := fmt.Sprintf("%.2f", f.Confidence)
+		if i >= len(result.Files) {
+			score += ", runner-up"
+		}
+		m.choices = append(m.choices, choice{fmt.Sprintf("%s (%s) %s", f.label(f.Path, f.Line), score, f.Explanation), f.URI, lineRange(f.Line)})
 	}
 	return m
 }
 
 func planMenu(result *planResult) menu {
-	m := menu{title: "Files for the plan: " + headline(result.Plan.Goal), empty: "no file matches any step of this plan"}
+	if result == nil {
+		return menu{empty: "this document is not written as a plan"}
+	}
+	m := menu{empty: noted("no file matches any step of this plan", result.Plan.Warnings)}
 	// A long plan shows fewer files for each step rather than fewer steps.
-	each := max(1, maxChoices/len(result.Answers))
-	for i, answer := range result.Answers {
+	each, notes := max(1, maxChoices/len(result.steps)), slices.Clone(result.Plan.Warnings)
+	if slices.ContainsFunc(result.steps, func(step *goalResult) bool { return len(step.Files) > each }) {
+		notes = append(notes, fmt.Sprintf("the best %d for each step", each))
+	}
+	m.title = noted("Files for the plan: "+headline(result.Plan.Goal), notes)
+	for i, answer := range result.steps {
 		step := headline(result.Plan.Subgoals[i].Title)
 		for _, f := range answer.Files[:min(each, len(answer.Files))] {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s → %s:%d (%.2f)", step, f.Path, f.Line, f.Confidence), f.Path, lineRange(f.Line)})
+			m.choices = append(m.choices, choice{fmt.Sprintf("%s → %s (%.2f)", step, f.label(f.Path, f.Line), f.Confidence), f.URI, lineRange(f.Line)})
 		}
 	}
 	return m
 }
 
 func packMenu(p *packResult) menu {
-	m := menu{title: fmt.Sprintf("Context, %d of %d tokens", p.Used, p.Budget), empty: "no file matches: " + headline(p.Goal)}
+	m := menu{title: noted(fmt.Sprintf("Context, %d of %d tokens", p.Used, p.Budget), p.Warnings), empty: noted("no context for: "+headline(p.Goal), p.Warnings)}
 	for _, tier := range p.Tiers {
 		for _, item := range tier.Items {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d %s", item.Path, item.Line, item.Reason), item.Path, lineRange(item.Line)})
+			m.choices = append(m.choices, choice{item.label(item.Path, item.Line) + " " + item.Reason, item.URI, lineRange(item.Line)})
 		}
 	}
 	return m
@@ -126,7 +150,7 @@ func packMenu(p *packResult) menu {
 
 func nodeMenu(result *nodeResult) menu {
 	name := headline(result.Reference)
-	m := menu{title: "Which " + name + "?", empty: "no node matches " + name}
+	m := menu{title: "Which " + name + "?", empty: noted("no node matches "+name, result.Warnings)}
 	if result.Total == 0 {
 		if len(result.Suggestions) > 0 {
 			m.empty += "; did you mean " + strings.Join(result.Suggestions, ", ") + "?"
@@ -134,28 +158,22 @@ func nodeMenu(result *nodeResult) menu {
 		return m
 	}
 
-	candidates := result.Candidates()
+	candidates := result.matches()
 	if result.Node != nil && (result.Strategy != node.Interactive || !result.Ambiguous) {
 		m.title, m.direct = "", true
 		if result.Ambiguous {
 			m.title = fmt.Sprintf("%s has %d other matches", name, result.Total-1)
 			if result.Total == 2 {
-				m.title = name + " also matches " + nodeChoice(result.Alternatives[0].Node).label
+				m.title = name + " also matches " + nodeChoice(result.Alternatives[0].linkedNode).label
 			}
 		}
-		candidates = []node.Node{result.Node.Node}
+		candidates = candidates[:1]
+	} else if best := candidates[0].Match; candidates[len(candidates)-1].Match != best {
+		candidates = slices.DeleteFunc(candidates, func(n placedNode) bool { return n.Match != best })
+	} else if len(candidates) < result.Total {
+		m.title += fmt.Sprintf(" (the best %d of %d matches)", len(candidates), result.Total)
 	}
-	placed := result.Alternatives
-	if result.Node != nil {
-		placed = append([]placedNode{*result.Node}, placed...)
-	}
-	for _, n := range placed {
-		if slices.Contains(candidates, n.Node) {
-			c := nodeChoice(n.Node)
-			c.at = n.Range
-			m.choices = append(m.choices, c)
-		}
-	}
+	m.choices = convert(candidates, func(n placedNode) choice { return choice{nodeChoice(n.linkedNode).label, n.URI, n.Range} })
 	return m
 }
 
@@ -172,7 +190,7 @@ func dependenciesMenu(result *dependenciesResult) menu {
 	name := result.Node.Qualified()
 	m := menu{title: what + " of " + name, empty: "found no " + strings.ToLower(what) + " of " + name}
 	if !result.Reverse {
-		m.choices = nodeChoices(result.Nodes[1:])
+		m.choices = convert(result.Nodes[1:], nodeChoice)
 		return m
 	}
 	m.choices = useChoices(result)
@@ -184,9 +202,9 @@ func dependenciesMenu(result *dependenciesResult) menu {
 
 // useChoices offers the first use in each dependent, and then the possible uses.
 func useChoices(result *dependenciesResult) (choices []choice) {
-	unlisted := map[string]node.Node{}
+	unlisted := map[string]linkedNode{}
 	for _, n := range result.Nodes {
-		unlisted[n.ID] = n.Node
+		unlisted[n.ID] = n
 	}
 	for _, edge := range result.Edges {
 		from, ok := unlisted[edge.From]
@@ -199,32 +217,29 @@ func useChoices(result *dependenciesResult) (choices []choice) {
 		if edge.Through != nil {
 			label += " (through " + edge.Through.Qualified() + ")"
 		}
-		choices = append(choices, choice{label, site.Path, site.Range})
+		choices = append(choices, choice{label, site.URI, site.Range})
 	}
 	for _, use := range result.Possible {
-		choices = append(choices, choice{fmt.Sprintf("%s:%d (possible) %s", use.Path, use.Line, headline(use.Text)), use.Path, use.Range})
+		choices = append(choices, choice{use.label(use.Path, use.Line) + " (possible) " + headline(use.Text), use.URI, use.Range})
 	}
 	return choices
 }
 
 func completionMenu(result *completionResult) menu {
-	return menu{title: "Nodes that match " + result.prefix, empty: "no node matches " + result.prefix, choices: nodeChoices(result.Nodes)}
+	return menu{title: "Nodes that match " + result.prefix, empty: "no node matches " + result.prefix, choices: convert(result.Nodes, nodeChoice)}
 }
 
 func statusMenu(status *statusResult) menu {
-	return menu{empty: fmt.Sprintf("%d files indexed, %d skipped; model: %s", status.Files, len(status.Skipped), cmp.Or(status.Model, "none"))}
+	summary := fmt.Sprintf("%d files indexed, %d skipped; model: %s", status.Files, len(status.Skipped), cmp.Or(status.Model, "none"))
+	return menu{empty: noted(summary, convert(status.Problems, func(p problem) string { return p.Message }))}
 }
 
-func nodeChoices(nodes []linkedNode) []choice {
-	return convert(nodes, func(n linkedNode) choice { return nodeChoice(n.Node) })
+func nodeChoice(n linkedNode) choice {
+	return choice{nodeLabel(n, n.Path, n.Line), n.URI, lineRange(n.Line)}
 }
 
-func nodeChoice(n node.Node) choice {
-	return choice{nodeLabel(n, n.Path, n.Line), n.Path, lineRange(n.Line)}
-}
-
-func nodeLabel(n node.Node, path string, line int) string {
-	label := fmt.Sprintf("%s:%d", path, line)
+func nodeLabel(n linkedNode, path string, line int) string {
+	label := n.label(path, line)
 	if n.Ref.Def >= 0 {
 		label = n.Qualified() + " in " + label
 	}

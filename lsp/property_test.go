@@ -36,6 +36,8 @@ type session struct {
 	*editor
 	disk folder
 	rand *rand.Rand
+	// hadFile says of each open document whether its file was there when it was last touched.
+	hadFile map[string]bool
 }
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
@@ -57,7 +59,8 @@ func (s session) offset(text string, from, span int) int {
 func (s session) step() {
 	path := pick(s.rand, modelPaths)
 	text, open := s.Texts()[path]
-	switch action := s.rand.IntN(12); {
+	action := s.rand.IntN(12)
+	switch {
 	case action < 6 && !open && s.exists(path):
 		s.Open(path, s.disk.read(path))
 	case action < 6 && !open:
@@ -83,6 +86,27 @@ func (s session) step() {
 		check(s.t, os.RemoveAll(s.disk.abs("pkg")))
 	default:
 		s.disk.write(path, pick(s.rand, snippets)+pick(s.rand, snippets))
+	}
+	if action < 6 || action == 6 && open {
+		s.hadFile[path] = s.exists(path)
+		s.symbols("") // so that the server has looked at the disk before the next step changes it
+	}
+}
+
+// replay opens the same documents in another editor. A file that was deleted under
+// its document is deleted again.
+func (s session) replay(fresh *editor) {
+	texts := s.Texts()
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		deleted := s.hadFile[path] && !s.exists(path)
+		if deleted {
+			s.disk.write(path, "")
+		}
+		fresh.Open(path, texts[path])
+		fresh.symbols("")
+		if deleted {
+			check(s.t, os.Remove(s.disk.abs(path)))
+		}
 	}
 }
 
@@ -137,7 +161,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			}
 			disk.git("init", "-q")
 			disk.commit("Cache alpha")
-			s := session{start(t, disk.dir, nil), disk, r}
+			s := session{start(t, disk.dir, nil), disk, r, map[string]bool{}}
 
 			for range 4 {
 				for range 25 {
@@ -147,10 +171,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 				}
 				t.Setenv("SEXTANT_CACHE_DIR", t.TempDir())
 				fresh := start(t, disk.dir, nil)
-				texts := s.Texts()
-				for _, path := range slices.Sorted(maps.Keys(texts)) {
-					fresh.Open(path, texts[path])
-				}
+				s.replay(fresh)
 				want := fresh.answers()
 				check(t, fresh.quit())
 				lsptest.Eventually(t, func() string { return cmp.Diff(want, s.answers()) })

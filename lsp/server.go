@@ -158,6 +158,7 @@ func (s *server) Accept(method string, params []byte) (rpc.Work, error) {
 	}
 	s.start()
 	if accept, ok := requests[method]; ok {
+		s.noticeDeletions()
 		return accept(s.state, params)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
@@ -193,7 +194,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		return nil, err
 	}
 	s.phase = initialized
-	s.state.client = newClient(s.ctx, s.conn.Client(), &params.Capabilities, s.log)
+	s.state.client = newClient(s.ctx, s.conn, &params.Capabilities, s.log)
 	s.state.client.pushSettings(params.InitializationOptions)
 	s.firstFolders = initialFolders(params)
 	if params.ProcessID != nil {

@@ -18,7 +18,8 @@ type statusArgs struct {
 
 type statusResult struct {
 	engine.Status
-	Skipped []skippedFile `json:"skipped"`
+	Skipped  []skippedFile `json:"skipped"`
+	Problems []problem     `json:"problems"`
 }
 
 type skippedFile struct {
@@ -33,7 +34,7 @@ func (c call) status(ctx context.Context, args statusArgs) (*statusResult, error
 	}
 	return &statusResult{status, convert(status.Skipped, func(skip files.Skip) skippedFile {
 		return skippedFile{skip, c.folder.uriOf(skip.Path)}
-	})}, nil
+	}), c.folder.news.currentProblems()}, nil
 }
 
 func (c call) reindex(ctx context.Context, args statusArgs) (*statusResult, error) {

@@ -37,6 +37,9 @@ type scoredSymbol struct {
 }
 
 func (st state) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.SymbolInformationSlice, error) {
+	if m := st.client.listed.Load(); m != nil && params.Query == "" {
+		return convert(m.choices, choice.symbol), nil
+	}
 	var found []scoredSymbol
 	for _, f := range st.folders {
 		symbols, err := f.Symbols(ctx, session.SymbolsRequest{Query: params.Query, Limit: new(maxSymbols)})

@@ -3,7 +3,9 @@ package lsp
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -20,6 +22,8 @@ type doc struct {
 	language *lang.Language
 	text     *document.Text
 	goals    func() []todo.Goal // found once, when first wanted
+	// hadFile says that the file was on disk when the document was last opened, changed or saved.
+	hadFile bool
 }
 
 func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
@@ -34,7 +38,7 @@ func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
 // with returns the version of d that has the given text.
 func (d *doc) with(text *document.Text) *doc {
 	language := d.language
-	return &doc{d.uri, language, text, sync.OnceValue(func() []todo.Goal { return todo.Find(language, text.Bytes()) })}
+	return &doc{uri: d.uri, language: language, text: text, goals: sync.OnceValue(func() []todo.Goal { return todo.Find(language, text.Bytes()) })}
 }
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
@@ -69,6 +73,7 @@ func (s *server) didChange(params *didChangeParams) error {
 
 // update gives a document's text to every folder, since folders can overlap.
 func (s *server) update(d *doc) {
+	d.hadFile = d.uri.IsFile() && !isMissing(d.uri)
 	docs := map[uri.URI]*doc{}
 	maps.Copy(docs, s.state.docs)
 	docs[d.uri] = d
@@ -79,8 +84,29 @@ func (s *server) update(d *doc) {
 }
 
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) error {
+	if d, ok := s.state.docs[params.TextDocument.URI]; ok && !d.hadFile {
+		s.update(d.with(d.text))
+	}
 	s.changedOnDisk(params.TextDocument.URI)
 	return nil
+}
+
+// noticeDeletions takes out of the index the documents whose files were deleted, and
+// which an editor keeps open all the same. Editing one, or restoring it, puts it back.
+func (s *server) noticeDeletions() {
+	for u, d := range s.state.docs {
+		if d.hadFile {
+			deleted := isMissing(u)
+			for _, f := range s.state.folders {
+				f.setDeleted(u, deleted)
+			}
+		}
+	}
+}
+
+func isMissing(file uri.URI) bool {
+	_, err := os.Stat(file.FsPath())
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {

@@ -116,6 +116,7 @@ func TestDependentsHaveSitesAndPossibleUses(t *testing.T) {
 	same(t, "bytes and UTF-16", at(3, 24, 21, ""), result.Edges[0].Sites)
 	same(t, "through", e.URI("store.py"), result.Edges[1].Through.URI)
 	same(t, "possible", at(5, 11, 10, "other.save()"), result.Possible)
+	e.await("window/showMessageRequest", "")
 	holds(t, fmt.Sprint(e.Received("window/showMessageRequest")), "nightly in jobs.py:3", "jobs.py:5 (possible)")
 
 	for _, kind := range []any{"inherits", []string{"inherits", "implements"}} {

@@ -28,13 +28,9 @@ type visit struct {
 // visit begins a request about the document at u, which is read from disk if it is
 // not open. It returns nil if there is no such document, or with an error.
 func (st state) visit(ctx context.Context, u uri.URI) (*visit, error) {
-	d, ok := st.docs[u]
-	if !ok {
-		text, err := st.read(u)
-		if err != nil {
-			return nil, nil
-		}
-		d = newDoc(u, "", text)
+	d, err := st.document(u)
+	if err != nil {
+		return nil, nil
 	}
 	f := st.folderFor(u)
 	cfg, err := f.Settings(ctx)
@@ -54,6 +50,18 @@ func (v *visit) cursor(at protocol.Position) session.NameRequest {
 		Document: session.Document{Path: v.path, Language: v.doc.language, Text: v.doc.text.Bytes()},
 		Offset:   v.doc.text.Offset(at),
 	}
+}
+
+// document returns the open document at u, or else the file.
+func (st state) document(u uri.URI) (*doc, error) {
+	if d, ok := st.docs[u]; ok {
+		return d, nil
+	}
+	text, err := st.read(u)
+	if err != nil {
+		return nil, err
+	}
+	return newDoc(u, "", text), nil
 }
 
 // read returns the text of a document, or else of the file that u names.

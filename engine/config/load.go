@@ -25,29 +25,42 @@ import (
 func Load(rootDir string, settings json.RawMessage) (Config, error) {
 	cfg := Default()
 	if rootDir != "" {
-		if err := cfg.applyFile(files.Root{Dir: rootDir}); err != nil {
+		text, err := readFile(rootDir)
+		if err == nil {
+			err = cfg.applyFile(text)
+		}
+		if err != nil {
 			return Default(), fmt.Errorf("%s: %w", filepath.Join(rootDir, FileName), err)
 		}
 	}
-	if err := cfg.applySettings(settings); err != nil {
-		return Default(), fmt.Errorf("editor settings: %w", err)
-	}
-	scaleToOne(cfg.Resolve.Weights.parts())
-	scaleToOne(cfg.Context.Shares.parts())
-	return cfg, nil
+	return cfg.withSettings(settings)
 }
 
-func (c *Config) applyFile(root files.Root) error {
-	const maxSize = 1 << 20
-	raw, reason := files.Read(root, FileName, maxSize)
-	if reason == files.Vanished {
-		return nil
-	} else if reason != "" {
-		return fmt.Errorf("cannot read the file: %s", reason)
+// withSettings lays the editor's settings over c, which it uses up.
+func (c Config) withSettings(settings json.RawMessage) (Config, error) {
+	if err := c.applySettings(settings); err != nil {
+		return Default(), fmt.Errorf("editor settings: %w", err)
 	}
-	text, err := files.Decode(raw)
-	if err != nil {
-		return err
+	scaleToOne(c.Resolve.Weights.parts())
+	scaleToOne(c.Context.Shares.parts())
+	return c, nil
+}
+
+// readFile returns no text if there is no file.
+func readFile(rootDir string) ([]byte, error) {
+	const maxSize = 1 << 20
+	raw, reason := files.Read(files.Root{Dir: rootDir}, FileName, maxSize)
+	if reason == files.Vanished {
+		return nil, nil
+	} else if reason != "" {
+		return nil, fmt.Errorf("cannot read the file: %s", reason)
+	}
+	return files.Decode(raw)
+}
+
+func (c *Config) applyFile(text []byte) error {
+	if len(text) == 0 {
+		return nil
 	}
 	var table map[string]any
 	if err := toml.Unmarshal(text, &table); err != nil {
@@ -62,13 +75,19 @@ func (c *Config) applyFile(root files.Root) error {
 	return nil
 }
 
+// A lineError is a fault on a known line of the file.
+type lineError struct {
+	error
+	line int
+}
+
 // syntaxError quotes the line at fault, which shows the key.
 func syntaxError(text []byte, err error) error {
 	problem := strings.TrimPrefix(err.Error(), "toml: ")
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		number, _ := at.Position()
 		if lines := bytes.Split(text, []byte("\n")); 1 <= number && number <= len(lines) {
-			return fmt.Errorf("line %d, %.60q: %s", number, bytes.TrimSpace(lines[number-1]), problem)
+			return lineError{fmt.Errorf("line %d, %.60q: %s", number, bytes.TrimSpace(lines[number-1]), problem), number}
 		}
 	}
 	return errors.New(problem)

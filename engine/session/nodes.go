@@ -17,6 +17,9 @@ type NodeRequest struct {
 	// Strategy settles an ambiguity. If it is "", the settings decide.
 	Strategy node.Strategy
 	Scope    Scope
+	// Limit is the most alternatives to list. If it is nil, that is 20. No list is
+	// longer than 1,000.
+	Limit *int
 	// Choose asks the user, and returns the index of the candidate to take. It is
 	// called once, if the strategy is interactive and the reference is ambiguous.
 	// If it is nil, that strategy acts as prefer-source.
@@ -112,11 +115,14 @@ func (s *Session) Dependencies(ctx context.Context, req DependenciesRequest) (*D
 func withNode[T any](ctx context.Context, s *Session, req NodeRequest, then func(*question, *index.Snapshot, *NodeResult, string) (T, error)) (none T, _ error) {
 	_, strategyErr := node.ParseStrategy(string(req.Strategy))
 	scope, scopeErr := s.ScopePath(req.Scope)
-	if err := cmp.Or(badInput("reference", node.Check(req.Reference)), badInput("strategy", strategyErr), scopeErr); err != nil {
+	if err := cmp.Or(badInput("reference", node.Check(req.Reference)), badInput("strategy", strategyErr), checkCount("limit", req.Limit), scopeErr); err != nil {
 		return none, err
 	}
 	return ask(ctx, s, wholeIndex, func(q *question) (T, error) {
 		opts := node.Options{Strategy: cmp.Or(req.Strategy, node.Strategy(q.cfg.Nodes.Strategy)), Scope: scope}
+		if req.Limit != nil {
+			opts.Limit = min(*req.Limit, maxCompletions)
+		}
 		chosenID, err := q.askUser(req, opts)
 		if err != nil {
 			return none, err

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -52,6 +53,9 @@ type Listener struct {
 	// Changed is called when the files on disk or the settings have changed, so
 	// that answers which are on show may be out of date.
 	Changed func()
+	// Problems is given all that is wrong with the settings, whenever that changes.
+	// Warn is given each new one too.
+	Problems func([]config.Problem)
 }
 
 // filled returns l with a function that does nothing in place of each nil.
@@ -71,6 +75,9 @@ func (l Listener) filled() Listener {
 	if l.Changed == nil {
 		l.Changed = func() {}
 	}
+	if l.Problems == nil {
+		l.Problems = func([]config.Problem) {}
+	}
 	return l
 }
 
@@ -88,11 +95,12 @@ type Session struct {
 	cancel     func()
 	background sync.WaitGroup // the goroutines that Close waits for
 
-	// applying is held while settings are applied, and guards the next two fields.
+	// applying is held while settings are applied, and guards the next three fields.
 	// It is taken before mu.
-	applying    sync.Mutex
-	overrides   json.RawMessage // what Options.Settings last returned
-	lastProblem string          // the fault in the settings that was last reported
+	applying  sync.Mutex
+	overrides json.RawMessage // what Options.Settings last returned
+	loader    config.Loader
+	problems  []config.Problem // those that were last reported
 
 	// mu guards the rest. Writing cfg or indexer needs applying as well, so either
 	// lock is enough to read those two.
@@ -135,10 +143,10 @@ func open(root files.Root, base string, opts Options) (*Session, error) {
 	}
 
 	s.fetchOverrides()
-	cfg, err := config.Load(root.Dir, s.overrides)
-	if err != nil {
+	cfg, problems := s.loader.Load(root.Dir, s.overrides)
+	if len(problems) > 0 {
 		s.cancel()
-		return nil, badInput("", err)
+		return nil, badInput("", errors.New(problems[0].Message))
 	}
 	s.cfg, s.searcher, s.reloaded = cfg, sparse.New(root, cfg), make(chan struct{})
 	close(s.reloaded)

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"sextant/engine/config"
 	"sextant/engine/sparse"
@@ -106,16 +107,17 @@ func (s *Session) applySettings(restart bool) {
 
 // loadSettings returns the latest good settings, and warns once of each fault.
 func (s *Session) loadSettings() config.Config {
-	cfg, err := config.Load(s.dir, s.overrides)
-	if err == nil {
-		s.lastProblem = ""
-		return cfg
+	cfg, problems := s.loader.Load(s.dir, s.overrides)
+	for _, problem := range problems {
+		if !slices.Contains(s.problems, problem) {
+			s.opts.Listener.Warn(problem.Message)
+		}
 	}
-	if err.Error() != s.lastProblem {
-		s.lastProblem = err.Error()
-		s.opts.Listener.Warn(s.lastProblem)
+	if !slices.Equal(problems, s.problems) {
+		s.problems = problems
+		s.opts.Listener.Problems(problems)
 	}
-	return s.cfg
+	return cfg
 }
 
 // replaceIndexer puts cfg in force with a new indexer, and stops the one before

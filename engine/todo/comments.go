@@ -155,8 +155,23 @@ func (c commentLine) textFrom(from int) (string, int) {
 	return strings.TrimSpace(string(text)), end
 }
 
+// otherMatter matches the start of a comment's line that is no part of a goal above
+// it: a new block, a licence, or a directive to a tool.
+var otherMatter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:/\*|<!--)|^\W*(?:` +
+		`(?:Copyright|COPYRIGHT)\b|(?i:copyright) *(?:\(c\)|©|\d{4})|[(][cC][)] *\d{4}|SPDX-|All [Rr]ights [Rr]eserved` +
+		`|Licen[cs]ed (?:under|to)\b|Licen[cs]e:|(?:The )?(?:MIT|ISC|Apache|BSD|GNU)\b.* Licen[cs]e\b` +
+		`|This (?:[Ss]ource|file|program|library|software|code)\b.*(?:[Ll]icen[cs]e|is free software|is part of|subject to the terms)` +
+		`|Use of this source code|Permission is hereby granted|Redistribution and use|Code generated\b` +
+		`|go:[a-z]+|eslint-|prettier-ignore|(?:en)?coding[:=]|frozen_string_literal:|(?:rubocop|pylint|mypy|ruff|nolint):|noqa\b` +
+		`)|^[^\w©]*(?:©|@(?:licen[cs]e|copyright|ts-))`)
+})
+
 // continues reports whether c carries on the goal that began in first.
 func (c commentLine) continues(first commentLine, l *lang.Language) bool {
+	if otherMatter().Match(c.text) {
+		return false
+	}
 	if l.IsProse() {
 		// A list item or a heading starts something new.
 		return !strings.ContainsRune("-*#+`<", rune(bytes.TrimSpace(c.text)[0]))

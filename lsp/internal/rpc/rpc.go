@@ -45,6 +45,11 @@ func NewConn(in io.Reader, out io.Writer, log *log.Logger) *Conn {
 // Client returns the means to call the peer.
 func (c *Conn) Client() protocol.Client { return protocol.ClientDispatcher(c.conn) }
 
+// Notify sends the peer a notification.
+func (c *Conn) Notify(ctx context.Context, method string, params any) error {
+	return c.conn.Notify(ctx, method, params)
+}
+
 // Run passes messages to h until the input ends or Stop is called. It returns
 // early, with no error, if ctx is done.
 func (c *Conn) Run(ctx context.Context, h Handler) error {
@@ -56,11 +61,16 @@ func (c *Conn) Run(ctx context.Context, h Handler) error {
 		if !req.IsCall() {
 			return nil, h.Notify(method, req.Params())
 		}
+		id := req.ID()
 		work, err := accept(ctx, h, method, req.Params())
 		if err != nil {
 			return nil, err
 		}
-		result, err := work(ctx)
+		var sequel func()
+		result, err := work(context.WithValue(ctx, sequelKey{}, &sequel))
+		if sequel != nil && err == nil {
+			c.stream.sequels.Store(id, c.guardSequel(method, sequel))
+		}
 		if err != nil && ctx.Err() != nil {
 			return nil, protocol.ErrRequestCancelled
 		}

@@ -32,6 +32,7 @@ type stream struct {
 	stopped bool          // touched by the reader alone
 	ended   chan struct{} // closed when nothing more will be read or answered
 	err     error         // why, if the input was at fault
+	sequels sync.Map      // by a request's id, what to run after its reply
 
 	mu         sync.Mutex
 	out        io.Writer
@@ -200,6 +201,7 @@ func (s *stream) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if isResponse(body) {
+		s.startSequel(body)
 		if s.unanswered--; s.unanswered == 0 {
 			select {
 			case s.answered <- struct{}{}:
