@@ -230,14 +230,20 @@ func TestDamagedCacheIsRepaired(t *testing.T) {
 func TestAFailedReadOfASoundCacheIsNotRetried(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.py": function("first")})
 	w, _ := f.open(Options{})
-	calls := 0
-	err := w.View(t.Context(), func(*Snapshot) error {
-		calls++
-		new(coding.Decoder).Uint64() // reads past the end, as a bug might
-		return nil
-	})
-	if calls != 1 || err == nil || !strings.Contains(err.Error(), "internal error") {
-		t.Errorf("after %d calls: %v", calls, err)
+	fail := func() { new(coding.Decoder).Uint64() } // reads past the end, as a bug might
+	for where, read := range map[string]func(*Snapshot){
+		"in the view": func(*Snapshot) { fail() },
+		"meanwhile":   func(s *Snapshot) { s.Meanwhile(fail)() },
+	} {
+		calls := 0
+		err := w.View(t.Context(), func(s *Snapshot) error {
+			calls++
+			read(s)
+			return nil
+		})
+		if calls != 1 || err == nil || !strings.Contains(err.Error(), "internal error") {
+			t.Errorf("%s, after %d calls: %v", where, calls, err)
+		}
 	}
 }
 

@@ -57,5 +57,6 @@ Memory and idle CPU are read from /proc, so only Linux has those rows.`,
 	flags.StringArrayVar(&caseFiles, "goals", nil, "case `file` to take goals from (default: the workspace's comments)")
 	flags.StringVar(&repo, "repo", "", "take only the cases of the repository with this `name`")
 	flags.IntVar(&opts.Edits, "edits", 20_000, "how many edits the row \"endurance\" makes")
+	flags.StringVar(&opts.Hub, "hub", "", "the `name` of a much used definition, for the row \"hub\"")
 	return cmd
 }

@@ -35,6 +35,9 @@ func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*Gr
 	}
 	w := newWalker(ctx, s, opts)
 	g := &Graph{Node: n, Reverse: opts.Reverse, Edges: []Link{}, Nodes: []Node{n}}
+	// For a hub, the possible uses take about as long to find as the edges do.
+	wait := s.Meanwhile(func() { g.Possible, g.MorePossible = newWalker(ctx, s, opts).possible(n.Ref) })
+	defer wait()
 	listed, followed := map[string]bool{n.ID: true}, map[string]bool{n.ID: true}
 	for hop, frontier := 1, []Node{n}; hop <= opts.Depth && len(frontier) > 0; hop++ {
 		var next []Node
@@ -61,7 +64,7 @@ func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*Gr
 		}
 		frontier = next
 	}
-	g.Possible, g.MorePossible = w.possible(n.Ref)
+	wait()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

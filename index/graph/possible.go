@@ -36,7 +36,8 @@ const bytesPerPlace = 4000
 
 // Possible returns the places that spell a definition's name and may mean it: a
 // member of a receiver of unknown type, a string, a template, a settings file. It
-// leaves out comments, documents, and names known to mean this or anything else.
+// leaves out comments, documents, generated data such as translations and lock files,
+// and names known to mean this or anything else.
 //
 // Code of the same language comes first, source before tests. Only files whose
 // path keep accepts are read, and nil accepts all. A negative limit is none.
@@ -54,7 +55,7 @@ func (g *Graph) Possible(n index.DefRef, limit int, keep func(path string) bool)
 		if keep != nil && !keep(s.Path(id)) {
 			continue
 		}
-		found, cost := locked(g, func() doubts { return g.w.doubtsIn(id, n) }), 0
+		found, cost := g.doubtsIn(id, n, name), 0
 		if s.Language(id).IsCode() {
 			cost = s.Size(id)
 		}
@@ -81,19 +82,21 @@ type doubts struct {
 	places func() []Place
 }
 
-func (w *workspace) doubtsIn(id index.FileID, n index.DefRef) doubts {
+// doubtsIn reads a file once for each definition, and holds no lock while it does.
+func (g *Graph) doubtsIn(id index.FileID, n index.DefRef, name string) doubts {
 	type key struct {
 		file index.FileID
 		of   index.DefRef
 	}
-	return w.Memo(key{id, n}, func() any {
-		text, _ := w.s.Text(id) // a file that has changed has none until the next snapshot
-		offsets := wordOffsets(text, w.file(n.File).wordOf(n.Def))
+	find := sync.OnceValue(func() doubts {
+		text, _ := g.w.s.Text(id) // a file that has changed has none until the next snapshot
+		offsets := wordOffsets(text, name)
 		if len(offsets) > 0 {
-			offsets = w.undecided(w.file(id), offsets, n)
+			offsets = locked(g, func() []int { return g.w.undecided(g.w.file(id), offsets, n) })
 		}
-		return doubts{offsets, sync.OnceValue(func() []Place { return placesAt(w.s, id, offsets) })}
-	}).(doubts)
+		return doubts{offsets, sync.OnceValue(func() []Place { return placesAt(g.w.s, id, offsets) })}
+	})
+	return locked(g, func() any { return g.w.Memo(key{id, n}, func() any { return find }) }).(func() doubts)()
 }
 
 func placesAt(s *index.Snapshot, id index.FileID, offsets []int) []Place {
@@ -117,7 +120,8 @@ func (w *workspace) mayUse(n index.DefRef, name string) []index.FileID {
 		return []index.FileID{n.File}
 	}
 	found := slices.DeleteFunc(w.maySpell(name), func(f index.FileID) bool {
-		return w.s.Role(f) == files.Doc && !w.file(f).language.IsCode()
+		role := w.s.Role(f)
+		return (role == files.Doc || role == files.Generated) && !w.file(f).language.IsCode()
 	})
 	order := func(id index.FileID) int {
 		f, order := w.file(id), 0

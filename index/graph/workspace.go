@@ -120,6 +120,8 @@ type file struct {
 		defs     []lang.Def
 		mentions []lang.Mention
 	}
+	mentionNames   []string           // parallel to mentions
+	mentionScans   int                // how often mentionsOf has been called
 	mentionsByName map[string][]int32 // indexes into mentions
 	lineStarts     []int32
 

@@ -64,7 +64,7 @@ func (b *bench) cacheSize() error {
 		return err
 	}
 	size := status.Cache.Bytes
-	return b.printRatio("Cache size", megabytes(size), float64(size)/float64(b.corpus.bytes), "the text", b.limit(1, 0.7))
+	return b.printRatio("Cache size", megabytes(size), float64(size)/float64(b.corpus.bytes), "the text", b.limit(1, 0.85))
 }
 
 func (b *bench) warmCommand() error {

@@ -30,6 +30,8 @@ type Options struct {
 	Goals []string
 	// Edits is how many edits the row "endurance" makes.
 	Edits int
+	// Hub is the definition whose dependents the row "hub" asks for.
+	Hub string
 }
 
 type row struct {
@@ -49,10 +51,12 @@ var rows = []row{
 	{"node", (*bench).nodeLookup},
 	{"edit", (*bench).editThenLookup},
 	{"impact", (*bench).impactOfEdits},
+	{"hub", (*bench).dependentsOfHub},
 	{"idle", (*bench).idleAfterWork},
 	{"endurance", (*bench).endurance},
 	{"early", (*bench).earlyAnswer},
 	{"first", (*bench).idleAfterIndexing},
+	{"worktree", (*bench).newWorkTree},
 }
 
 // Rows returns the names of the measures.
