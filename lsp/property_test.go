@@ -18,6 +18,12 @@ import (
 	"sextant/lsp/lsptest"
 )
 
+// Each run starts with these two, since an override across files seldom comes about by chance.
+const (
+	base = "class Gamma:\n    def delta(self): pass\ndef alpha(g: Gamma): g.delta()\n"
+	heir = "from b import Gamma\nclass Sub(Gamma):\n    def delta(self): pass\n"
+)
+
 var (
 	modelPaths = []string{"a.py", "b.py", "pkg/__init__.py", "pkg/c.py", "pkg/d é.py", "tests/test_a.py", "web/e.ts", "web/f.ts", "notes.md"}
 	modelNames = []string{"alpha", "beta", "Gamma", "delta"}
@@ -27,7 +33,7 @@ var (
 		"from a import alpha\n", "from b import *\n", "from pkg import Gamma\r\n", "from .c import Gamma, beta\n",
 		"import { delta } from './e'\n", "export function delta() { /* 😀 */ alpha() }\r\n",
 		"class Sub(Gamma):\n    def delta(self, g: Gamma):\n        g.delta(); self.x.delta(beta)\n", "export const alpha = [delta]\n",
-		"# TODO: 😀 fix the alpha cache\n", "- [ ] Rename `Gamma` 支付\n", "😀", "\r\n", "(", "'",
+		"# TODO: 😀 fix the alpha cache\n", "- [ ] Rename `Gamma` 支付\n", "😀", "\r\n", "(", "'", base, heir,
 	}
 )
 
@@ -123,7 +129,7 @@ func (e *editor) answers() map[string]any {
 	run := func(command string, argument object) {
 		ask("workspace/executeCommand", lsptest.Command(command, argument))
 	}
-	for _, reference := range slices.Concat(modelNames, modelPaths) {
+	for _, reference := range slices.Concat(modelNames, modelPaths, []string{"Gamma.delta", "Sub.delta"}) {
 		run("gotoNode", object{"reference": reference})
 		run("dependencies", object{"reference": reference, "depth": 2})
 		run("dependencies", object{"reference": reference, "reverse": true})
@@ -152,6 +158,8 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 	if os.Getenv("SEXTANT_TEST_LONG") != "" {
 		seeds = 200
 	}
+	// The comparison says nothing of a kind of answer that never comes up.
+	unseen := []string{"kind:uses", "kind:implements", "through:", "possible:[map"}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
@@ -159,12 +167,14 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			for _, path := range modelPaths {
 				disk.write(path, pick(r, snippets)+pick(r, snippets)+pick(r, snippets))
 			}
+			disk.write("b.py", base)
+			disk.write("pkg/c.py", heir)
 			disk.git("init", "-q")
 			disk.commit("Cache alpha")
 			s := session{start(t, disk.dir, nil), disk, r, map[string]bool{}}
 
-			for range 4 {
-				for range 25 {
+			for _, steps := range []int{5, 20, 35, 40} {
+				for range steps {
 					if s.step(); r.IntN(3) == 0 {
 						s.node("alpha") // so that the index passes through this state
 					}
@@ -175,8 +185,13 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 				want := fresh.answers()
 				check(t, fresh.quit())
 				lsptest.Eventually(t, func() string { return cmp.Diff(want, s.answers()) })
+				printed := fmt.Sprint(want)
+				unseen = slices.DeleteFunc(unseen, func(part string) bool { return strings.Contains(printed, part) })
 			}
 		})
+	}
+	if len(unseen) > 0 {
+		t.Errorf("no answer had %q", unseen)
 	}
 }
 
