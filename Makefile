@@ -9,6 +9,7 @@ ldflags := $(if $(VERSION),-ldflags '-X main.version=$(VERSION)')
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sextant-tools
 linter_version := v2.12.2
 linter := $(TOOLS)/golangci-lint-$(linter_version)/golangci-lint
+workflow_linter_version := v1.7.12
 
 ## build: build bin/sextant
 build:
@@ -26,12 +27,13 @@ test:
 race:
 	GORACE=atexit_sleep_ms=0 go test -race ./...
 
-## lint: run gofmt, go vet and golangci-lint
+## lint: run gofmt, go vet, golangci-lint and actionlint
 lint: $(linter)
 	@unformatted=$$(gofmt -l cmd engine index lsp testdata) && [ -z "$$unformatted" ] || \
 		{ echo "Run gofmt on:" $$unformatted >&2; exit 1; }
 	go vet ./...
 	"$(linter)" run
+	go run github.com/rhysd/actionlint/cmd/actionlint@$(workflow_linter_version) .github/workflows/*.yml
 
 $(linter):
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(linter_version)
@@ -47,4 +49,4 @@ record-release:
 help:
 	@sed -n 's/^## //p' $(MAKEFILE_LIST)
 
-include editors/editors.mk
+include editors/editors.mk cmd/dist/dist.mk

@@ -1,18 +1,12 @@
-# The editor clients. The root Makefile includes this file and provides `build`,
-# VERSION and TOOLS, the folder outside the checkout where downloaded editors are kept.
+# The editor clients. The root Makefile includes this file and provides `build`, the
+# packages, and TOOLS, the folder outside the checkout where downloaded editors are kept.
 
-.PHONY: agent-test archive dist editor-test editor-lint nvim-test vscode-test vsix
+.PHONY: agent-test editor-test editor-lint nvim-test vscode-test
 
 nvim_dir        := $(TOOLS)/nvim-0.12
 gopls_dir       := $(TOOLS)/gopls-0.20
 code_server_dir := $(TOOLS)/code-server-4.114
 node_modules    := editors/vscode/node_modules/.package-lock.json
-
-# Platforms are spelt as VS Code does. The server uses cgo, so each is built on its own kind of machine.
-dist_version  = $(or $(VERSION:v%=%),$(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' editors/vscode/package.json))
-dist_platform = $(subst windows,win32,$(shell go env GOOS))-$(subst amd64,x64,$(shell go env GOARCH))
-dist_name     = sextant-$(dist_version)-$(dist_platform)
-dist_binary   = bin/sextant$(shell go env GOEXE)
 
 # Installs the Debian package $(2) unless the program $(1) is on PATH.
 define require_program
@@ -55,25 +49,4 @@ vscode-test: vsix $(code_server_dir)/.installed
 
 ## agent-test: call each MCP tool with the protocol's official TypeScript client
 agent-test: build editors/agents/node_modules/.package-lock.json
-	cd editors/agents && SEXTANT="$(CURDIR)/$(dist_binary)" npm test --silent
-
-## dist: build an archive with the binary and the Neovim plugin, and the VS Code extension
-dist: archive vsix
-
-# The layout is the checkout's, so the plugin finds the binary in the same way in both.
-archive: build
-	rm -rf dist/$(dist_name)
-	mkdir -p dist/$(dist_name)/bin dist/$(dist_name)/editors/nvim
-	cp $(dist_binary) dist/$(dist_name)/bin/
-	cp LICENSE dist/$(dist_name)/
-	cd editors/nvim && cp -R README.md doc lsp lua plugin ../../dist/$(dist_name)/editors/nvim/
-	tar -C dist -czf dist/$(dist_name).tar.gz $(dist_name)
-	rm -rf dist/$(dist_name)
-
-vsix: build $(node_modules)
-	mkdir -p dist editors/vscode/bin
-	cp $(dist_binary) editors/vscode/bin/
-	cp LICENSE editors/vscode/
-	cd editors/vscode && npm run --silent build && npx --no vsce package $(dist_version) --target $(dist_platform) \
-		--no-update-package-json --no-git-tag-version \
-		--no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ../../dist/$(dist_name).vsix
+	cd editors/agents && SEXTANT="$(CURDIR)/bin/sextant" npm test --silent

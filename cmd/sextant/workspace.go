@@ -73,6 +73,7 @@ func (w *workspace) location(path string, line int) string {
 			name = rel
 		}
 	}
+	name = filepath.ToSlash(name) // Windows opens it too, and reasons spell paths so
 	if line == 0 {
 		return name
 	}

@@ -1,0 +1,8 @@
+// Go's runtime needs ProcessPrng from bcryptprimitives.dll, which Wine 8 lacks.
+#include <windows.h>
+
+BOOLEAN NTAPI SystemFunction036(PVOID buffer, ULONG size);
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T size) {
+  return SystemFunction036(buffer, (ULONG)size);
+}
