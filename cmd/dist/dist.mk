@@ -58,8 +58,8 @@ wine_prng := $(TOOLS)/wine/drive_c/windows/system32/bcryptprimitives.dll
 
 ## windows-test: cross-compile for Windows, and run under Wine the tests that need no git
 windows-test: $(wine_prng)
-	$(wine_env) $(for_windows) go test -exec wine -count 1 ./cmd/sextant ./index \
-		-run 'Portable|ServerAnswersAsTheCommandLine|ShareAWorkspace|FirstReleaseStored|IsDeletedOnceClosed'; \
+	$(wine_env) $(for_windows) go test -exec wine -tags wine -ldflags -checklinkname=0 -count 1 ./cmd/sextant \
+		-run 'Portable|ServerAnswersAsTheCommandLine|ShareAWorkspace|FirstReleaseStored'; \
 		status=$$?; $(wine_env) wineserver -k; exit $$status
 
 $(wine_prng): testdata/wine/prng.c

@@ -44,6 +44,9 @@ func TestPortableWatching(t *testing.T) {
 	expect("okapi", "fn:park/plains/herd.py:okapi")
 	must(t, os.RemoveAll(filepath.Join(p.dir, "park")))
 	expect("okapi", "")
+	if warnings := e.Received("window/showMessage"); len(warnings) > 0 {
+		t.Errorf("the watcher did not do it alone: %q", warnings)
+	}
 }
 
 func TestPortableCompaction(t *testing.T) {
