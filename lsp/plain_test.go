@@ -46,8 +46,8 @@ func TestAClientWithNoLensesAndNoPrompts(t *testing.T) {
 	}
 	same(t, "titles", "Resolve files for this goal; Show the impact of the uncommitted change", actions[0].Title+"; "+actions[1].Title)
 	e.click(lens{Command: actions[0]}, nil)
-	e.await("window/showMessage", "open the workspace symbols")
-	listed := e.symbols("")[0]
+	e.await("window/showMessage", "search the workspace symbols")
+	listed := e.symbols("?")[0]
 	if !strings.HasPrefix(listed, "auth/oauth.py:4 (0.") || !strings.HasSuffix(listed, " auth/oauth.py") {
 		t.Errorf("listed %q", listed)
 	}

@@ -54,7 +54,7 @@ func (c *client) present(m menu) {
 	if !c.canShowDocument {
 		// The hint comes first, since a status line shows only the start.
 		list := strings.TrimPrefix(m.title+": "+strings.Join(labels, " | "), ": ")
-		c.say(protocol.MessageTypeInfo, fmt.Sprintf("found %d; open the workspace symbols to jump. %s", total, list))
+		c.say(protocol.MessageTypeInfo, fmt.Sprintf("found %d; to jump, search the workspace symbols for %q. %s", total, lastResultQuery, list))
 		return
 	}
 	if total > maxChoices {

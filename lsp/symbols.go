@@ -15,6 +15,10 @@ import (
 // maxSymbols is more than an editor shows at once. A longer query narrows the list.
 const maxSymbols = 100
 
+// lastResultQuery lists the last result of a command, for a client that cannot be told
+// to open a file. It is not the empty query, which Helix never sends.
+const lastResultQuery = "?"
+
 var symbolKinds = map[lang.Kind]protocol.SymbolKind{
 	lang.Class:       protocol.SymbolKindClass,
 	lang.Struct:      protocol.SymbolKindStruct,
@@ -37,7 +41,7 @@ type scoredSymbol struct {
 }
 
 func (st state) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.SymbolInformationSlice, error) {
-	if m := st.client.listed.Load(); m != nil && params.Query == "" {
+	if m := st.client.listed.Load(); m != nil && params.Query == lastResultQuery {
 		return convert(m.choices, choice.symbol), nil
 	}
 	var found []scoredSymbol

@@ -24,6 +24,9 @@ return {
       on_dir(server.root(file))
     end
   end,
+  -- Neovim 0.11 does not offer this by itself.
+  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  handlers = { ['workspace/codeLens/refresh'] = require('sextant.lenses').on_refresh },
   commands = {
     ['sextant.resolveGoal'] = intercept('goal'),
     ['sextant.resolvePlan'] = intercept('plan'),

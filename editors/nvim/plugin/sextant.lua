@@ -3,6 +3,14 @@ if vim.g.loaded_sextant then
 end
 vim.g.loaded_sextant = true
 
+if vim.fn.has('nvim-0.11') == 0 then
+  local function complain()
+    vim.notify('Sextant needs Neovim 0.11 or later.', vim.log.levels.ERROR)
+  end
+  vim.api.nvim_create_user_command('Sextant', complain, { nargs = '*', range = true, bang = true })
+  return complain()
+end
+
 vim.api.nvim_create_user_command('Sextant', function(invocation)
   require('sextant.command').run(invocation)
 end, {
@@ -24,8 +32,6 @@ vim.api.nvim_create_autocmd('LspAttach', {
       return
     end
     require('sextant.fallback').install(client)
-    if vim.g.sextant_lenses ~= false then
-      vim.lsp.codelens.enable(true, { bufnr = event.buf })
-    end
+    require('sextant.lenses').attach(client, event.buf)
   end,
 })

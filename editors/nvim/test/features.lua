@@ -1,13 +1,24 @@
 -- Lenses, hovers, definitions and settings.
 local t = require('harness')
 
----Runs the lens of the cursor's line, once it is shown.
-local function run_lens()
+---@return string[] titles of all the lenses that are drawn on the cursor's line
+local function drawn_lenses()
+  local row, titles = vim.fn.line('.') - 1, {}
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, -1, { row, 0 }, { row, -1 }, { details = true })) do
+    local text = mark[4].virt_text
+    table.insert(titles, text and text[1][2] == 'LspCodeLens' and text[1][1] or nil)
+  end
+  return titles
+end
+
+local function await_lens()
   t.await('lens', function()
-    return vim.iter(vim.lsp.codelens.get({ bufnr = 0 })):find(function(shown)
-      return shown.lens.range.start.line == vim.fn.line('.') - 1
-    end)
+    return drawn_lenses()[1]
   end)
+end
+
+local function run_lens()
+  await_lens()
   vim.lsp.codelens.run()
 end
 
@@ -52,11 +63,50 @@ t.test("a TODO's lens uses the plugin's picker", function()
   t.equal(t.cursor(), 'billing/ledger.py:8')
 end)
 
+t.test('a lens runs on the text that was typed just before', function()
+  t.edit('api/routes.py', 'round the ledger')
+  await_lens()
+  vim.cmd('normal! Csum the basket prices')
+  vim.lsp.codelens.run()
+  t.contains(t.await_prompt().prompt, 'sum the basket prices')
+end)
+
+t.test("no other server's lenses are turned on", function()
+  vim.fn.writefile({ '', '//go:generate true', '', '// TODO: throttle by address' }, 'gateway/limiter.go', 'a')
+  vim.cmd.edit('gateway/limiter.go')
+  local asked = {}
+  local watch = vim.api.nvim_create_autocmd('LspRequest', {
+    callback = function(event)
+      if event.data.request.method == 'textDocument/codeLens' then
+        asked[vim.lsp.get_client_by_id(event.data.client_id).name] = true
+      end
+    end,
+  })
+  vim.lsp.start({ name = 'gopls', cmd = { 'gopls' }, root_dir = vim.fs.abspath('gateway') })
+  t.await('gopls', function()
+    return vim.lsp.get_clients({ name = 'gopls', bufnr = 0, method = 'textDocument/codeLens' })[1]
+  end)
+  t.edit('gateway/limiter.go')
+  vim.cmd('normal! Go')
+  vim.fn.append('$', '// TODO: log what is refused')
+  vim.fn.cursor(vim.fn.line('$'), 1)
+  await_lens()
+  vim.api.nvim_del_autocmd(watch)
+  t.equal(asked, { sextant = true })
+end)
+
+t.test('a file that is deleted while open is no longer found', function()
+  t.edit('auth/oauth.py')
+  vim.fn.delete('auth/oauth.py')
+  vim.cmd('Sextant node parse_scopes')
+  t.await_message('nothing is named')
+end)
+
 t.test("a heading's lens resolves the plan", function()
   t.edit('PLAN.md', 'Harden')
   run_lens()
   local prompt = t.await_prompt()
-  prompt.choose(vim.fn.index(prompt.labels, 'Resolve this plan [sextant]') + 1)
+  prompt.choose(vim.fn.match(prompt.labels, '^Resolve this plan') + 1)
   t.equal(t.await_list()[1], '1. Reject an expired OAuth token sooner')
 end)
 

@@ -5,6 +5,9 @@ local ui = require('sextant.ui')
 
 local M = {}
 
+---More matches than anyone reads through. A longer name narrows the list.
+local max_matches = 200
+
 ---Lists the files for a goal, and offers them.
 ---@param bufnr integer
 ---@param args table as for sextant.resolveGoal
@@ -38,7 +41,21 @@ end
 ---@param bufnr integer
 ---@param args table as for sextant.resolvePlan
 function M.plan(bufnr, args)
+  local function ask()
+    vim.ui.input({ prompt = 'Plan: ' }, function(text)
+      if text and text ~= '' then
+        args.text, args.origin, args.ifPlan = text, nil, nil
+        M.plan(bufnr, args)
+      end
+    end)
+  end
+  if args.ifPlan and vim.trim(args.text) == '' then
+    return ask()
+  end
   server.execute(bufnr, 'resolvePlan', args, function(plan)
+    if not plan then
+      return ask()
+    end
     ui.list(format.goal_title(plan.goal), format.plan_entries(plan))
     ui.open_list()
   end)
@@ -53,10 +70,10 @@ function M.context(bufnr, args)
       return #tier.items == 0
     end)
     if empty then
-      return ui.notify('no code matches this goal and fits the budget.', vim.log.levels.WARN)
+      return ui.notify(table.concat(pack.warnings, '; '), vim.log.levels.WARN)
     end
     ui.scratch(vim.split(pack.markdown, '\r?\n', { trimempty = true }), 'markdown')
-    ui.notify(('%d of %d tokens'):format(pack.used, pack.budget))
+    ui.notify(table.concat({ ('%d of %d tokens'):format(pack.used, pack.budget), unpack(pack.warnings) }, '; '))
   end)
 end
 
@@ -65,7 +82,7 @@ end
 ---@param args table as for sextant.gotoNode
 ---@param on_node fun(node: table, client: vim.lsp.Client)
 local function resolve_node(bufnr, args, on_node)
-  server.execute(bufnr, 'gotoNode', args, function(result, client)
+  server.execute(bufnr, 'gotoNode', vim.tbl_extend('force', args, { limit = max_matches - 1 }), function(result, client)
     local candidates = vim.list_extend({ result.node }, result.alternatives or {})
     if #candidates == 0 then
       return ui.notify(format.no_match(result), vim.log.levels.WARN)
@@ -75,7 +92,8 @@ local function resolve_node(bufnr, args, on_node)
       on_node(result.node, client)
       return ui.notify(('the best of %d matches; :Sextant! node chooses'):format(result.total))
     end
-    ui.choose(('Which %s?'):format(result.reference), candidates, format.node_choice, function(node)
+    local cut = #candidates < result.total and (' (the best %d of %d)'):format(#candidates, result.total) or ''
+    ui.choose(('Which %s?%s'):format(result.reference, cut), candidates, format.node_choice, function(node)
       on_node(node, client)
     end)
   end)
@@ -94,8 +112,9 @@ end
 ---@param bufnr integer
 ---@param args table as for sextant.dependencies
 function M.deps(bufnr, args)
-  resolve_node(bufnr, { reference = args.reference, strategy = args.strategy }, function(node)
-    server.execute(bufnr, 'dependencies', vim.tbl_extend('force', args, { reference = node.id }), function(result)
+  resolve_node(bufnr, args, function(node)
+    local of_node = vim.tbl_extend('force', args, { reference = node.id, uri = node.uri, allFolders = false })
+    server.execute(bufnr, 'dependencies', of_node, function(result)
       local relation = args.testsOnly and 'tests' or args.reverse and 'dependents' or 'dependencies'
       local title = ('%s of %s'):format(relation, node.name)
       if args.kind then

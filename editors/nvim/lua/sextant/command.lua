@@ -87,6 +87,23 @@ local function given_reference(call)
   return vim.trim((read_lines(call, call.range)))
 end
 
+---Runs an action on the name that is given or under the cursor. `%`, or no name at all, is the buffer's file.
+---@param action fun(bufnr: integer, args: table)
+---@param call sextant.Call
+local function with_name(action, call)
+  local reference = given_reference(call) or vim.fn.expand('<cword>')
+  if reference == '%' or reference == '' then
+    reference = server.node_of_file(call.bufnr)
+    call.args.allFolders = nil
+  end
+  if not reference then
+    return ui.notify('this buffer is not a file of the workspace; give a name.', vim.log.levels.ERROR)
+  end
+  call.args.reference = reference
+  call.args.strategy = call.bang and 'interactive' or call.args.strategy
+  action(call.bufnr, call.args)
+end
+
 ---@class sextant.Subcommand
 ---@field run fun(call: sextant.Call)
 ---@field flags string[]
@@ -103,6 +120,7 @@ local subcommands = {
         call.args.text = call.text
       else
         call.args.text, call.args.origin = read_lines(call, call.range or { 1, vim.fn.line('$') })
+        call.args.ifPlan = not call.range
       end
       actions.plan(call.bufnr, call.args)
     end,
@@ -119,21 +137,15 @@ local subcommands = {
     flags = { 'scope', 'strategy' },
     takes_name = true,
     run = function(call)
-      call.args.reference = given_reference(call) or vim.fn.expand('<cword>')
-      call.args.strategy = call.bang and 'interactive' or call.args.strategy
-      actions.node(call.bufnr, call.args)
+      with_name(actions.node, call)
     end,
   },
   deps = {
     flags = { 'all', 'depth', 'kind', 'reverse', 'strategy' },
     takes_name = true,
     run = function(call)
-      call.args.reference = given_reference(call) or server.node_of_file(call.bufnr)
-      if not call.args.reference then
-        return ui.notify('this buffer is not a file of the workspace; give a name.', vim.log.levels.ERROR)
-      end
       call.args.kind = call.args.kind and vim.split(call.args.kind, ',')
-      actions.deps(call.bufnr, call.args)
+      with_name(actions.deps, call)
     end,
   },
   status = {
@@ -190,6 +202,7 @@ function M.run(invocation)
   if not args then
     return ui.notify(text, vim.log.levels.ERROR)
   end
+  args.allFolders = true
   subcommand.run({
     bufnr = vim.api.nvim_get_current_buf(),
     args = args,
@@ -222,10 +235,16 @@ end
 ---@return string[]
 local function node_names(prefix)
   local client = server.client(vim.api.nvim_get_current_buf())
-  local result = client and server.execute_sync(client, 'completeNode', { prefix = prefix }, completion_timeout_ms)
-  return vim.list.unique(vim.tbl_map(function(node)
-    return vim.startswith(node.id, 'mod:') and node.path or node.name
-  end, result and result.nodes or {}))
+  local args = { prefix = prefix, allFolders = true }
+  local result = client and server.execute_sync(client, 'completeNode', args, completion_timeout_ms)
+  local found = {}
+  for _, node in ipairs(result and result.nodes or {}) do
+    local name = vim.startswith(node.id, 'mod:') and node.path or node.name
+    if not vim.list_contains(found, name) then
+      table.insert(found, name)
+    end
+  end
+  return found
 end
 
 ---@param lead string the word being completed

@@ -20,6 +20,13 @@ local function reason(file)
   return (symbol and symbol.name .. ': ' or '') .. file.explanation
 end
 
+---A path that starts with its workspace folder, if there are several.
+---@param file { folder?: string, path: string }
+---@return string
+local function full_path(file)
+  return file.folder and file.folder .. '/' .. file.path or file.path
+end
+
 local runners_up_heading = 'Runners-up (below the threshold)'
 
 ---@class sextant.RankedPlace: sextant.Place
@@ -32,7 +39,7 @@ local function file_entries(files, doubt)
   return vim.tbl_map(function(file)
     local score = ('%.2f%s'):format(file.confidence, doubt and (' (%s)'):format(doubt) or '')
     local reasons = table.concat(vim.list_extend({ reason(file) }, file.evidence or {}), '; ')
-    local label = ('%s  %s  %s'):format(score, file.path, reason(file))
+    local label = ('%s  %s  %s'):format(score, full_path(file), reason(file))
     return { uri = file.uri, line = file.line, text = score .. ' ' .. reasons, label = label }
   end, files)
 end
@@ -72,6 +79,15 @@ function M.plan_entries(plan)
     table.insert(entries, #subgoal.files > 0 and heading or heading .. ' (no files match)')
     vim.list_extend(entries, ranking_entries(subgoal))
   end
+  -- A step shows its own best effort or lack of files. A JSON plan's warnings are its author's.
+  for _, warning in ipairs(type(plan.warnings) == 'table' and plan.warnings or {}) do
+    local of_step = type(warning) ~= 'string' or vim.iter(plan.subgoals):any(function(subgoal)
+      return vim.startswith(warning, tostring(subgoal.id) .. ': ')
+    end)
+    if not of_step then
+      table.insert(entries, 'Warning: ' .. warning)
+    end
+  end
   return entries
 end
 
@@ -84,13 +100,17 @@ end
 ---@param node table
 ---@return string
 function M.node_choice(node)
-  return ('%s %s  %s:%d%s'):format(node.kind, qualified(node), node.path, node.line, node.is_test and '  (test)' or '')
+  local test = node.is_test and '  (test)' or ''
+  return ('%s %s  %s:%d%s'):format(node.kind, qualified(node), full_path(node), node.line, test)
 end
 
 ---@param result table of sextant.gotoNode
 ---@return string
 function M.no_match(result)
   local message = ('nothing is named "%s".'):format(result.reference)
+  if #result.warnings > 0 then
+    message = ('%s (%s)'):format(message, table.concat(result.warnings, '; '))
+  end
   if result.suggestions and #result.suggestions > 0 then
     return ('%s Did you mean %s?'):format(message, table.concat(result.suggestions, ', '))
   end
@@ -144,6 +164,9 @@ function M.status_lines(status)
   })
   for _, skipped in ipairs(status.skipped) do
     table.insert(lines, ('           %s: %s'):format(skipped.path, skipped.reason))
+  end
+  for _, problem in ipairs(status.problems) do
+    table.insert(lines, ('Settings   not applied: %s'):format(problem.message))
   end
   return lines
 end

@@ -39,6 +39,9 @@ local function check_workspaces()
     local status = server.execute_sync(client, 'status', {}, timeout_ms)
     if status then
       vim.health.ok(('%s: %d files indexed, %d skipped'):format(name, status.files, #status.skipped))
+      for _, problem in ipairs(status.problems) do
+        vim.health.warn(problem.message, 'That source of settings is not applied until this is mended.')
+      end
     else
       vim.health.warn(name .. ': no answer yet', 'It may still be indexing. The log is ' .. vim.lsp.log.get_filename())
     end
@@ -47,11 +50,13 @@ end
 
 function M.check()
   vim.health.start('Set-up')
-  if vim.fn.has('nvim-0.12') == 0 then
-    return vim.health.error('Sextant needs Neovim 0.12')
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.health.error('Sextant needs Neovim 0.11 or later')
   end
   check_binary()
-  if vim.lsp.is_enabled('sextant') then
+  if not vim.lsp.is_enabled then
+    vim.health.info("Neovim before 0.11.2 does not tell whether vim.lsp.enable('sextant') was called")
+  elseif vim.lsp.is_enabled('sextant') then
     vim.health.ok('enabled')
   else
     vim.health.warn('not enabled: there are no lenses, hovers or definitions', "Add vim.lsp.enable('sextant').")

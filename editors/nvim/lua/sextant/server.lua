@@ -86,7 +86,7 @@ end
 function M.node_of_file(bufnr)
   local file = M.file(bufnr)
   local client = file and M.client(bufnr)
-  local path = client and vim.fs.relpath(client.root_dir, file)
+  local path = client and vim.fs.relpath(M.root(file) or client.root_dir, file)
   return path and 'mod:' .. path
 end
 
@@ -123,6 +123,8 @@ function M.execute(bufnr, command, args, on_result)
   if not client then
     return ui.notify(assert(problem), vim.log.levels.ERROR)
   end
+  local file = M.file(bufnr)
+  args = vim.tbl_extend('keep', args, { uri = file and vim.uri_from_fname(file) })
   -- With no buffer number, Neovim first sends the pending edits of every buffer.
   client:request('workspace/executeCommand', params(command, args), function(err, result)
     if err then
