@@ -9,6 +9,11 @@ export function activeTarget(): Target {
   return { uri: uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.toString() };
 }
 
+/** For goals and names, which are looked for in every workspace folder. That of the active file wins a tie. */
+export function everywhere(): Target {
+  return { ...activeTarget(), allFolders: true };
+}
+
 export interface Excerpt {
   text: string;
   origin: Origin;
@@ -20,6 +25,10 @@ export function excerpt(document: vscode.TextDocument, { start, end }: vscode.Ra
     end: { line: end.line, character: end.character },
   };
   return { text: document.getText(new vscode.Range(start, end)), origin: { uri: document.uri.toString(), range } };
+}
+
+export function wholeOf(document: vscode.TextDocument): Excerpt {
+  return excerpt(document, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)));
 }
 
 /** The selected text, unless it is blank. */

@@ -3,11 +3,14 @@ import { offerToAgents } from "./agents";
 import { Goals } from "./goals";
 import { Impact } from "./impact";
 import { downloadModel, reindex, showStatus } from "./maintenance";
+import { followRenames } from "./mark";
 import { Nodes } from "./nodes";
+import { cancelPick } from "./pick";
 import type { DependencyArgs, GoalArgs, NodeArgs, PlanArgs } from "./protocol";
 import { Server, Unavailable } from "./server";
 import { StatusBar } from "./statusBar";
 import { escapeLinks, messageOf } from "./text";
+import { openRow } from "./tree";
 
 let running: Server | undefined;
 
@@ -34,11 +37,14 @@ export function activate(context: vscode.ExtensionContext): void {
     "node.goToCursor": () => nodes.goToCursor(),
     "node.choose": () => nodes.choose(),
     "node.dependencies": () => nodes.showChosenDependencies(),
+    "node.refreshDependencies": () => nodes.refresh(),
     "file.dependencies": (file: vscode.Uri) => nodes.showFileDependencies(file),
     "index.status": () => showStatus(server),
     "index.rebuild": () => reindex(server),
     "model.download": () => downloadModel(server),
     "server.restart": () => server.restart(),
+    "pick.cancel": cancelPick,
+    "row.open": openRow,
   };
   const lenses: Record<string, (args: never) => Promise<unknown>> = {
     "sextant.resolveGoal": (args: GoalArgs) => goals.resolve(args),
@@ -58,6 +64,8 @@ export function activate(context: vscode.ExtensionContext): void {
     nodes,
     server.log,
     offerToAgents(context),
+    followRenames(),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.showProblems()),
     ...Object.entries(commands).map(([id, run]) =>
       vscode.commands.registerCommand(`sextant.${id}`, (argument: never) => reportFailure(run(argument), server)),
     ),

@@ -5,7 +5,18 @@ import * as vscode from "vscode";
 import { doubtIcon, fileIcon, runnerUpIcon, symbolIcon } from "./icons";
 import { type Choice, note, separator } from "./pick";
 import type { Factors, GoalResult, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
-import { count, dotted, escapeIcons, escapeMarkdown, folderOf, sentence, titleOf } from "./text";
+import {
+  count,
+  dotted,
+  escapeIcons,
+  escapeMarkdown,
+  folderOf,
+  fullPath,
+  sentence,
+  sentences,
+  splitName,
+  titleOf,
+} from "./text";
 import { openCommand, parentOf, type Row } from "./tree";
 
 const factorNames: [keyof Factors, string][] = [
@@ -33,20 +44,20 @@ export function goalChoices(result: GoalResult): Choice<Place>[] {
   const files = result.files.map((file) => ({
     value: file,
     label: escapeIcons(posix.basename(file.path)),
-    description: escapeIcons(dotted(score(file.confidence), folderOf(file.path), file.symbols[0]?.name)),
+    description: escapeIcons(dotted(score(file.confidence), folderOf(fullPath(file)), file.symbols[0]?.name)),
     detail: escapeIcons(file.explanation),
     ...(result.best_effort ? doubtIcon : fileIcon(file)),
   }));
   const runnersUp = runnersUpOf(result).map((file) => ({
     value: file,
     label: escapeIcons(posix.basename(file.path)),
-    description: escapeIcons(dotted(score(file.confidence), folderOf(file.path), file.symbols[0]?.name)),
+    description: escapeIcons(dotted(score(file.confidence), folderOf(fullPath(file)), file.symbols[0]?.name)),
     ...runnerUpIcon,
   }));
   const related = result.related.map((file) => ({
     value: file,
     label: escapeIcons(posix.basename(file.path)),
-    description: escapeIcons(dotted(folderOf(file.path), file.reason)),
+    description: escapeIcons(dotted(folderOf(fullPath(file)), file.reason)),
     ...fileIcon(file),
   }));
   const warnings = result.warnings.map((warning) => note("warning", sentence(warning)));
@@ -84,6 +95,12 @@ export function planRows(plan: PlanResult): Row[] {
   });
 }
 
+/** The plan's own warnings. A step shows its best effort, or its lack of files, by itself. */
+export function planMessage({ warnings, subgoals }: PlanResult): string {
+  const all = Array.isArray(warnings) ? warnings.filter((warning) => typeof warning === "string") : [];
+  return sentences(all.filter((warning) => !subgoals.some((step) => warning.startsWith(`${String(step.id)}: `))));
+}
+
 /** One row that holds the runners-up, if there are any. */
 function runnersUpRows(ranking: Ranking, expanded: boolean): Row[] {
   const files = runnersUpOf(ranking).map((file) => ({ ...fileRow(file, ranking, false), ...runnerUpIcon }));
@@ -106,16 +123,21 @@ function heading(goal: string, ranking: Ranking, icon: string): Row {
 }
 
 function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
-  const symbols = file.symbols.map((symbol) => ({
-    label: symbol.name,
-    description: score(symbol.score),
-    tooltip: `${symbol.name}, lines ${symbol.line}–${symbol.end_line}`,
-    command: openCommand({ uri: file.uri, line: symbol.line }),
-    ...symbolIcon(symbol),
-  }));
+  const symbols = file.symbols
+    .filter((symbol) => score(symbol.score) !== score(0))
+    .map((symbol) => {
+      const { name, owner } = splitName(symbol.name);
+      return {
+        label: name,
+        description: dotted(score(symbol.score), owner),
+        tooltip: symbol.name,
+        command: openCommand({ uri: file.uri, line: symbol.line }),
+        ...symbolIcon({ id: symbol.id, kind: owner && symbol.id.startsWith("fn:") ? "method" : "" }),
+      };
+    });
   return {
     label: posix.basename(file.path),
-    description: dotted(score(file.confidence), folderOf(file.path)),
+    description: dotted(score(file.confidence), folderOf(fullPath(file))),
     tooltip: breakdown(file, ranking),
     command: openCommand(file),
     ...(ranking.best_effort ? doubtIcon : fileIcon(file)),
@@ -126,8 +148,8 @@ function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
 function relatedRow(file: RelatedFile): Row {
   return {
     label: posix.basename(file.path),
-    description: dotted(folderOf(file.path), file.reason),
-    tooltip: `${file.path}\n${file.reason}`,
+    description: dotted(folderOf(fullPath(file)), file.reason),
+    tooltip: `${fullPath(file)}\n${file.reason}`,
     command: openCommand(file),
     ...fileIcon(file),
   };
@@ -135,7 +157,7 @@ function relatedRow(file: RelatedFile): Row {
 
 function breakdown(file: RankedFile, { best_effort, weights }: Ranking): vscode.MarkdownString {
   const lines = [
-    `**${escapeMarkdown(file.path)}**`,
+    `**${escapeMarkdown(fullPath(file))}**`,
     "",
     escapeMarkdown(file.explanation),
     "",

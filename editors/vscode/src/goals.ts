@@ -1,31 +1,49 @@
 import * as vscode from "vscode";
-import { activeTarget, excerpt, selection } from "./editor";
-import { goalChoices, goalRows, planRows } from "./goalItems";
+import { everywhere, selection, wholeOf } from "./editor";
+import { goalChoices, goalRows, planMessage, planRows } from "./goalItems";
 import { pickAndOpen } from "./pick";
 import type { GoalArgs, GoalResult, PlanArgs } from "./protocol";
+import { Question } from "./question";
 import type { Server } from "./server";
-import { count, inform, sentence, titleOf } from "./text";
+import { count, inform, sentences, titleOf } from "./text";
 import { Tree } from "./tree";
 
 const viewId = "sextant.goal";
+const goalPlaceholder = "Describe the change: a task, a bug or an error message";
+
+interface Answer {
+  args: GoalArgs;
+  result: GoalResult;
+}
 
 /** The commands about goals and plans, and the side view that keeps the last one. */
 export class Goals implements vscode.Disposable {
   private readonly view = new Tree(viewId);
-  /** What the view shows. */
-  private last: GoalArgs | PlanArgs | undefined;
+  private shown: Question | undefined;
+  private lastTyped: string | undefined;
 
   constructor(private readonly server: Server) {}
 
   /** Ranks the files for a goal as it is typed. */
   async resolveTyped(): Promise<void> {
-    const target = activeTarget();
-    await pickAndOpen({
+    const target = everywhere();
+    let answer: Answer | undefined;
+    const choice = await pickAndOpen({
       title: "Resolve Files for Goal",
-      placeholder: "Describe the change: a task, a bug or an error message",
-      text: this.lastTyped(),
-      items: async (goal, token) => goalChoices(await this.rank({ ...target, goal }, token)),
+      placeholder: goalPlaceholder,
+      text: this.lastTyped,
+      changes: this.server.onDidChange,
+      showInView: () => this.reveal(answer),
+      items: async (goal, token) => {
+        this.lastTyped = goal;
+        const latest = await this.rank({ ...target, goal }, token);
+        answer = token.isCancellationRequested ? answer : latest;
+        return goalChoices(latest.result);
+      },
     });
+    if (choice && answer) {
+      this.show(answer);
+    }
   }
 
   async resolveSelection(): Promise<void> {
@@ -40,7 +58,7 @@ export class Goals implements vscode.Disposable {
   async resolveClipboard(): Promise<void> {
     const goal = await vscode.env.clipboard.readText();
     if (goal.trim()) {
-      await this.resolve({ ...activeTarget(), goal });
+      await this.resolve({ ...everywhere(), goal });
     } else {
       inform("The clipboard holds no text. Copy an issue or an error first.");
     }
@@ -48,56 +66,76 @@ export class Goals implements vscode.Disposable {
 
   /** Offers the files for a goal that is already written. */
   async resolve(args: GoalArgs): Promise<void> {
-    const result = await busy(() => this.rank(args));
-    await pickAndOpen({ title: titleOf(args.goal), placeholder: "Select a file to open", items: goalChoices(result) });
+    const answer = await busy(() => this.rank(args));
+    const choice = await pickAndOpen({
+      title: titleOf(answer.result.goal),
+      placeholder: "Select a file to open",
+      items: goalChoices(answer.result),
+      showInView: () => this.reveal(answer),
+    });
+    if (choice) {
+      this.show(answer);
+    }
   }
 
-  /** Resolves the selection, the open Markdown or JSON file, or else a typed plan. */
+  /** Resolves the selection, the open file if it is a plan, or else a typed plan. */
   async resolveActivePlan(): Promise<void> {
-    const plan = selection() ?? planDocument();
-    const text =
-      plan?.text ??
-      (await vscode.window.showInputBox({ title: "Resolve Plan", placeHolder: "Add a refund route, then test it" }));
-    if (text) {
-      await this.resolvePlan({ ...activeTarget(), text, origin: plan?.origin });
+    const target = everywhere();
+    const selected = selection();
+    if (selected) {
+      await this.resolvePlan({ ...target, ...selected });
+      return;
+    }
+    const document = vscode.window.activeTextEditor?.document;
+    const whole = document && wholeOf(document);
+    if (whole?.text.trim() && (await this.showPlan(new Question({ ...target, ...whole }, true), true))) {
+      return;
+    }
+    const text = await vscode.window.showInputBox({
+      title: "Resolve Plan",
+      placeHolder: "Add a refund route, then test it",
+      prompt: "Type the steps, or open or select a list of them first",
+    });
+    if (text?.trim()) {
+      await this.resolvePlan({ ...target, text });
     }
   }
 
   async resolvePlan(args: PlanArgs): Promise<void> {
-    const plan = await busy(() => this.server.execute("resolvePlan", args));
-    this.last = args;
-    this.view.set(planRows(plan), { description: titleOf(plan.goal) });
-    await this.view.reveal();
+    await this.showPlan(new Question(args));
   }
 
-  /** Resolves what the view shows again, after the code has changed. */
+  /** Resolves what the view shows again, as it is written now. */
   async refresh(): Promise<void> {
-    const { last } = this;
-    if (last) {
-      await ("goal" in last ? busy(() => this.rank(last)) : this.resolvePlan(last));
+    const question = await this.shown?.updated();
+    const args = question?.args;
+    if (args && "goal" in args) {
+      this.show(await busy(() => this.rank(args)));
+    } else if (question) {
+      await this.showPlan(question);
     }
   }
 
   /** Copies the context pack for the selection, or else for a typed goal. */
   async copyContext(): Promise<void> {
     const selected = selectedGoal();
-    const goal =
-      selected?.goal ??
-      (await vscode.window.showInputBox({
-        title: "Copy Context for Goal",
-        placeHolder: "Describe the change: a task, a bug or an error message",
-        value: this.lastTyped(),
-      }));
-    if (goal) {
-      await this.copyPack(selected ?? { ...activeTarget(), goal });
+    if (selected) {
+      await this.copyPack(selected);
+      return;
+    }
+    const options = { title: "Copy Context for Goal", placeHolder: goalPlaceholder, value: this.lastTyped };
+    const goal = await vscode.window.showInputBox(options);
+    if (goal?.trim()) {
+      this.lastTyped = goal;
+      await this.copyPack({ ...everywhere(), goal });
     }
   }
 
   /** Copies the context pack for what the view shows. */
   async copyViewContext(): Promise<void> {
-    const { last } = this;
-    if (last) {
-      await this.copyPack("goal" in last ? last : { uri: last.uri, origin: last.origin, goal: last.text });
+    const args = (await this.shown?.updated())?.args;
+    if (args) {
+      await this.copyPack("goal" in args ? args : { ...args, goal: args.text });
     }
   }
 
@@ -105,45 +143,49 @@ export class Goals implements vscode.Disposable {
     this.view.dispose();
   }
 
-  private async rank(args: GoalArgs, token?: vscode.CancellationToken): Promise<GoalResult> {
+  private async rank(args: GoalArgs, token?: vscode.CancellationToken): Promise<Answer> {
     const result = await this.server.execute("resolveGoal", args, token);
-    if (!token?.isCancellationRequested) {
-      this.last = args;
-      this.view.set(goalRows(result), { message: result.warnings.map(sentence).join(" ") });
-    }
-    return result;
+    return { args: { ...args, goal: result.goal }, result };
   }
 
-  private async copyPack({ uri, goal, origin }: GoalArgs): Promise<void> {
-    const pack = await busy(() => this.server.execute("buildContext", { uri, goal, origin }));
+  private show({ args, result }: Answer): void {
+    this.shown = new Question(args);
+    this.view.set(goalRows(result), { message: sentences(result.warnings) });
+  }
+
+  private reveal(answer: Answer | undefined): void {
+    if (answer) {
+      this.show(answer);
+      void this.view.reveal();
+    }
+  }
+
+  /** Returns false if `ifPlan` is set, and the text is not written as a plan. */
+  private async showPlan(question: Question, ifPlan = false): Promise<boolean> {
+    const plan = await busy(() => this.server.execute("resolvePlan", { ...(question.args as PlanArgs), ifPlan }));
+    if (plan) {
+      this.shown = question;
+      this.view.set(planRows(plan), { description: titleOf(plan.goal), message: planMessage(plan) });
+      await this.view.reveal();
+    }
+    return plan !== null;
+  }
+
+  private async copyPack(args: GoalArgs): Promise<void> {
+    const pack = await busy(() => this.server.execute("buildContext", args));
     const files = new Set(pack.tiers.flatMap((tier) => tier.items.map((item) => item.path)));
     if (files.size === 0) {
-      inform("Nothing in the workspace matches this goal, so nothing was copied.");
+      inform(`Nothing was copied. ${sentences(pack.warnings)}`);
       return;
     }
     await vscode.env.clipboard.writeText(pack.markdown);
-    inform(`Copied ${count(pack.used, "token")} of context from ${count(files.size, "file")}.`);
-  }
-
-  /** The last goal, if it fits an input box. */
-  private lastTyped(): string | undefined {
-    const { last } = this;
-    return last && "goal" in last && !last.origin && !last.goal.includes("\n") ? last.goal : undefined;
+    inform(`Copied ${count(pack.used, "token")} of context from ${count(files.size, "file")}. ${sentences(pack.warnings)}`);
   }
 }
 
 function selectedGoal(): GoalArgs | undefined {
   const selected = selection();
-  return selected && { ...activeTarget(), goal: selected.text, origin: selected.origin };
-}
-
-function planDocument() {
-  const document = vscode.window.activeTextEditor?.document;
-  if (!document || !["markdown", "json", "plaintext"].includes(document.languageId)) {
-    return undefined;
-  }
-  const whole = excerpt(document, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)));
-  return whole.text.trim() ? whole : undefined;
+  return selected && { ...everywhere(), goal: selected.text, origin: selected.origin };
 }
 
 function busy<T>(task: () => Promise<T>): Thenable<T> {

@@ -1,5 +1,6 @@
 // The commands that look after the index and the model.
 
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { activeTarget, open } from "./editor";
 import { fileIcon } from "./icons";
@@ -24,6 +25,7 @@ export async function showStatus(server: Server): Promise<void> {
 
 function entries(status: Status, server: Server): Entry[] {
   const command = (id: string, argument?: string) => () => vscode.commands.executeCommand(id, argument);
+  const openSettings = command("workbench.action.openSettings", "@ext:sextant.sextant");
   const languages = Object.entries(status.languages)
     .sort(([, a], [, b]) => b - a)
     .map(([language, files]) => `${files.toLocaleString(vscode.env.language)} ${language}`);
@@ -33,7 +35,13 @@ function entries(status: Status, server: Server): Entry[] {
     run: () => open(file),
     ...fileIcon(file),
   }));
+  const problems = server.problems.map(({ message, uri, line }) => ({
+    label: `$(warning) ${uri ? escapeIcons(vscode.workspace.asRelativePath(vscode.Uri.parse(uri))) : "A setting"} is not applied`,
+    detail: escapeIcons(message.replace(/^.*?\.sextant\.toml: /, "")),
+    run: uri ? () => open({ uri, line }) : openSettings,
+  }));
   return [
+    ...problems,
     {
       label: `$(files) ${count(status.files, "file")} indexed`,
       description: escapeIcons(status.root),
@@ -49,7 +57,7 @@ function entries(status: Status, server: Server): Entry[] {
     separator("actions"),
     { label: "$(refresh) Reindex", run: command("sextant.index.rebuild") },
     { label: "$(cloud-download) Download Model", run: command("sextant.model.download") },
-    { label: "$(gear) Open Settings", run: command("workbench.action.openSettings", "@ext:sextant.sextant") },
+    { label: "$(gear) Open Settings", run: openSettings },
     { label: "$(output) Show Log", run: () => server.log.show() },
     separator(`${count(skipped.length, "file")} skipped`),
     ...skipped,
@@ -58,7 +66,7 @@ function entries(status: Status, server: Server): Entry[] {
 
 export async function reindex(server: Server): Promise<void> {
   const status = await server.execute("reindex", activeTarget());
-  inform(`Sextant indexed ${count(status.files, "file")}.`);
+  inform(`Sextant indexed ${count(status.files, "file")} in ${basename(status.root)}.`);
 }
 
 export async function downloadModel(server: Server): Promise<void> {

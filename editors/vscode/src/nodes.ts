@@ -1,14 +1,21 @@
-import { relative, sep } from "node:path";
+import { posix, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { activeTarget, nameAtCursor, open } from "./editor";
+import { everywhere, nameAtCursor, open } from "./editor";
 import { fileIcon, symbolIcon } from "./icons";
 import { type Choice, note, pickAndOpen } from "./pick";
 import type { CodeNode, Dependencies, DependencyArgs, Edge, NodeArgs, NodeResult, Site } from "./protocol";
 import type { Server } from "./server";
-import { dotted, escapeIcons, folderOf, inform } from "./text";
+import { count, dotted, escapeIcons, folderOf, fullPath, inform, sentences, splitName } from "./text";
 import { openCommand, parentOf, type Row, Tree } from "./tree";
 
+const viewId = "sextant.dependencies";
 const namePlaceholder = "A name, a qualified name or a path";
+
+/** More matches than anyone reads through. A longer name narrows the list. */
+const maxMatches = 200;
+
+/** How many rows of a list are asked ahead whether they unfold to anything, at a request each. */
+const maxLookahead = 30;
 
 /** What each end of an edge is to the other. */
 const roleNames: Record<Edge["kind"], { from: string; to: string }> = {
@@ -21,7 +28,8 @@ const roleNames: Record<Edge["kind"], { from: string; to: string }> = {
 
 /** The commands about names, and the side view of dependencies. */
 export class Nodes implements vscode.Disposable {
-  private readonly view = new Tree("sextant.dependencies");
+  private readonly view = new Tree(viewId);
+  private shown: { node: CodeNode; directions: Direction[] } | undefined;
 
   constructor(private readonly server: Server) {}
 
@@ -33,13 +41,13 @@ export class Nodes implements vscode.Disposable {
       value: nameAtCursor(),
     });
     if (reference) {
-      await this.goTo({ ...activeTarget(), reference, strategy: "prefer-source" });
+      await this.goTo({ ...everywhere(), reference, strategy: "prefer-source" });
     }
   }
 
   async goToCursor(): Promise<void> {
     const reference = nameAtCursor();
-    await (reference ? this.goTo({ ...activeTarget(), reference, strategy: "prefer-source" }) : this.goToTyped());
+    await (reference ? this.goTo({ ...everywhere(), reference, strategy: "prefer-source" }) : this.goToTyped());
   }
 
   async goTo(args: NodeArgs): Promise<void> {
@@ -59,18 +67,19 @@ export class Nodes implements vscode.Disposable {
 
   /** Lists the matches for a name as it is typed, and opens the chosen one. */
   choose(text = nameAtCursor(), title = "Go to Node (choose)"): Promise<CodeNode | undefined> {
-    const target = activeTarget();
+    const target = everywhere();
     return pickAndOpen<CodeNode>({
       title,
       placeholder: namePlaceholder,
       text,
+      changes: this.server.onDidChange,
       items: async (reference, token) => {
         const result = await this.server.execute(
           "gotoNode",
-          { ...target, reference, strategy: "prefer-source" },
+          { ...target, reference, strategy: "prefer-source", limit: maxMatches - 1 },
           token,
         );
-        return result.node ? [result.node, ...result.alternatives].map(nodeChoice) : [note("info", noMatch(result))];
+        return nodeChoices(result);
       },
     });
   }
@@ -109,6 +118,19 @@ export class Nodes implements vscode.Disposable {
     }
   }
 
+  async refresh(): Promise<void> {
+    if (!this.shown) {
+      return;
+    }
+    const { node, directions } = this.shown;
+    const result = await this.server.execute("gotoNode", { uri: node.uri, reference: node.id });
+    if (result.node?.id === node.id) {
+      await this.show(result.node, directions);
+    } else {
+      inform(`${qualifiedName(node)} is no longer in ${fullPath(node)}.`);
+    }
+  }
+
   dispose(): void {
     this.view.dispose();
   }
@@ -120,7 +142,7 @@ export class Nodes implements vscode.Disposable {
   private async show(node: CodeNode, directions: Direction[]): Promise<void> {
     const groups = directions.map(async (direction): Promise<Row> => {
       const graph = await this.graphOf(node, direction);
-      const rows = this.rowsOf(graph, direction);
+      const rows = await this.rowsOf(graph, direction);
       return {
         label: direction.testsOnly ? "Tests" : direction.reverse ? "Dependents" : "Dependencies",
         description: describeCount(graph),
@@ -128,7 +150,10 @@ export class Nodes implements vscode.Disposable {
         ...parentOf(rows, true),
       };
     });
-    this.view.set(await Promise.all(groups), { description: node.name });
+    const progress = { location: vscode.ProgressLocation.Window, title: "Sextant" };
+    const rows = await vscode.window.withProgress(progress, () => Promise.all(groups));
+    this.shown = { node, directions };
+    this.view.set(rows, { description: qualifiedName(node) });
     await this.view.reveal();
   }
 
@@ -137,40 +162,51 @@ export class Nodes implements vscode.Disposable {
   }
 
   /** The nodes one edge away, and the possible uses. Each node unfolds to its own, in the same direction. */
-  private rowsOf(graph: Dependencies, { reverse }: Direction): Row[] {
+  private async rowsOf(graph: Dependencies, { reverse }: Direction): Promise<Row[]> {
     const edgesOf = new Map<string, Edge[]>();
     for (const edge of graph.edges) {
       const far = reverse ? edge.from : edge.to;
       edgesOf.set(far, [...(edgesOf.get(far) ?? []), edge]);
     }
-    const rows = graph.nodes.flatMap((far): Row[] => {
-      const edges = edgesOf.get(far.id);
-      if (!edges) {
-        return [];
-      }
-      // A dependent opens at its first use, and a dependency at its definition.
-      const [use, ...laterUses] = reverse ? linesOf(edges) : [];
-      const unfold = async () => [
-        ...laterUses.map(laterUseRow),
-        ...this.rowsOf(await this.graphOf(far, { reverse }), { reverse }),
-      ];
-      return [
-        {
-          label: qualifiedName(far),
-          description: dotted(
-            use ? lineOf(use) : whereabouts(far),
-            ...new Set(edges.map((edge) => roleOf(edge, reverse))),
-            laterUses.length > 0 && `${laterUses.length + 1} lines`,
-          ),
-          tooltip: far.id,
-          command: openCommand(use ?? far),
-          ...nodeIcon(far),
-          ...parentOf(unfold, false),
-        },
-      ];
-    });
+    const linked = graph.nodes.filter((far) => edgesOf.has(far.id));
+    const rows = await Promise.all(
+      linked.map((far, i) => this.rowOf(far, edgesOf.get(far.id) ?? [], reverse, i < maxLookahead)),
+    );
     return graph.possible.length > 0 ? [...rows, possibleRow(graph, rows.length === 0)] : rows;
   }
+
+  private async rowOf(far: CodeNode, edges: Edge[], reverse: boolean | undefined, lookAhead: boolean): Promise<Row> {
+    // A dependent opens at its first use, and a dependency at its definition.
+    const [use, ...laterUses] = reverse ? linesOf(edges) : [];
+    const place = use ?? far;
+    const command = openCommand(place);
+    const laterRows = laterUses.map(laterUseRow);
+    const unfold = async () => {
+      const rows = [...laterRows, ...(await this.rowsOf(await this.graphOf(far, { reverse }), { reverse }))];
+      return rows.length > 0 ? rows : [{ label: "", description: reverse ? "no dependents" : "no dependencies" }];
+    };
+    const isLeaf = lookAhead && laterRows.length === 0 && isEmpty(await this.graphOf(far, { reverse }));
+    const { name, owner } = isFile(far) ? { name: far.name, owner: "" } : splitName(qualifiedName(far));
+    const roles = [...new Set(edges.map((edge) => roleOf(edge, reverse)))];
+    return {
+      label: name,
+      description: dotted(
+        owner,
+        isFile(far) && folderOf(far.path),
+        (use !== undefined || !isFile(far)) && lineOf(place),
+        ...roles,
+        laterUses.length > 0 && `${laterUses.length + 1} lines`,
+      ),
+      tooltip: `${qualifiedName(far)}\n${fullPath(place)}\n${roles.join(", ")}`,
+      command,
+      ...nodeIcon(far),
+      ...parentOf(isLeaf ? [] : unfold, false),
+    };
+  }
+}
+
+function isEmpty({ edges, possible }: Dependencies): boolean {
+  return edges.length === 0 && possible.length === 0;
 }
 
 function describeCount({ edges, nodes, possible }: Dependencies): string {
@@ -186,8 +222,9 @@ function roleOf({ kind, through }: Edge, reverse?: boolean): string {
   return through ? `${role} through ${qualifiedName(through)}` : role;
 }
 
+/** The folders are left to the tooltip, since they would push the rest out of the view. */
 function lineOf(site: Site): string {
-  return `${site.path}:${site.line}`;
+  return `${posix.basename(site.path)}:${site.line}`;
 }
 
 /** One site for each line on which the edges are written, in order. */
@@ -197,7 +234,8 @@ function linesOf(edges: Edge[]): Site[] {
 }
 
 function laterUseRow(site: Site): Row {
-  return { label: `Also at ${lineOf(site)}`, iconPath: new vscode.ThemeIcon("location"), command: openCommand(site) };
+  const iconPath = new vscode.ThemeIcon("location");
+  return { label: "Also at", description: lineOf(site), tooltip: fullPath(site), iconPath, command: openCommand(site) };
 }
 
 function possibleRow({ possible, more_possible }: Dependencies, expanded: boolean): Row {
@@ -205,6 +243,7 @@ function possibleRow({ possible, more_possible }: Dependencies, expanded: boolea
     (use): Row => ({
       label: use.text || "(not shown: the file may hold secrets)",
       description: lineOf(use),
+      tooltip: `${fullPath(use)}\n${use.text}`,
       command: openCommand(use),
     }),
   );
@@ -233,7 +272,16 @@ function qualifiedName(node: CodeNode): string {
 }
 
 function whereabouts(node: CodeNode): string {
-  return isFile(node) ? folderOf(node.path) : `${node.path}:${node.line}`;
+  return isFile(node) ? folderOf(fullPath(node)) : `${fullPath(node)}:${node.line}`;
+}
+
+function nodeChoices(result: NodeResult): Choice<CodeNode>[] {
+  if (!result.node) {
+    return [note("info", noMatch(result))];
+  }
+  const choices = [result.node, ...result.alternatives].map(nodeChoice);
+  const more = result.total - choices.length;
+  return more > 0 ? [...choices, note("ellipsis", `${count(more, "more result")}. Type more of the name.`)] : choices;
 }
 
 function nodeChoice(node: CodeNode): Choice<CodeNode> {
@@ -245,7 +293,7 @@ function nodeChoice(node: CodeNode): Choice<CodeNode> {
   };
 }
 
-function noMatch({ reference, suggestions }: NodeResult): string {
+function noMatch({ reference, suggestions, warnings }: NodeResult): string {
   const hint = suggestions?.length ? ` Did you mean ${suggestions.join(", ")}?` : "";
-  return `Nothing is named "${reference}".${hint}`;
+  return `Nothing is named "${reference}".${hint} ${sentences(warnings)}`.trimEnd();
 }

@@ -18,6 +18,30 @@ export interface PickOptions<T extends Place> {
   text?: string;
   /** A fixed list, which typing filters, or a search for the typed text. */
   items: Choice<T>[] | ((text: string, token: vscode.CancellationToken) => Promise<Choice<T>[]>);
+  /** When to search again, since the answer may have changed. */
+  changes?: vscode.Event<unknown>;
+  /** Offers a button that closes the pick and calls this. */
+  showInView?: () => void;
+}
+
+/** Cancels the pick that is open. */
+let cancelOpen: (() => void) | undefined;
+
+/**
+ * Stands in for Escape, which closes a pick at once. That gives the focus to the
+ * preview, and the focus is lost when the preview goes.
+ */
+export async function cancelPick(): Promise<void> {
+  if (cancelOpen) {
+    cancelOpen();
+  } else {
+    await vscode.commands.executeCommand("workbench.action.closeQuickOpen");
+  }
+}
+
+function setOpen(cancel: (() => void) | undefined): void {
+  cancelOpen = cancel;
+  void vscode.commands.executeCommand("setContext", "sextant.picking", cancel !== undefined);
 }
 
 const typingPauseMs = 120;
@@ -39,6 +63,9 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
   picker.title = escapeIcons(options.title);
   picker.placeholder = options.placeholder;
   picker.value = options.text ?? "";
+  if (options.showInView) {
+    picker.buttons = [{ iconPath: new vscode.ThemeIcon("list-tree"), tooltip: "Show in Side View" }];
+  }
 
   let search: Search<T> | undefined;
   if (Array.isArray(options.items)) {
@@ -53,20 +80,38 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
     }
   });
 
-  const choice = await new Promise<T | undefined>((resolve) => {
-    picker.onDidHide(() => resolve(undefined));
-    picker.onDidAccept(async () => {
-      // Enter straight after typing means the best answer to the whole text, not to an earlier part.
-      const item = (picker.busy ? undefined : picker.selectedItems[0]) ?? (await search?.best());
-      if (item?.value) {
-        resolve(item.value);
-      }
-    });
-    picker.show();
+  const listener = options.changes?.(() => search?.repeat());
+
+  const { promise: ended, resolve: end } = Promise.withResolvers<T | undefined>();
+  const cancel = () => end(undefined);
+  picker.onDidHide(cancel);
+  picker.onDidAccept(async () => {
+    // Enter straight after typing means the best answer to the whole text, not to an earlier part.
+    const item = (picker.busy ? undefined : picker.selectedItems[0]) ?? (await search?.best());
+    if (item?.value) {
+      end(item.value);
+    }
   });
+  picker.onDidTriggerButton(async () => {
+    await search?.best();
+    options.showInView?.();
+    cancel();
+  });
+  setOpen(cancel);
+  picker.show();
+
+  const choice = await ended;
+  listener?.dispose();
   search?.cancel();
-  picker.dispose();
-  await preview.end(choice);
+  if (cancelOpen === cancel) {
+    setOpen(undefined);
+  }
+  try {
+    // The pick stays until the editor is the right one, so that no key goes to a preview.
+    await preview.end(choice);
+  } finally {
+    picker.dispose();
+  }
   return choice;
 }
 
@@ -97,6 +142,25 @@ class Search<T extends Place> {
     this.request.cancel();
   }
 
+  /** Asks again for the same text, and leaves the user's place in the list alone. */
+  repeat(): void {
+    const request = this.request.token;
+    this.answer = this.answer.then(async (old) => {
+      const items = await this.ask(this.text.trim(), request);
+      if (request.isCancellationRequested || JSON.stringify(items) === JSON.stringify(old)) {
+        return old;
+      }
+      const [active] = this.picker.activeItems;
+      const hasMoved = active?.value && active.value !== old.find((item) => item.value)?.value;
+      const shown = this.show(items);
+      const same = shown.find((item) => item.label === active?.label && item.value?.uri === active.value?.uri);
+      if (hasMoved && same) {
+        this.picker.activeItems = [same];
+      }
+      return items;
+    });
+  }
+
   private start(delayMs: number): void {
     this.cancel();
     this.request = new vscode.CancellationTokenSource();
@@ -107,15 +171,25 @@ class Search<T extends Place> {
 
   private async run(text: string, delayMs: number, token: vscode.CancellationToken): Promise<Choice<T>[]> {
     await new Promise((resolve) => setTimeout(resolve, delayMs));
-    const items =
-      text === "" || token.isCancellationRequested
-        ? []
-        : await this.find(text, token).catch((error: unknown) => [note("error", messageOf(error))]);
+    const items = await this.ask(text, token);
     if (token.isCancellationRequested) {
       return [];
     }
-    this.picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
+    this.show(items);
     this.picker.busy = false;
     return items;
+  }
+
+  private async ask(text: string, token: vscode.CancellationToken): Promise<Choice<T>[]> {
+    if (text === "" || token.isCancellationRequested) {
+      return [];
+    }
+    return this.find(text, token).catch((error: unknown) => [note("error", messageOf(error))]);
+  }
+
+  private show(items: Choice<T>[]): Choice<T>[] {
+    const shown = items.map((item) => ({ ...item, alwaysShow: true }));
+    this.picker.items = shown;
+    return shown;
   }
 }

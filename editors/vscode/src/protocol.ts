@@ -5,6 +5,8 @@ import type { Range } from "vscode-languageclient";
 /** Where something is. Without a line, it is the whole file. */
 export interface Place {
   uri: string;
+  /** Where a path starts, if there are several workspace folders. */
+  folder?: string;
   line?: number;
   range?: Range;
 }
@@ -56,7 +58,9 @@ export interface GoalResult extends Ranking {
 
 export interface PlanResult {
   goal: string;
-  subgoals: (Ranking & { title: string; done?: boolean })[];
+  subgoals: (Ranking & { id: string | number; title: string; done?: boolean })[];
+  /** A JSON plan has only what its author wrote here. */
+  warnings?: unknown;
 }
 
 export interface CodeNode extends Place {
@@ -76,6 +80,7 @@ export interface NodeResult {
   alternatives: CodeNode[];
   total: number;
   suggestions?: string[];
+  warnings: string[];
 }
 
 /** Where a name is written. */
@@ -107,6 +112,18 @@ export interface ContextPack {
   used: number;
   tiers: { items: { path: string }[] }[];
   markdown: string;
+  warnings: string[];
+}
+
+/** A fault in the settings. Only one in `.sextant.toml` has a place. */
+export interface Problem extends Partial<Place> {
+  message: string;
+}
+
+/** What the notification `sextant/changed` holds. */
+export interface Change {
+  folder?: string;
+  problems: Problem[];
 }
 
 export interface Status {
@@ -155,6 +172,8 @@ export interface ImpactResult {
 /** Any file or folder; it picks the workspace folder. */
 export interface Target {
   uri?: string;
+  /** Look in the other folders too. */
+  allFolders?: boolean;
 }
 
 /** Where a goal is written, so that it does not find itself. */
@@ -166,16 +185,20 @@ export interface Origin {
 export interface GoalArgs extends Target {
   goal: string;
   origin?: Origin;
+  /** The server reads the goal again from around its origin. */
+  reread?: boolean;
 }
 
 export interface PlanArgs extends Target {
   text: string;
   origin?: Origin;
+  reread?: boolean;
 }
 
 export interface NodeArgs extends Target {
   reference: string;
   strategy?: string;
+  limit?: number;
 }
 
 export interface DependencyArgs extends NodeArgs {
@@ -186,7 +209,7 @@ export interface DependencyArgs extends NodeArgs {
 /** Each command's argument and result, by its name without the `sextant.` prefix. */
 export interface Commands {
   resolveGoal: [GoalArgs, GoalResult];
-  resolvePlan: [PlanArgs, PlanResult];
+  resolvePlan: [PlanArgs & { ifPlan: boolean }, PlanResult | null];
   impact: [Target & { base?: string }, ImpactResult];
   gotoNode: [NodeArgs, NodeResult];
   completeNode: [Target & { prefix: string }, { nodes: CodeNode[] }];

@@ -9,7 +9,7 @@ import {
 } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 import { fallbacks } from "./fallback";
-import type { Commands } from "./protocol";
+import type { Change, Commands, Problem } from "./protocol";
 import { explicitSettings, serverPath } from "./settings";
 import type { StatusBar } from "./statusBar";
 import { messageOf } from "./text";
@@ -23,6 +23,10 @@ export type Presenter = (command: string, args: object) => Promise<void> | undef
 /** The language server's process, and its commands. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("Sextant", { log: true });
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the index or the settings have changed. */
+  readonly onDidChange = this.changed.event;
+  private readonly problemsByFolder = new Map<string | undefined, Problem[]>();
   private client: Promise<LanguageClient> | undefined;
   private present: Presenter | undefined;
 
@@ -34,6 +38,13 @@ export class Server {
   /** Has lenses and code actions presented here rather than by the server's plain prompts. */
   intercept(present: Presenter): void {
     this.present = present;
+  }
+
+  /** What is wrong with the settings of the folders that are open. */
+  get problems(): Problem[] {
+    const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri.toString()) ?? [undefined];
+    const all = folders.flatMap((folder) => this.problemsByFolder.get(folder) ?? []);
+    return [...new Map(all.map((problem) => [problem.message, problem])).values()];
   }
 
   /** Starts the server, after stopping any earlier one. */
@@ -76,6 +87,7 @@ export class Server {
       const command = findBinary(serverPath(), this.context.extensionPath);
       this.log.info(`Starting ${command}`);
       const client = new LanguageClient("sextant", "Sextant", { command, args: ["lsp"] }, this.clientOptions());
+      this.followChanges(client);
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Stopped) {
           this.statusBar.failed("The server has stopped.");
@@ -89,6 +101,24 @@ export class Server {
       this.statusBar.failed(messageOf(error));
       throw new Unavailable(messageOf(error), { cause: error });
     }
+  }
+
+  private followChanges(client: LanguageClient): void {
+    client.registerFeature({
+      fillClientCapabilities: (capabilities) => (capabilities.experimental = { sextantChanged: true }),
+      initialize: () => undefined,
+      getState: () => ({ kind: "static" }),
+      clear: () => undefined,
+    });
+    client.onNotification("sextant/changed", ({ folder, problems }: Change) => {
+      this.problemsByFolder.set(folder && vscode.Uri.parse(folder).toString(), problems);
+      this.showProblems();
+      this.changed.fire();
+    });
+  }
+
+  showProblems(): void {
+    this.statusBar.warn(this.problems.map((problem) => problem.message));
   }
 
   private clientOptions(): LanguageClientOptions {

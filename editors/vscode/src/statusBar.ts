@@ -6,10 +6,12 @@ import type {
   WorkDoneProgressReport,
 } from "vscode-languageclient";
 
-/** The status bar item: idle, busy indexing or downloading, or failed. */
+/** The status bar item: idle, busy indexing or downloading, unhappy with the settings, or failed. */
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
   private readonly work = new Map<ProgressToken, WorkDoneProgressBegin | WorkDoneProgressReport>();
+  private problems: string[] = [];
+  private hasFailed = false;
 
   constructor() {
     this.item.name = "Sextant";
@@ -20,11 +22,25 @@ export class StatusBar implements vscode.Disposable {
 
   ready(): void {
     this.work.clear();
-    this.draw("$(compass) Sextant", "Sextant: Show Status");
+    this.hasFailed = false;
+    if (this.problems.length > 0) {
+      this.draw("$(warning) Sextant", this.problems.join("\n"), new vscode.ThemeColor("statusBarItem.warningBackground"));
+    } else {
+      this.draw("$(compass) Sextant", "Sextant: Show Status");
+    }
+  }
+
+  /** Shows the faults in the settings for as long as there are any. */
+  warn(problems: string[]): void {
+    this.problems = problems;
+    if (this.work.size === 0 && !this.hasFailed) {
+      this.ready();
+    }
   }
 
   failed(reason: string): void {
     this.work.clear();
+    this.hasFailed = true;
     this.draw("$(error) Sextant", reason, new vscode.ThemeColor("statusBarItem.errorBackground"));
   }
 

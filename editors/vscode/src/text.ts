@@ -34,6 +34,21 @@ export function sentence(clause: string): string {
   return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
 }
 
+export function sentences(clauses: string[]): string {
+  return clauses.map(sentence).join(" ");
+}
+
+/** A path that starts with its workspace folder, if there are several. */
+export function fullPath({ folder, path }: { folder?: string; path: string }): string {
+  return folder ? `${folder}/${path}` : path;
+}
+
+/** A qualified name's own part and its owner. A narrow view cuts the end off, so the own part goes first. */
+export function splitName(qualified: string): { name: string; owner: string } {
+  const [, owner = "", name = qualified] = /^([^\s"'/]+)(?:\.|::)([^\s.:]+)$/.exec(qualified) ?? [];
+  return { name, owner };
+}
+
 /** The folder of a workspace path; empty at the root. */
 export function folderOf(path: string): string {
   return path.includes("/") ? posix.dirname(path) : "";

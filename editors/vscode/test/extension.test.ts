@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Server } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { startHub } from "./hub";
-import { clickUntil, eventually, expectText, Workbench } from "./workbench";
+import { expectText, Workbench } from "./workbench";
 
 const oauthGoal = "Reject an expired OAuth token";
 
@@ -15,27 +15,38 @@ describe("the packaged extension", () => {
   const trace = join(code.dir, "workspace program ran");
   const open = (path: string, line?: number, column?: number) => code.open(join(shop, path), line, column);
   const press = (key: string) => code.page.keyboard.press(key);
+  const insert = (text: string) => code.page.keyboard.insertText(text);
   const clipboard = () => code.page.evaluate<string>("navigator.clipboard.readText()");
   const copy = (text: string) => code.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
   let hub: Server | undefined;
 
   async function typeGoal(goal: string): Promise<void> {
-    await code.run("Sextant: Resolve Files for Goal");
+    await press("F8");
     await code.type("Resolve Files for Goal", goal);
   }
 
-  /** Asks again until settings that were written to disk have reached the server. */
+  /** An open picker follows the index and the settings, so the goal is typed once. */
   async function expectFiles(goal: string, rows: RegExp): Promise<void> {
     await typeGoal(goal);
-    let attempt = 0;
-    await eventually(async () => {
-      const shown = (await code.pickerRows.allInnerTexts()).map((text) => text.replace(/\s+/g, " ")).join("\n");
-      if (!rows.test(shown) && ++attempt % 10 === 0) {
-        await code.type("Resolve Files for Goal", goal + " ".repeat(attempt / 10));
-      }
-      assert.match(shown, rows);
-    });
+    await expectText(code.pickerRows, rows);
+    await escape();
+  }
+
+  async function escape(): Promise<void> {
     await press("Escape");
+    await code.picker.waitFor({ state: "hidden" });
+  }
+
+  async function keepGoal(goal: string): Promise<void> {
+    await typeGoal(goal);
+    await code.picker.getByRole("button", { name: "Show in Side View" }).click();
+    await code.picker.waitFor({ state: "hidden" });
+  }
+
+  async function showDependencies(name: string): Promise<void> {
+    await code.run("Sextant: Show Dependencies and Dependents");
+    await code.type("Show Dependencies and Dependents", name);
+    await press("Enter");
   }
 
   before(async () => {
@@ -43,6 +54,9 @@ describe("the packaged extension", () => {
     execFileSync("git", ["init", "--quiet", shop]);
     writeFileSync(join(shop, "firmware.py"), Buffer.from([0, 1, 2, 0]));
     writeFileSync(join(shop, "$(zap) *parcel* #1.py"), "def weigh_parcel():\n    pass\n");
+    const crates = Array.from({ length: 230 }, (_, n) => `class Box${n}:\n    def stack(self): pass\n`);
+    writeFileSync(join(shop, "boxes.py"), crates.join(""));
+    appendFileSync(join(shop, "web/checkout.ts"), 'export const wrong: number = "one";\n');
     const program = join(code.dir, "program.sh");
     writeFileSync(program, `#!/bin/sh\ntouch "${trace}"\n`, { mode: 0o755 });
     mkdirSync(join(shop, ".vscode"));
@@ -68,7 +82,8 @@ describe("the packaged extension", () => {
   });
 
   it("ranks as the goal is typed, previews the file and opens the best function", async () => {
-    await typeGoal("ledger balance");
+    await code.run("Sextant: Resolve Files for Goal");
+    await code.type("Resolve Files for Goal", "ledger balance");
     await expectText(code.pickerRows.first(), /^ledger\.py/);
     await code.type("Resolve Files for Goal", oauthGoal);
     await expectText(code.pickerRows.first(), /^oauth\.py ?\d\.\d\d · auth · validate_token.*keyword match/);
@@ -84,7 +99,7 @@ describe("the packaged extension", () => {
     await press("Enter"); // before the answer has come
     await code.expectCursor("auth/oauth.py", 12);
     await code.reset();
-    await code.page.locator('.activitybar [aria-label^="Sextant"]').first().click();
+    await code.run("Sextant: Focus on Goal View");
     const rows = code.viewRows("Goal");
     await expectText(rows, /^Reject an expired OAuth token.*\noauth\.py.*\nvalidate_token/);
     await rows.nth(1).hover();
@@ -103,13 +118,41 @@ describe("the packaged extension", () => {
     await expectText(code.viewRows("Goal"), /\noauth\.py[^]*\nRunners-up ?\d files?\n[^]*routes\.py ?0\.\d\d/);
   });
 
-  it("puts the editor back when the picker is cancelled", async () => {
+  it("puts the editor and the focus back when the picker is cancelled", async () => {
     await open("billing/payouts.py", 7);
     await typeGoal(oauthGoal);
     await code.expectCursor("auth/oauth.py", 12);
-    await press("Escape");
+    await escape();
+    await code.page.keyboard.type("#!");
+    await expectText(code.editorText, /#! def refund/);
     await code.expectCursor("billing/payouts.py", 7);
     await expectText(code.tabs, /^payouts\.py$/);
+  });
+
+  it("opens a row where its function has gone, by typing or on disk", async () => {
+    await press("Control+Shift+E"); // so that the view is drawn as it is revealed
+    await keepGoal(oauthGoal);
+    const rows = code.viewRows("Goal");
+    await expectText(rows, /^Reject an expired OAuth token.*\noauth\.py.*\nvalidate_token[^]*\nRunners-up.*\n\S+ ?0\./);
+    assert.doesNotMatch((await rows.allInnerTexts()).join(), /0\.00/);
+    const file = join(shop, "auth/oauth.py");
+    const text = readFileSync(file, "utf8");
+    writeFileSync(file, `# One\n# Two\n${text}`);
+    try {
+      await open("auth/oauth.py");
+      await expectText(code.editorText, /# One/);
+      await insert("\n".repeat(30));
+      await code.expectCursor("auth/oauth.py", 31);
+      await rows.nth(2).click();
+      await code.expectCursor("auth/oauth.py", 44);
+    } finally {
+      writeFileSync(file, text);
+    }
+  });
+
+  it("puts a method's name before its class", async () => {
+    await keepGoal("PayoutService.refund should round the amount");
+    await expectText(code.viewRows("Goal"), /\nrefund ?\d\.\d\d · PayoutService/);
   });
 
   it("makes way for the palette", async () => {
@@ -146,10 +189,39 @@ describe("the packaged extension", () => {
 
   it("runs the lens on a TODO", async () => {
     await open("api/routes.py");
-    await clickUntil(code.lens("Resolve files for this goal"), code.picker);
+    await code.lens("Resolve files for this goal").click();
     await expectText(code.pickerRows.first(), /^ledger\.py/);
     await press("Enter");
     await code.expectCursor("billing/ledger.py", 8);
+  });
+
+  it("refreshes a TODO that has moved, and one that is rewritten", async () => {
+    await open("api/routes.py");
+    await code.lens("Resolve files for this goal").click();
+    await code.picker.getByRole("button", { name: "Show in Side View" }).click();
+    await code.picker.waitFor({ state: "hidden" });
+    await open("api/routes.py");
+    await insert("\n".repeat(9));
+    await open("api/routes.py", 19, 9);
+    await press("Shift+End");
+    await insert("sum the basket prices");
+    await code.clickViewAction("Goal", "Refresh");
+    const rows = code.viewRows("Goal");
+    await expectText(rows, /^sum the basket prices.*\nbasket\.ts/);
+    await code.clickViewAction("Goal", "Copy Context");
+    await expectText(code.notifications, /Copied/);
+    assert.match(await clipboard(), /^# Context for `sum the basket prices`/);
+  });
+
+  it("runs a lens on the text that was typed just before", async () => {
+    await open("api/routes.py", 10, 9);
+    await press("Shift+End");
+    await code.lens("Resolve files for this goal").hover();
+    await insert("sum the basket prices");
+    await code.page.mouse.down();
+    await code.page.mouse.up();
+    await expectText(code.picker, /^sum the basket prices/);
+    await expectText(code.pickerRows.first(), /^basket\.ts/);
   });
 
   it("shows the files when hovering over a TODO", async () => {
@@ -169,6 +241,29 @@ describe("the packaged extension", () => {
     await code.type("Resolve Plan", "Sum the basket prices, then record a ledger entry");
     await press("Enter");
     await expectText(code.viewRows("Goal"), /^Sum the basket.*\nbasket\.ts[^]*\n[Rr]ecord a ledger.*\nledger\.py/);
+  });
+
+  it("keeps a plan when a picker is cancelled, and refreshes it as it is edited", async () => {
+    await open("PLAN.md", 5);
+    await code.run("Sextant: Resolve Plan");
+    const rows = code.viewRows("Goal");
+    await expectText(rows, /^Reject an expired OAuth token sooner/);
+    await expectFiles("weigh the parcel", /parcel/);
+    await open("PLAN.md", 3);
+    await expectText(rows, /^Reject an expired OAuth token sooner/);
+    await insert("- [ ] Sum the basket prices\n");
+    await code.clickViewAction("Goal", "Refresh");
+    await expectText(rows, /^Sum the basket prices.*\nbasket\.ts[^]*\nReject an expired/);
+  });
+
+  it("asks for a plan when the open file is none", async () => {
+    for (const [name, text] of Object.entries({ "LICENSE.txt": "1. Definitions.\n", "rates.json": '{"euro": 1}' })) {
+      writeFileSync(join(shop, name), text);
+      await open(name);
+      await code.run("Sextant: Resolve Plan");
+      await expectText(code.picker, /^Resolve Plan.*Type the steps/);
+      await escape();
+    }
   });
 
   it("copies the context for a goal", async () => {
@@ -207,25 +302,35 @@ describe("the packaged extension", () => {
     await code.expectCursor("api/tests/fakes.py", 1);
   });
 
-  it("shows dependencies and dependents, and unfolds them", async () => {
-    await code.run("Sextant: Show Dependencies and Dependents");
-    await code.type("Show Dependencies and Dependents", "billing/ledger.py");
-    await press("Enter");
+  it("says how many nodes it leaves out", async () => {
+    await code.run("Sextant: Go to Node (choose)");
+    await code.type("Go to Node (choose)", "stack");
+    await code.expectCursor("boxes.py", 2);
+    await press("ArrowUp"); // round to the end of the list
+    await expectText(code.pickerRows.last(), /^30 more results/);
+  });
+
+  it("shows dependencies and dependents, which stay unfolded", async () => {
+    await showDependencies("billing/ledger.py");
     const rows = code.viewRows("Dependencies");
     await expectText(rows, /^Dependencies ?none\nDependents ?1\npayouts\.py/);
-    await clickUntil(rows.nth(2).locator(".monaco-tl-twistie"), rows.nth(3));
+    await rows.nth(2).locator(".monaco-tl-twistie").click();
     await expectText(rows, /payouts\.py.*\nroutes\.py/);
+    assert.equal(await rows.nth(3).getAttribute("aria-expanded"), null, "a leaf has an arrow");
+
+    // An edit above the use draws its row again.
+    await open("billing/payouts.py");
+    await insert("\n\n");
+    await expectText(rows, /payouts\.py:3.*\nroutes\.py/);
   });
 
   it("opens a dependent at its use, and lists possible uses", async () => {
     writeFileSync(join(shop, "hooks.yml"), "# Hooks\non_login: validate_token\n");
     try {
       await expectFiles("on_login hooks", /hooks\.yml/);
-      await code.run("Sextant: Show Dependencies and Dependents");
-      await code.type("Show Dependencies and Dependents", "validate_token");
-      await press("Enter");
+      await showDependencies("validate_token");
       const rows = code.viewRows("Dependencies");
-      await expectText(rows, /LEEWAY_SECONDS.*used\nDependents ?1\npost_refund ?api\/routes\.py:6 · caller\nPossible uses ?1/);
+      await expectText(rows, /LEEWAY_SECONDS.*used\nDependents ?1\npost_refund ?routes\.py:6 · caller\nPossible uses ?1/);
       await rows.filter({ hasText: "post_refund" }).click();
       await code.expectCursor("api/routes.py", 6);
     } finally {
@@ -260,37 +365,46 @@ describe("the packaged extension", () => {
     await expectText(code.pickerRows.first(), /^ledger\.py.*shred_invoices/);
   });
 
-  it("adds no second definition to TypeScript's, and fills its gaps", async () => {
+  it("adds no second definition, reference or symbol to TypeScript's, and fills its gaps", async () => {
     // Sextant knows no types, so it would offer both postage methods, and VS Code would peek instead of jump.
     await open("web/checkout.ts", 4, 68);
-    await eventually(async () => {
-      await code.run("Show or Focus Hover");
-      await code.hover.getByText("kilos").waitFor({ timeout: 2000 }); // so TypeScript has the answer too
-    });
-    await press("Escape");
+    await code.page.locator(".squiggly-error").first().waitFor(); // TypeScript's server has read the project
     await press("F12");
     await code.expectCursor("web/basket.ts", 12);
+
+    await open("web/basket.ts", 1, 20);
+    await press("Shift+F12");
+    await expectText(code.page.locator(".peekview-title"), /References \(3\)/);
+    await press("Escape");
+
+    // Only Sextant knows the Python function, and only TypeScript's server writes "()".
+    writeFileSync(join(shop, "totals.py"), "def basketTotalInCents(): pass\n");
+    await expectFiles("basketTotalInCents", /totals\.py/);
+    await press("F1");
+    await code.picker.locator("input").fill("#basketTotal");
+    await expectText(code.pickerRows.locator(".label-name:visible"), /^basketTotal\(\)\nbasketTotalInCents$/);
+    await escape();
+    rmSync(join(shop, "totals.py"));
+
     await open("web/checkout.ts", 3, 28);
     await press("F12");
     await code.expectCursor("billing/payouts.py", 4);
   });
 
-  it("applies .sextant.toml unless the user has set the key, and marks a best effort", async () => {
+  it("applies .sextant.toml unless the user has set the key, marks a best effort, and blames a small budget", async () => {
     writeFileSync(join(shop, ".sextant.toml"), "[resolve]\nmin_confidence = 1\n");
     try {
       await expectFiles("ledger cents", /^ledger\.py.*best effort/);
+      await keepGoal("ledger cents");
       await code.viewRows("Goal").nth(1).locator(".codicon-question").waitFor();
-      code.setUserSettings({ "sextant.resolve.min_confidence": 0 });
+      code.setUserSettings({ "sextant.resolve.min_confidence": 0, "sextant.context.budget": 20 });
       await expectFiles("ledger cents", /^ledger\.py(?!.*best effort)/);
+      await code.clickViewAction("Goal", "Copy Context");
+      await expectText(code.notifications, /Nothing was copied\. Nothing fits in a budget of 20 tokens/);
     } finally {
       rmSync(join(shop, ".sextant.toml"));
       code.setUserSettings({});
     }
-  });
-
-  it("registers its MCP server", async () => {
-    await code.run("MCP: List Servers");
-    await expectText(code.pickerRows.filter({ hasText: "Sextant" }).last(), /Sextant/);
   });
 
   it("reindexes", async () => {
@@ -313,5 +427,49 @@ describe("the packaged extension", () => {
     code.setUserSettings({});
     await code.statusItem.locator(".codicon-compass").waitFor();
     await expectFiles(oauthGoal, /^oauth\.py/);
+  });
+
+  it("registers its MCP server", async () => {
+    code.setUserSettings({ "chat.disableAIFeatures": false }); // which hide the list
+    try {
+      await code.page.locator('[id="chat.statusBarEntry"]').waitFor();
+      await code.run("MCP: List Servers");
+      await expectText(code.pickerRows, /^Sextant ?Stopped/m);
+    } finally {
+      code.setUserSettings({});
+    }
+  });
+
+  it("looks in every folder, and starts with a bad .sextant.toml", async () => {
+    const depot = join(code.dir, "depot");
+    mkdirSync(join(depot, "ship"), { recursive: true });
+    writeFileSync(join(depot, "ship/courier.py"), '# Couriers.\ndef dispatch_courier():\n    """Call a courier."""\n');
+    writeFileSync(join(depot, "ship/drone.py"), "def launch_drone(): pass\n");
+    writeFileSync(join(depot, ".sextant.toml"), "[resolve]\nmax_fiels = 3\n");
+    const workspace = join(code.dir, "both.code-workspace");
+    const settings = { "sextant.files.exclude": ["**/drone.py"] };
+    writeFileSync(workspace, JSON.stringify({ folders: [{ path: shop }, { path: depot }], settings }));
+    await code.load({ workspace });
+
+    await code.statusItem.locator(".codicon-warning").click();
+    await expectText(code.pickerRows.first(), /depot\/\.sextant\.toml is not applied.*max_fiels/);
+    await escape();
+    await expectFiles("dispatch a courier", /^courier\.py ?\d\.\d\d · depot\/ship/);
+    await code.run("Sextant: Go to Node (choose)");
+    await code.type("Go to Node (choose)", "launch_drone");
+    await expectText(code.pickerRows, /^Nothing is named "launch_drone"/);
+    await code.type("Go to Node (choose)", "dispatch_courier");
+    await expectText(code.pickerRows, /^dispatch_courier ?depot\/ship\/courier\.py:2/);
+    await press("Enter");
+    await code.picker.waitFor({ state: "hidden" });
+    await code.expectCursor("ship/courier.py", 2);
+
+    rmSync(join(depot, ".sextant.toml"));
+    await code.statusItem.locator(".codicon-compass").waitFor();
+  });
+
+  it("says when no folder is open", async () => {
+    await code.load({ ew: "true" });
+    await expectFiles(oauthGoal, /^No project folder is open/);
   });
 });

@@ -27,9 +27,11 @@ const quietSettings = {
   "workbench.startupEditor": "none",
 };
 
-const resetKeys = [
+const keys = [
   { key: "f6", command: "workbench.action.revertAndCloseActiveEditor" },
   { key: "f7", command: "notifications.clearAll" },
+  // The palette is the slowest part of most tests.
+  { key: "f8", command: "sextant.goal.resolve" },
 ];
 
 function required(name: string): string {
@@ -38,7 +40,7 @@ function required(name: string): string {
   return value;
 }
 
-/** Retries a check until it passes, and fails with its last error. */
+/** Waits until a check passes, and fails with its last error. A check only looks: it never acts again. */
 export async function eventually(check: () => Promise<void>): Promise<void> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
@@ -62,28 +64,19 @@ export async function expectText(locator: Locator, pattern: RegExp): Promise<voi
   });
 }
 
-/** Clicks until something shows, since a click on what is being redrawn is lost. */
-export async function clickUntil(target: Locator, outcome: Locator): Promise<void> {
-  await eventually(async () => {
-    if (!(await outcome.isVisible())) {
-      await target.click();
-    }
-    await outcome.waitFor({ timeout: 5000 });
-  });
-}
-
 export class Workbench {
   readonly dir = mkdtempSync(join(tmpdir(), "sextant-vscode-"));
   page!: Page;
+  private address = "";
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
 
   /** Opens a folder, which is not trusted, with the extension installed. */
   async start(folder: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
     this.writeData("User/settings.json", quietSettings);
-    this.writeData("User/keybindings.json", resetKeys);
+    this.writeData("User/keybindings.json", keys);
     this.setUserSettings({});
-    const address = await this.startServer(env);
+    this.address = await this.startServer(env);
     this.browser = await chromium.launch({
       executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
@@ -94,7 +87,12 @@ export class Workbench {
     });
     context.setDefaultTimeout(timeoutMs);
     this.page = await context.newPage();
-    await this.page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
+    await this.load({ folder });
+  }
+
+  /** Replaces the window with one on a folder, on a workspace file, or with `ew` on nothing. */
+  async load(what: { folder: string } | { workspace: string } | { ew: "true" }): Promise<void> {
+    await this.page.goto(`${this.address}/?${new URLSearchParams(what).toString().replaceAll("+", "%20")}`);
     await this.statusItem.waitFor({ timeout: 3 * timeoutMs });
   }
 
@@ -141,12 +139,25 @@ export class Workbench {
     return this.page.locator(`.sidebar .monaco-list[aria-label*="${title}"] .monaco-list-row`);
   }
 
+  /** Clicks a button in the title of a side view. */
+  async clickViewAction(view: string, action: string): Promise<void> {
+    const sidebar = this.page.locator(".sidebar");
+    await sidebar.locator(`.monaco-list[aria-label*="${view}"]`).hover({ position: { x: 2, y: 2 } });
+    const titles = sidebar.locator(`.composite.title, .pane-header[aria-label^="${view}"]`);
+    await titles.locator(`.action-label[aria-label^="${action}"]:visible`).click();
+  }
+
+  get editorText(): Locator {
+    return this.page.locator(".editor-group-container.active .editor-instance .view-lines").first();
+  }
+
   lens(title: string): Locator {
     return this.page.locator(".codelens-decoration a:visible", { hasText: title }).first();
   }
 
   /** Runs a command from the palette. */
   async run(title: string): Promise<void> {
+    await this.parkMouse();
     await this.page.keyboard.press("F1");
     await this.picker.locator("input").fill(`>${title}`);
     await this.chooseMatch(title);
@@ -161,6 +172,7 @@ export class Workbench {
   /** Opens a file by its absolute path, and puts the cursor there. */
   async open(path: string, line = 1, column = 1): Promise<void> {
     const name = path.slice(path.lastIndexOf("/") + 1);
+    await this.parkMouse();
     await this.page.keyboard.press("Control+P");
     await this.picker.locator("input").fill(`${path}:${line}:${column}`);
     await this.chooseMatch(name);
@@ -177,12 +189,12 @@ export class Workbench {
   async reset(): Promise<void> {
     await this.page.keyboard.press("Escape");
     await this.picker.waitFor({ state: "hidden" });
-    await this.page.mouse.move(0, 0);
+    await this.parkMouse();
     await this.page.keyboard.press("F7");
-    await eventually(async () => {
+    for (let open = await this.tabs.count(); open > 0; open = await this.tabs.count()) {
       await this.page.keyboard.press("F6");
-      assert.equal(await this.tabs.count(), 0);
-    });
+      await this.tabs.nth(open - 1).waitFor({ state: "detached" });
+    }
   }
 
   /** Clicks a row by its label, once the list is filtered: until then, rows move. */
@@ -190,6 +202,12 @@ export class Workbench {
     const whole = new RegExp(`^${text.replace(/\W/g, "\\$&")}$`);
     const label = this.page.locator(".label-name:has(.highlight)", { hasText: whole });
     await this.pickerRows.filter({ has: label }).first().click();
+    await this.parkMouse();
+  }
+
+  /** A pointer that rests where a picker opens brings up a tooltip, which covers the rows for good. */
+  private async parkMouse(): Promise<void> {
+    await this.page.mouse.move(0, 0);
   }
 
   private writeData(name: string, content: object): void {
