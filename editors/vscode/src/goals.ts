@@ -179,7 +179,8 @@ export class Goals implements vscode.Disposable {
       return;
     }
     await vscode.env.clipboard.writeText(pack.markdown);
-    inform(`Copied ${count(pack.used, "token")} of context from ${count(files.size, "file")}. ${sentences(pack.warnings)}`);
+    const copied = `Copied ${count(pack.used, "token")} of context from ${count(files.size, "file")}.`;
+    inform(`${copied} ${sentences(pack.warnings)}`);
   }
 }
 

@@ -35,8 +35,9 @@ function entries(status: Status, server: Server): Entry[] {
     run: () => open(file),
     ...fileIcon(file),
   }));
+  const relative = (uri: string) => escapeIcons(vscode.workspace.asRelativePath(vscode.Uri.parse(uri)));
   const problems = server.problems.map(({ message, uri, line }) => ({
-    label: `$(warning) ${uri ? escapeIcons(vscode.workspace.asRelativePath(vscode.Uri.parse(uri))) : "A setting"} is not applied`,
+    label: `$(warning) ${uri ? `${relative(uri)} is` : "The editor's settings are"} not applied`,
     detail: escapeIcons(message.replace(/^.*?\.sextant\.toml: /, "")),
     run: uri ? () => open({ uri, line }) : openSettings,
   }));

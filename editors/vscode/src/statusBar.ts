@@ -24,7 +24,8 @@ export class StatusBar implements vscode.Disposable {
     this.work.clear();
     this.hasFailed = false;
     if (this.problems.length > 0) {
-      this.draw("$(warning) Sextant", this.problems.join("\n"), new vscode.ThemeColor("statusBarItem.warningBackground"));
+      const background = new vscode.ThemeColor("statusBarItem.warningBackground");
+      this.draw("$(warning) Sextant", this.problems.join("\n"), background);
     } else {
       this.draw("$(compass) Sextant", "Sextant: Show Status");
     }
