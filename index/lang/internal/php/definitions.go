@@ -105,7 +105,9 @@ func visitEnumCase(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	return x.Define(n, name, facts.Constant, func() {
-		x.SetType(x.Self)
+		if !syntax.HasWord(x.Text[n.Start():name.Start()], "const") { // see withoutEnumConstants
+			x.SetType(x.Self)
+		}
 		x.VisitExcept(n, name)
 	})
 }

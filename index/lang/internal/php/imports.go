@@ -54,8 +54,10 @@ func visitUse(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 // noteAbsolute records a name that starts with a backslash as an import that binds no name.
 func noteAbsolute(x *extract.Extractor, path string) {
+	// A repeat only wastes room, and seeking it among all imports would take quadratic time.
+	const maxSought = 256
 	imp := facts.Import{Module: rule.RootModule, Path: path, Scope: facts.FileScope}
-	if path != "" && !slices.Contains(x.Header.Imports, imp) {
+	if recent := x.Header.Imports[max(len(x.Header.Imports)-maxSought, 0):]; path != "" && !slices.Contains(recent, imp) {
 		x.Header.Imports = append(x.Header.Imports, imp)
 	}
 }
