@@ -72,6 +72,8 @@ var (
 	conditions = lazy.Words("concurrently exists if lateral not only table")
 	// unopened follow the END of a block that neither BEGIN nor CASE opened.
 	unopened = lazy.Words("for if loop repeat while")
+	// aboutCreate start the statements in which CREATE creates nothing.
+	aboutCreate = lazy.Words("alter audit deny grant revoke show")
 )
 
 // length counts the tokens of the first statement. A routine's own semicolons are
@@ -82,7 +84,8 @@ func (s statement) length(text []byte, isRoutine bool) int {
 		startsLine := i > 0 && text[t.start-1] == '\n'
 		switch {
 		case isRoutine && t.inBody:
-		case i > 0 && t.text == "create" && (startsLine || t.inBody), startsLine && (t.text == "go" || t.text == "delimiter"):
+		case i > 0 && t.text == "create" && (startsLine || t.inBody || !isRoutine && !aboutCreate()[s[0].text]),
+			startsLine && (t.text == "go" || t.text == "delimiter"):
 			return i
 		case t.text == ";" && depth <= 0:
 			return i + 1

@@ -15,13 +15,11 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-var extensions = []string{".sql", ".pgsql", ".psql", ".ddl"}
-
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "sql",
-		Extensions:   extensions,
+		Extensions:   []string{".sql", ".pgsql", ".psql", ".ddl"},
 		EditorIDs:    []string{"sql"},
 		VimFiletypes: []string{"sql", "mysql", "plsql"},
 		Table: &extract.Table{

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,13 +42,14 @@ func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []tok
 		}
 		return end
 	}
+	var delimiter []byte // the dollar quote that MySQL's DELIMITER has made the end of a statement
 	for next := 0; at < end; at = next {
 		c, rest := text[at], text[at:]
 		t := token{start: at, inBody: inBody}
 		switch next = at + 1; {
 		case c <= ' ':
 			continue
-		case bytes.HasPrefix(rest, []byte("--")), c == '#' && (at == 0 || text[at-1] == '\n'):
+		case bytes.HasPrefix(rest, []byte("--")), c == '#' && startsHashComment(text, at, tokens):
 			next = past(1, []byte("\n"))
 			b.Comment(at, next)
 			continue
@@ -57,6 +59,11 @@ func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []tok
 			continue
 		case c == '$' && !inBody && dollarQuote().Match(rest):
 			quote := dollarQuote().Find(rest)
+			if endsIn(tokens, "delimiter") || bytes.Equal(quote, delimiter) {
+				delimiter, next = quote, at+len(quote)
+				t.text, t.end = ";", next
+				break
+			}
 			next = past(len(quote), quote)
 			body := bytes.TrimSuffix(text[at+len(quote):next], quote)
 			tokens = tokenize(b, append(tokens, token{text: "$$", start: at, end: at + len(quote)}), at+len(quote), at+len(quote)+len(body), true)
@@ -76,12 +83,26 @@ func tokenize(b *syntax.Builder, tokens []token, at, end int, inBody bool) []tok
 				next++
 			}
 			t.text, t.end, t.isName = strings.ToLower(string(text[at:next])), next, c > '9'
+		case c == ';' && endsIn(tokens, "from", "stdin"): // the rows of a dump follow
+			t.text, t.end = ";", next
+			next = past(1, []byte("\n\\."))
 		default:
 			t.text, t.end = string(c), next
 		}
 		tokens = append(tokens, t)
 	}
 	return tokens
+}
+
+// endsIn reports whether the last tokens are some words or marks.
+func endsIn(tokens []token, texts ...string) bool {
+	return slices.EqualFunc(tokens[max(len(tokens)-len(texts), 0):], texts, func(t token, text string) bool { return t.text == text })
+}
+
+// startsHashComment tells MySQL's comment from an operator, and from SQL Server's "#name".
+func startsHashComment(text []byte, at int, before []token) bool {
+	return at == 0 || text[at-1] == '\n' ||
+		bytes.HasPrefix(text[at:], []byte("# ")) && (endsIn(before, ";") || endsIn(before, ",") || endsIn(before, "("))
 }
 
 // endOfString returns the offset after the string at start. A backslash escapes
