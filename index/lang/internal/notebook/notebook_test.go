@@ -15,7 +15,7 @@ func TestLanguages(t *testing.T) {
 		Tests:  "tests/a.ipynb test_plots.ipynb",
 		Source: "analysis.ipynb",
 		Comments: map[string]string{"a.ipynb": `{"cells": [{"cell_type": "markdown", "source": ["# a"]},
-			{"cell_type": "code", "source": ["b = \"# c\" «# d»\n", "«# e»"]}]}`},
+			{"cell_type": "code", "source": ["b = \"# c\" «# d»\n", "f = 'it\\'s # g' «# h»\n", "«# e»"]}]}`},
 	})
 }
 

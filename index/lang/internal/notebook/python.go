@@ -72,14 +72,14 @@ func readEscape(text []byte) (r rune, size int) {
 }
 
 // flush fills the gap up to end. The spaces left over go before a line break, where
-// they change no indentation, and before the backslash that escapes one.
+// they change no indentation, and before a backslash, which must touch what it escapes.
 func (w *writer) flush(end int) {
 	gap := w.code[w.at:end]
 	pending := w.pending[:min(len(w.pending), len(gap))] // the file may end too soon
 	if w.pending = w.pending[:0]; len(pending) == 0 {
 		return
 	}
-	split := len(pending)
+	split := len(bytes.TrimRight(pending, `\`))
 	if i := bytes.IndexByte(pending, '\n'); i >= 0 {
 		split = len(bytes.TrimRight(pending[:i], `\`))
 	} else if last := pending[len(pending)-1]; last == '<' || last == '>' || last == '&' {
