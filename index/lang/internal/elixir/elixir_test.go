@@ -1,6 +1,7 @@
 package elixir_test
 
 import (
+	"strings"
 	"testing"
 
 	"sextant/index/lang"
@@ -21,4 +22,12 @@ func TestLanguages(t *testing.T) {
 		},
 		Comments: map[string]string{"a.ex": "«# TODO a»\nIO.puts(\"# b\") «# c»\n"},
 	})
+}
+
+// If each level were visited twice, this would never end.
+func TestNestedDelegatesAreVisitedOnce(t *testing.T) {
+	text := strings.Repeat("defdelegate a, to: (", 64) + "B" + strings.Repeat(")", 64)
+	if defs := lang.Detect("a.ex").Extract([]byte(text)).Defs; len(defs) != 64 {
+		t.Errorf("got %d definitions, want 64", len(defs))
+	}
 }

@@ -175,7 +175,8 @@ func visitClause(x *extract.Extractor, n syntax.Node) {
 		if as := option(n, "as"); as.Kind() == "atom" {
 			name, at = as.Text()[1:], as
 		}
-		x.CallWith(x.MemberNamed(x.Visit(option(n, "to")), name, at), n.Absent(), func() int { return h.arity })
+		to := moduleNamed(x, moduleName(x, option(n, "to")), facts.OpName)
+		x.CallWith(x.MemberNamed(to, name, at), n.Absent(), func() int { return h.arity })
 	}
 }
 

@@ -163,7 +163,7 @@ func defineSymbol(x *extract.Extractor, n, symbol syntax.Node, suffix string, ki
 		return
 	}
 	define(x, n, symbol, kind, func() {
-		x.Rename(owner, name)
+		x.Rename(owner, name) // which finds where the name starts, as the suffix is not written
 		x.Rename(owner, name+suffix)
 		x.InBlock(inside)
 	})

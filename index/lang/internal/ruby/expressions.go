@@ -195,7 +195,16 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		if !syntax.HasWord(left.TextBetween(right), "||=") {
 			value = facts.Unknown
 		}
-		if left.Kind() != "identifier" || x.Local(left).Declared {
+		// The target is both read and written, but what is inside it must be visited once.
+		switch kind := left.Kind(); {
+		case kind == "call":
+			receiver := x.Visit(left.Field("receiver"))
+			value = cmp.Or(value, callOn(x, receiver, left))
+			callWriter(x, receiver, left)
+			return value
+		case kind == "element_reference":
+			return cmp.Or(value, x.Visit(left))
+		case kind != "identifier" || x.Local(left).Declared:
 			value = cmp.Or(value, x.Visit(left))
 		}
 	}
@@ -213,10 +222,7 @@ func assign(x *extract.Extractor, target syntax.Node, value facts.ExprID) {
 		}
 		x.AddField(target, value)
 	case "call":
-		method := target.Field("method")
-		writer := x.Expr(facts.OpMember, x.Visit(target.Field("receiver")), x.NameID([]byte(method.Text()+"=")))
-		x.Found(method, writer)
-		x.Call(writer, target.Absent())
+		callWriter(x, x.Visit(target.Field("receiver")), target)
 	case "left_assignment_list", "destructured_left_assignment", "rest_assignment":
 		for c := range target.Children {
 			assign(x, c, facts.Unknown)
@@ -224,6 +230,14 @@ func assign(x *extract.Extractor, target syntax.Node, value facts.ExprID) {
 	default:
 		x.Visit(target)
 	}
+}
+
+// callWriter records the call of "name=" that an assignment to "receiver.name" makes.
+func callWriter(x *extract.Extractor, receiver facts.ExprID, target syntax.Node) {
+	method := target.Field("method")
+	writer := x.Expr(facts.OpMember, receiver, x.NameID([]byte(method.Text()+"=")))
+	x.Found(method, writer)
+	x.Call(writer, target.Absent())
 }
 
 func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {

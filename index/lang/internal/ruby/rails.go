@@ -180,9 +180,12 @@ func associatedClass(call syntax.Node, name string, many bool) string {
 	return camelize(name)
 }
 
-// singular undoes the regular plurals of English. A wrong result names no class.
+// singular undoes the common plurals of English. A wrong result names no class.
 func singular(plural string) string {
-	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"people", "person"}, {"children", "child"}} {
+	for _, ending := range [][2]string{
+		{"people", "person"}, {"children", "child"}, {"movies", "movie"}, {"aliases", "alias"}, {"ouses", "ouse"}, {"auses", "ause"},
+		{"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"},
+	} {
 		if stem, ok := strings.CutSuffix(plural, ending[0]); ok {
 			return stem + ending[1]
 		}

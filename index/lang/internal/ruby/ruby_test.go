@@ -1,6 +1,7 @@
 package ruby_test
 
 import (
+	"strings"
 	"testing"
 
 	"sextant/index/lang"
@@ -22,4 +23,14 @@ func TestLanguages(t *testing.T) {
 		},
 		Comments: map[string]string{"a.rb": "«# TODO a»\nputs \"# b\" «# c»\n«=begin\nTODO d\n=end»\n"},
 	})
+}
+
+// If each level were visited twice, this would never end.
+func TestNestedAssignmentsAreVisitedOnce(t *testing.T) {
+	for _, closer := range []string{").a += 1", ")[0] ||= 1"} {
+		text := strings.Repeat("f(", 64) + strings.Repeat(closer, 64) + "\ndef after; end\n"
+		if defs := lang.Detect("a.rb").Extract([]byte(text)).Defs; len(defs) != 1 {
+			t.Errorf("%s: got %d definitions, want 1", closer, len(defs))
+		}
+	}
 }
