@@ -26,6 +26,10 @@ func TestFind(t *testing.T) {
 		{"a.js", "// TODO: cache rates\n/* Rates 1.0\n */\n// TODO: log\n// © Ana\n// TODO: sum\n// Licensed to the ASF\n", []string{"cache rates", "log", "sum"}},
 		{"a.rb", "# TODO: update the\n# copyright year, and the\n# license page\n", []string{"update the copyright year, and the license page"}},
 		{"deploy.sh", "echo TODO: no\n# TODO: rotate keys\nrun\n", []string{"rotate keys"}},
+		{"a.blade.php", "{{-- TODO: page the list --}}\n<p>TODO: no</p>\n", []string{"page the list"}},
+		{"a.twig", "{# TODO: page the list #}\n", []string{"page the list"}},
+		{"a.heex", "<%!-- TODO: page the list --%>\n", []string{"page the list"}},
+		{"a.html.erb", "<%# TODO: page the list %>\n", []string{"page the list"}},
 		{"notes.txt", "TODO: write the guide\n\nmore\n", []string{"write the guide"}},
 		{"a.md", "<!-- TODO: add a diagram -->\ntext\n```\n# TODO: no\n- [ ] no\n```\n", []string{"add a diagram"}},
 		{

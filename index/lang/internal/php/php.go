@@ -17,6 +17,7 @@ func Languages() []spec.Language {
 	return []spec.Language{{
 		// A Blade template only ends like PHP. This comes first, so that it wins.
 		Name: "blade", FileNames: []string{"*.blade.php"}, EditorIDs: []string{"blade"}, VimFiletypes: []string{"blade"},
+		Conventions: spec.Conventions{CommentOpeners: []string{"{{--"}, CommentClosers: []string{"--}}"}},
 	}, {
 		Name:         "php",
 		Extensions:   []string{".php"},

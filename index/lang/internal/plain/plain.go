@@ -1,9 +1,13 @@
 // Package plain describes the files that no grammar here reads. Whatever people
 // edit is source like any other: a program in another language, a template, a style
-// sheet, settings. So this package lists only the exceptions, which are data.
+// sheet, settings. So only the exceptions, which are data, are listed by extension.
 package plain
 
-import "sextant/index/lang/internal/spec"
+import (
+	"strings"
+
+	"sextant/index/lang/internal/spec"
+)
 
 // Text describes a file that no other language claims.
 func Text() spec.Language {
@@ -17,6 +21,14 @@ func Text() spec.Language {
 		TestFiles: []string{"*_test.?", "*.test.?", "*_spec.?", "*.bats", "*.feature"},
 	}
 }
+
+// editedFiletypes are Neovim's names for common programs, templates, style sheets and
+// settings that have no grammar here. It attaches a server only to the types listed.
+const editedFiletypes = `
+	clojure dart erlang fsharp groovy haskell julia nix objc objcpp ocaml perl ps1 r zig
+	eelixir eruby haml handlebars heex html htmldjango jinja liquid pug slim twig
+	css less sass scss
+	cmake dockerfile dosini graphql hcl jproperties jsonc make toml xml yaml`
 
 // Languages returns the kinds of file that this package describes, beside [Text].
 func Languages() []spec.Language {
@@ -33,5 +45,10 @@ func Languages() []spec.Language {
 		// keys and certificates
 		".pem", ".crt", ".cer", ".csr", ".key", ".pub", ".asc",
 	}
-	return []spec.Language{data, {Name: "text", FileNames: []string{AttributesFile}, Manifest: readAttributes}}
+	edited := Text()
+	edited.VimFiletypes = strings.Fields(editedFiletypes)
+	// These are the comments of Jinja and Twig, ERB, HEEx and Handlebars. "}}" is no closer,
+	// since it would cut short any TODO that quotes a placeholder.
+	edited.Conventions = spec.Conventions{CommentOpeners: []string{"{#", "<%#", "<%!--", "{{!"}, CommentClosers: []string{"#}", "%>", "--%>", "--}}"}}
+	return []spec.Language{data, edited, {Name: "text", FileNames: []string{AttributesFile}, Manifest: readAttributes}}
 }

@@ -18,7 +18,8 @@ func prepare(text []byte) []byte {
 	for line := range bytes.Lines(text) {
 		switch code := bytes.TrimSpace(line); {
 		case isCondition(code): // so that all branches are read, even in a chain of calls
-			syntax.Blank(line)
+			condition, _, _ := bytes.Cut(line, []byte("//"))
+			syntax.Blank(condition)
 		case bytes.HasPrefix(code, []byte("& ")) && len(previous) > 0 && !bytes.Contains(previous, []byte("//")):
 			// A list of protocols must not go on in a new line.
 			copy(previous[len(bytes.TrimRight(previous, "\r\n")):], "  ")

@@ -21,6 +21,6 @@ func TestLanguages(t *testing.T) {
 			"/src/CartTests.swift:7: error: -[ShopTests.CartTests testTotal] : failed":       {Path: "/src/CartTests.swift", Line: 7},
 			"✘ Test total() recorded an issue at CartTests.swift:7:5: Expectation failed":    {Path: "CartTests.swift", Line: 7, Function: "total"},
 		},
-		Comments: map[string]string{"a.swift": "«// TODO: a»\nlet s = \"// no\" «/* b */»\n"},
+		Comments: map[string]string{"a.swift": "«// TODO: a»\nlet s = \"// no\" «/* b */»\n#if DEBUG «// c»\n#endif\n"},
 	})
 }
