@@ -32,7 +32,7 @@ func Languages() []spec.Language {
 				Wrappers: "declaration_command",
 			},
 			Handlers: map[string]extract.Handler{
-				"function_definition": visitFunction,
+				"function_definition": extract.Definition(facts.Function, extract.Field("name")),
 				"command":             visitCommand,
 				"variable_assignment": visitAssignment,
 				"variable_name":       visitVariable,
@@ -47,12 +47,6 @@ func Languages() []spec.Language {
 			Clue:    ": line ",
 		}},
 	}}
-}
-
-// visitFunction defines a function, which is global wherever it is written.
-func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	name := n.Field("name")
-	return x.Define(n, name, facts.Function, func() { x.InBlock(func() { x.VisitExcept(n, name) }) })
 }
 
 // isSetting reports whether a variable is in capitals. By custom only those are
