@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sextant/cmd/sextant-eval/internal/cases"
 	"sextant/cmd/sextant-eval/internal/halves"
 	"sextant/engine/impact"
 )
@@ -76,6 +78,14 @@ func (f *impactFlags) run(cmd *cobra.Command, args []string) error {
 		outcomes = append(outcomes, halves.Evaluate(e, weights))
 	}
 	return halves.Report(cmd.OutOrStdout(), outcomes, f.threshold, f.perRepo)
+}
+
+func printHalves(ctx context.Context, out *json.Encoder, dir string, mined cases.Case) error {
+	split, err := halves.Split(ctx, dir, mined)
+	for _, c := range split {
+		err = errors.Join(err, out.Encode(c))
+	}
+	return err
 }
 
 // keptSignals is the content of the file of --signals.

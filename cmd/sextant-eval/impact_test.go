@@ -52,6 +52,10 @@ func TestImpactLearnsFromOtherRepositories(t *testing.T) {
 	if !regexp.MustCompile(`pairs +companions +as given +6 +100\.0 `).MatchString(out) {
 		t.Error(out)
 	}
+	mined := mustExecute(t, "mine", "--impact", filepath.Join(repos, "north"))
+	if pairs := regexp.MustCompile(`"given":\["[rs]\d\.py"\],"files":\["[rs]\d\.py"\]`); len(pairs.FindAllString(mined, -1)) != 3 {
+		t.Error(mined)
+	}
 	var fitted impact.Weights
 	text, _ := os.ReadFile(weights)
 	if err := json.Unmarshal(text, &fitted); err != nil || fitted.Companions.Features["shared_words/most"] <= 0 {

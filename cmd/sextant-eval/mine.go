@@ -13,6 +13,7 @@ import (
 
 func mineCommand() *cobra.Command {
 	var miner cases.Miner
+	var forImpact bool
 	cmd := &cobra.Command{
 		Use:   "mine [DIR]",
 		Short: "Make cases from a repository's history",
@@ -44,7 +45,11 @@ one to three tests or documents.`,
 			encoder := json.NewEncoder(cmd.OutOrStdout())
 			encoder.SetEscapeHTML(false)
 			for i := 0; i < len(mined) && err == nil; i++ {
-				err = encoder.Encode(mined[i])
+				if forImpact {
+					err = printHalves(cmd.Context(), encoder, root.Dir, mined[i])
+				} else {
+					err = encoder.Encode(mined[i])
+				}
 			}
 			return err
 		},
@@ -53,5 +58,6 @@ one to three tests or documents.`,
 	cmd.Flags().IntVar(&miner.Every, "every", 1, "take one in this many of the commits that would do")
 	cmd.Flags().StringVar(&miner.Repo, "repo", "", "`name` to give the repository (default: its folder's)")
 	cmd.Flags().BoolVar(&miner.Body, "body", false, "take only commits that explain themselves, and the whole message as the goal")
+	cmd.Flags().BoolVar(&forImpact, "impact", false, "split each commit into the cases for impact, which are from none to two")
 	return cmd
 }

@@ -42,10 +42,7 @@ var traits = []trait{
 		func(c *candidate) string { return c.broken.Evidence }},
 	{"goal", func(_ *index.Snapshot, c *candidate) float64 { return c.goal * c.goal },
 		func(*candidate) string { return "matches the goal" }},
-	{"not_source", func(s *index.Snapshot, c *candidate) float64 {
-		return oneIf(s.Role(c.File) != files.Source && s.Role(c.File) != files.Test)
-	}, nil},
-	{"code", func(s *index.Snapshot, c *candidate) float64 { return oneIf(s.Language(c.File).IsCode()) }, nil},
+	{"source", func(s *index.Snapshot, c *candidate) float64 { return oneIf(s.Role(c.File) == files.Source) }, nil},
 	{"named_as_test", func(s *index.Snapshot, c *candidate) float64 {
 		return oneIf(s.Language(c.File).TestSubject(c.Path) != "")
 	}, nil},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sextant/engine/internal/change"
+	"sextant/engine/internal/companion"
 )
 
 // How much is said of each file.
@@ -14,6 +15,10 @@ const (
 	evidenceShown = 4
 	symbolsShown  = 5
 )
+
+// plainest are the signals that tell a reader most. They are shown as if they weighed 1
+// more, since a fit may give their weight to vaguer signals that rest on the same facts.
+var plainest = []*companion.Signal{companion.NamedTest, companion.Uses, companion.UsesIndirectly, companion.Overrides}
 
 // best returns the candidates that reach a confidence, explained.
 func (a *assessment) best(all []*candidate, m *Model, limit int, minConfidence float64) []File {
@@ -29,10 +34,7 @@ func (a *assessment) best(all []*candidate, m *Model, limit int, minConfidence f
 		if len(kept) == limit || confidence < minConfidence {
 			break
 		}
-		// A file for which no reason can be given is not worth opening.
-		if reasons := all[i].reasons(weights); len(reasons) > 0 {
-			kept = append(kept, a.explain(all[i], confidence, reasons))
-		}
+		kept = append(kept, a.explain(all[i], confidence, all[i].reasons(weights)))
 	}
 	return kept
 }
@@ -45,7 +47,7 @@ type reason struct {
 	worth float64
 }
 
-// reasons returns a candidate's evidence, the weightiest first.
+// reasons returns a candidate's evidence, the weightiest first. There is at least one.
 func (c *candidate) reasons(weights []float64) []reason {
 	var all []reason
 	worth := func(feature int) float64 { return weights[feature] * float64(c.features[feature]) }
@@ -71,8 +73,15 @@ func (c *candidate) reasons(weights []float64) []reason {
 	}
 	for i, r := range c.Readings {
 		if r.Clue != nil {
-			add(reason{r.Clue.String(), r.Clue.Word, worth(2*i) + worth(2*i+1)})
+			value := worth(2*i) + worth(2*i+1)
+			if slices.Contains(plainest, bounds.Signals[i]) {
+				value += float64(c.features[2*i])
+			}
+			add(reason{r.Clue.String(), r.Clue.Word, value})
 		}
+	}
+	if len(all) == 0 { // only signals that rest on many faint facts have led here
+		return []reason{{text: "resembles the change in its words or its history, with no direct link"}}
 	}
 	slices.SortStableFunc(all, func(x, y reason) int { return cmp.Compare(y.worth, x.worth) })
 	return all

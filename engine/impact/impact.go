@@ -17,7 +17,7 @@ import (
 const (
 	DefaultLimit = 10
 	// DefaultMinConfidence was chosen on held-out cases; docs/impact.md has what it is worth.
-	DefaultMinConfidence = 0.2
+	DefaultMinConfidence = 0.3
 )
 
 // MaxDiffSize is the length in bytes of the longest Request.Diff.

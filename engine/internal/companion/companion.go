@@ -148,6 +148,9 @@ type source struct {
 	Source
 	path, base string
 
+	// share is its part of the changed text, against the source that has most.
+	share float64
+
 	words    []word
 	mentions []graph.Mention
 	partners []partner
@@ -162,6 +165,16 @@ func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Op
 	for _, from := range sources {
 		path := s.Path(from.File)
 		q.sources = append(q.sources, &source{Source: from, path: path, base: path[strings.LastIndexByte(path, '/')+1:]})
+	}
+	most := 1.0
+	for _, from := range q.sources {
+		if from.share = 1; from.Edit != nil {
+			from.share += from.Weight * float64(len(from.Edit.Added)+len(from.Edit.Removed))
+		}
+		most = max(most, from.share)
+	}
+	for _, from := range q.sources {
+		from.share /= most
 	}
 	return q
 }

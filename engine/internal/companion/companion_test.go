@@ -57,7 +57,7 @@ func refund(s *index.Snapshot) []Source {
 	text, _ := s.Text(f)
 	start := strings.Index(string(text), "        ledger.rev")
 	def := slices.IndexFunc(s.Defs(f), func(d lang.Def) bool { return d.Name == "refund" })
-	edit := &Edit{Added: string(text[start:]), Removed: "wait_for(amount, retry_limit)\n", Spans: []Span{{start, len(text)}}}
+	edit := &Edit{Added: string(text[start:]), Removed: "wait_for(amount, retry_limit)\n", Around: "reserve(cancel)\n", Spans: []Span{{start, len(text)}}}
 	return []Source{{File: f, Weight: 1, Defs: []int{def}, Edit: edit}}
 }
 
@@ -81,6 +81,8 @@ func TestEachSignalGivesItsEvidence(t *testing.T) {
 			{SameFolder, "pay/bank.py", "is in the folder of card.py"},
 			{NewWords, "settings.ini", "also has `max_attempts`"},
 			{LostWords, "pay/bank.py", "has the old text `wait_for`"},
+			{NearWords, "tests/test_orders.py", "has `cancel`, which is next to the change"},
+			{TestsUser, "tests/test_orders.py", "is the test of web/orders.py, which calls `CardGateway.refund`"},
 			{OldText, "pay/bank.py", "has the old text `wait_for(amount, retry_limit`"},
 			{NamedByWord, "web/receipt_mail.html", "is named like `receipt_mail` in card.py"},
 			{Uses, "web/orders.py", "calls `CardGateway.refund`"},

@@ -19,10 +19,12 @@ var Uses = &Signal{
 		for _, i := range from.Defs {
 			edges, met := q.usersOf(from.ref(i)), map[index.FileID]bool{}
 			share, def := 1/math.Sqrt(float64(countFiles(edges))), q.def(from.ref(i))
-			for _, e := range edges {
-				if !met[e.From.File] {
-					met[e.From.File] = true
-					emit(e.From.File, share, clue(def.Name, "%s `%s`", e.Kind, def.Qualified()))
+			for _, imports := range []bool{false, true} { // a call says more than its import
+				for _, e := range edges {
+					if !met[e.From.File] && (e.Kind == graph.Imports) == imports {
+						met[e.From.File] = true
+						emit(e.From.File, share, clue(def.Name, "%s `%s`", e.Kind, def.Qualified()))
+					}
 				}
 			}
 		}
@@ -71,6 +73,24 @@ var UsesIndirectly = &Signal{
 			}
 			if def.Parent >= 0 && len(edges) == 0 { // what nothing is known to call is run by what holds it
 				visit(step{index.DefRef{File: here.at.File, Def: def.Parent}, here.origin, here.value * fading, here.count + 1})
+			}
+		}
+	},
+}
+
+// TestsUser says that the file is the test, by its name, of a file that uses the Defs.
+var TestsUser = &Signal{
+	Name: "tests_user",
+	reach: func(q *search, from *source, emit emit) {
+		met := map[index.FileID]bool{from.File: true}
+		for _, i := range from.Defs {
+			edges := q.usersOf(from.ref(i))
+			for _, e := range edges {
+				if user := e.From.File; !met[user] && q.s.Role(user) != files.Test {
+					met[user] = true
+					c := clue("", "is the test of %s, which %s `%s`", q.s.Path(user), e.Kind, q.def(from.ref(i)).Qualified())
+					spread(q.graph.NamedTests(user), 1/math.Sqrt(float64(countFiles(edges))), c, emit)
+				}
 			}
 		}
 	},

@@ -2,10 +2,13 @@ package companion
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/terms"
 )
 
 // The horizons and dampings in this file were chosen by eye.
@@ -13,6 +16,9 @@ import (
 // maxCommitFiles is the size of the largest commit that ties its files together. A
 // larger one is mostly a sweep, such as a reformatting.
 const maxCommitFiles = 30
+
+// closest is from how many files a signal takes a second step.
+const closest = 3
 
 // A partner is a file that has been committed together with a source.
 type partner struct {
@@ -62,15 +68,99 @@ var ChangesOnlyWith = &Signal{
 var ChangedWithPartners = &Signal{
 	Name: "changed_with_partners", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
-		const closest = 3
 		partners := q.partnersOf(from)
 		for _, p := range partners[:min(len(partners), closest)] {
-			next := &source{Source: Source{File: p.file}}
-			share := p.votes / partners[0].votes / float64(len(q.latestCommits(next))+2)
-			for _, far := range q.partnersOf(next) {
-				emit(far.file, share*far.votes, nil)
+			q.passOn(p.file, p.votes/partners[0].votes, emit)
+		}
+	},
+}
+
+// ChangedWithLikes is ChangedWithPartners from the source files that share most of the
+// rare changed words.
+var ChangedWithLikes = &Signal{
+	Name: "changed_with_likes", NeedsHistory: true,
+	reach: func(q *search, from *source, emit emit) {
+		scores := map[index.FileID]float64{}
+		for _, w := range q.wordsOf(from) {
+			for _, f := range w.others {
+				if q.s.Role(f) == files.Source {
+					scores[f] += 1 / float64(len(w.others))
+				}
 			}
 		}
+		likes := slices.SortedFunc(maps.Keys(scores), func(a, b index.FileID) int {
+			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(q.s.Path(a), q.s.Path(b)))
+		})
+		for _, f := range likes[:min(len(likes), closest)] {
+			q.passOn(f, min(scores[f], 1), emit)
+		}
+	},
+}
+
+// passOn shares a weight among the partners of a file.
+func (q *search) passOn(f index.FileID, weight float64, emit emit) {
+	next := &source{Source: Source{File: f}}
+	share := weight / float64(len(q.latestCommits(next))+2)
+	for _, far := range q.partnersOf(next) {
+		emit(far.file, share*far.votes, nil)
+	}
+}
+
+// ChangedForWords says that the file was in the commits whose subjects have most of the
+// changed words.
+var ChangedForWords = &Signal{
+	Name: "changed_for_words", NeedsHistory: true,
+	reach: func(q *search, from *source, emit emit) {
+		const taken, ofOthers = 10, 0.25 // a commit without the source counts for less
+		h, scores := q.s.History(), map[int]float64{}
+		parts := append(q.defParts(from), q.wordParts(from)...)
+		slices.Sort(parts)
+		for _, t := range slices.Compact(parts) {
+			having := q.commitsSaying(t)
+			for _, commit := range having {
+				scores[commit] += ofOthers / math.Sqrt(float64(len(having)))
+			}
+		}
+		for _, commit := range q.latestCommits(from) {
+			if scores[commit] > 0 {
+				scores[commit] /= ofOthers
+			}
+		}
+		commits := slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+		for _, commit := range commits[:min(len(commits), taken)] {
+			if _, size := h.Size(commit); size <= maxCommitFiles {
+				for path := range h.Changed(commit) {
+					if f, ok := q.s.Lookup(path); ok {
+						emit(f, scores[commit]/math.Sqrt(float64(max(size-1, 1))), nil)
+					}
+				}
+			}
+		}
+	},
+}
+
+// commitsSaying returns the commits whose subjects have a term, unless it is common.
+func (q *search) commitsSaying(t terms.Term) (commits []int) {
+	for commit := range q.s.History().Docs(t) {
+		if commits = append(commits, commit); len(commits) > q.Commits {
+			return nil
+		}
+	}
+	return commits
+}
+
+// CreatedTogether says that one commit brought in both the file and the source.
+var CreatedTogether = &Signal{
+	Name: "created_together", NeedsHistory: true,
+	describe: func(q *search, all []*Companion, emit emit) {
+		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
+			own, other := q.commitsOf(from.File), q.commitsOf(c.File)
+			if len(own) == 0 || len(other) == 0 || own[len(own)-1] != other[len(other)-1] {
+				return 0
+			}
+			_, size := q.s.History().Size(own[len(own)-1])
+			return 1 / float64(max(size-1, 1))
+		})
 	},
 }
 
@@ -97,8 +187,8 @@ var Busy = &Signal{
 				if commit > 5*horizon {
 					break
 				}
-				if _, files := q.s.History().Size(commit); files <= maxCommitFiles {
-					sum += math.Exp(-float64(commit)/horizon) / math.Sqrt(float64(files))
+				if _, size := q.s.History().Size(commit); size <= maxCommitFiles {
+					sum += math.Exp(-float64(commit)/horizon) / math.Sqrt(float64(size))
 				}
 			}
 			emit(c.File, math.Log1p(sum)/2, nil)
@@ -133,11 +223,11 @@ func (q *search) partnersOf(from *source) []partner {
 	h, commits := q.s.History(), q.latestCommits(from)
 	byPath := map[string]partner{}
 	for i, commit := range commits {
-		_, files := h.Size(commit)
-		if files > maxCommitFiles {
+		_, size := h.Size(commit)
+		if size > maxCommitFiles {
 			continue
 		}
-		vote := 1 / math.Sqrt(float64(max(files-1, 1)))
+		vote := 1 / math.Sqrt(float64(max(size-1, 1)))
 		recent := vote * math.Exp(-float64(i)/horizon)
 		for path := range h.Changed(commit) {
 			p := byPath[path]

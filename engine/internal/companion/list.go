@@ -2,14 +2,12 @@ package companion
 
 // All lists every signal.
 var All = []*Signal{
-	ChangedTogether, ChangedTogetherLately, ChangesOnlyWith, ChangedWithPartners,
-	LastChange, Busy,
-	SameStem, NamesAlike, NamedTest, SameFolder, NearFolder, PathsAlike, SameType, Length,
-	SharedWords, NewWords, OldWords, LostWords, DefNames, DefinesWord, NamedByWord, NamesSource,
-	WordParts, FileWords, OldText, NewText,
-	Uses, UsesIndirectly, UsedBy, Lacks, Overrides, Imports, ImportedBy,
-	NearWords, NearText, NeighbourNames, FileNames, NamesSourceOften, DefsAlike, PathParts, TestsUser,
-	ChangedWithFolder, CreatedTogether, ChangedForWords,
+	ChangedTogether, ChangedTogetherLately, ChangesOnlyWith, ChangedWithPartners, ChangedWithLikes,
+	ChangedForWords, CreatedTogether, LastChange, Busy,
+	SameStem, NamesAlike, NamedTest, SameFolder, NearFolder, PathsAlike, MainPath, PathParts, SameType, Length,
+	SharedWords, NewWords, OldWords, LostWords, NearWords, DefNames, DefinesWord, NamedByWord, NamesSource,
+	WordParts, FileWords, DefsAlike, OldText, NewText, NearText,
+	Uses, UsesIndirectly, TestsUser, UsedBy, Lacks, Overrides, Imports, ImportedBy,
 }
 
 // Quick measures the signals that cost least and need no Edit, within bounds that suit

@@ -93,8 +93,18 @@ var NearFolder = &Signal{
 // PathsAlike is the part of the words of two whole paths that they share. It finds
 // the views of a controller, and tests in a tree that mirrors the source.
 var PathsAlike = &Signal{
-	Name: "paths_alike",
-	describe: func(q *search, all []*Companion, emit emit) {
+	Name:     "paths_alike",
+	describe: pathsAlike(func(*source) float64 { return 1 }),
+}
+
+// MainPath is PathsAlike with each source counting by how much of it has changed.
+var MainPath = &Signal{
+	Name:     "main_path",
+	describe: pathsAlike(func(from *source) float64 { return from.share }),
+}
+
+func pathsAlike(weight func(*source) float64) func(*search, []*Companion, emit) {
+	return func(q *search, all []*Companion, emit emit) {
 		rarity, words := map[terms.Term]float64{}, map[string][]terms.Term{}
 		wordsOf := func(file string) []terms.Term {
 			if words[file] == nil {
@@ -120,8 +130,35 @@ var PathsAlike = &Signal{
 			if shared == 0 {
 				return 0
 			}
-			return shared * shared / (own * other)
+			return weight(from) * shared * shared / (own * other)
 		})
+	}
+}
+
+// PathParts is how much of the file's name is among the parts of the changed words and
+// of the names of the Defs.
+var PathParts = &Signal{
+	Name: "path_parts",
+	describe: func(q *search, all []*Companion, emit emit) {
+		weights := map[terms.Term]float64{}
+		for _, from := range q.sources {
+			for _, t := range append(q.defParts(from), q.wordParts(from)...) {
+				weights[t] = max(weights[t], from.Weight)
+			}
+		}
+		rarity := map[terms.Term]float64{}
+		for _, c := range all {
+			var shared, whole float64
+			for _, t := range nameWords(c.Path) {
+				if rarity[t] == 0 {
+					rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
+				}
+				shared, whole = shared+weights[t]*rarity[t], whole+rarity[t]
+			}
+			if shared > 0 {
+				emit(c.File, math.Pow(shared*shared/whole, 2), nil)
+			}
+		}
 	},
 }
 

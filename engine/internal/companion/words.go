@@ -57,13 +57,38 @@ func byWords(format string, wanted func(word) bool) func(*search, *source, emit)
 			if len(w.others) == 0 || !wanted(w) {
 				continue
 			}
-			var c *Clue
-			if len(w.others) <= 1+q.s.Len()/8 { // in a small workspace, even a keyword is in few files
-				c = clue(w.text, format, w.text)
-			}
-			spread(w.others, 1/float64(len(w.others)), c, emit)
+			spread(w.others, 1/float64(len(w.others)), q.ifTelling(w.others, clue(w.text, format, w.text)), emit)
 		}
 	}
+}
+
+// NearWords is SharedWords for the unchanged lines next to the edit. What is new has
+// no users yet, but a new option or case is mostly needed where the last one is.
+var NearWords = &Signal{
+	Name: "near_words", NeedsEdit: true,
+	reach: func(q *search, from *source, emit emit) {
+		met := map[terms.Term]bool{}
+		for _, w := range q.wordsOf(from) {
+			met[w.term] = true
+		}
+		room := maxWords / 2
+		for _, text := range terms.Words(from.Edit.Around) {
+			if t := terms.Whole(text); !met[t] && room > 0 {
+				met[t], room = true, room-1
+				others, _ := q.othersWith(from, t)
+				spread(others, 1/float64(len(others)), q.ifTelling(others, clue(text, "has `%s`, which is next to the change", text)), emit)
+			}
+		}
+	},
+}
+
+// ifTelling returns c, unless so many files have its word that it tells nothing. In a
+// small workspace, even a keyword is in few files.
+func (q *search) ifTelling(having []index.FileID, c *Clue) *Clue {
+	if len(having) > 1+q.s.Len()/8 {
+		return nil
+	}
+	return c
 }
 
 // DefNames is SharedWords for the names of the Defs and of their owners. It finds the
@@ -139,13 +164,17 @@ var NamesSource = &Signal{
 var WordParts = &Signal{
 	Name: "word_parts",
 	reach: func(q *search, from *source, emit emit) {
-		var parts []terms.Term
-		for _, w := range q.wordsOf(from) {
-			parts = append(parts, terms.Expand(w.text)...)
-		}
-		slices.Sort(parts)
-		q.match(from, slices.Compact(parts), 3*q.Common, emit)
+		q.match(from, q.wordParts(from), 3*q.Common, emit)
 	},
+}
+
+// wordParts returns the distinct terms of a source's changed words, whole and in parts.
+func (q *search) wordParts(from *source) (parts []terms.Term) {
+	for _, w := range q.wordsOf(from) {
+		parts = append(parts, terms.Expand(w.text)...)
+	}
+	slices.Sort(parts)
+	return slices.Compact(parts)
 }
 
 // FileWords is WordParts for the rare words of the whole source, changed or not.
@@ -160,6 +189,30 @@ var FileWords = &Signal{
 		}
 		q.match(from, all, q.Common/4, emit)
 	},
+}
+
+// DefsAlike is WordParts from the names of the Defs to the names that the file defines,
+// as from refund to test_refund_twice.
+var DefsAlike = &Signal{
+	Name: "defs_alike",
+	reach: func(q *search, from *source, emit emit) {
+		parts := q.defParts(from)
+		for i, t := range parts {
+			parts[i] = t.In(terms.Name)
+		}
+		q.match(from, parts, q.Common, emit)
+	},
+}
+
+// defParts returns the parts of the names of a source's Defs.
+func (q *search) defParts(from *source) []terms.Term {
+	var names strings.Builder
+	for _, i := range from.Defs[:min(len(from.Defs), maxWords)] {
+		if def := q.def(from.ref(i)); def.Kind != lang.Section {
+			names.WriteString(def.Name + " ")
+		}
+	}
+	return distinctParts(names.String())
 }
 
 // match scores files as BM25 does, as a part of the most that a file could score.
@@ -195,6 +248,12 @@ var OldText = &Signal{
 var NewText = &Signal{
 	Name: "new_text", NeedsEdit: true,
 	describe: byPhrases("also has `%s`", func(e *Edit) (string, string) { return e.Added, e.Removed }),
+}
+
+// NearText is OldText for the unchanged lines next to the edit.
+var NearText = &Signal{
+	Name: "near_text", NeedsEdit: true,
+	describe: byPhrases("has `%s`, which is next to the change", func(e *Edit) (string, string) { return e.Around, "" }),
 }
 
 func byPhrases(format string, texts func(*Edit) (with, without string)) func(*search, []*Companion, emit) {

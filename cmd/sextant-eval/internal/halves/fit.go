@@ -12,7 +12,7 @@ import (
 )
 
 // shrinkage draws weights towards 0. It was chosen by the held-out scores.
-const shrinkage = 1.0
+const shrinkage = 2.0
 
 // Fit finds the weights for companions and for tests.
 func Fit(ctx context.Context, all []*Example) (*impact.Weights, error) {
@@ -30,13 +30,16 @@ func Fit(ctx context.Context, all []*Example) (*impact.Weights, error) {
 }
 
 // fitOrder finds the weights of the features. Its loss is a softmax of each right file
-// against all the wrong ones, so right files do not compete with each other.
+// against all the wrong ones, so right files do not compete with each other. Each
+// weight is a square, so that no evidence counts against a file.
 func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
 	names := impact.FeatureNames()
 	var odds []float64
-	x, err := minimize(ctx, make([]float64, len(names)), func(x, gradient []float64) (loss float64) {
-		for i, w := range x {
-			loss, gradient[i] = loss+shrinkage*w*w/2, shrinkage*w
+	x := make([]float64, len(names))
+	roots, err := minimize(ctx, slices.Repeat([]float64{0.5}, len(names)), func(roots, gradient []float64) (loss float64) {
+		for i, root := range roots {
+			x[i] = root * root
+			loss, gradient[i] = loss+shrinkage*x[i]*x[i]/2, shrinkage*x[i]
 		}
 		for _, e := range examples {
 			right := e.rightIndexes()
@@ -57,7 +60,7 @@ func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
 					wrong += odds[i]
 				}
 			}
-			weight, push := e.weight()/float64(len(right)), 0.0
+			weight, push := variantWeight/float64(len(right)), 0.0
 			for _, i := range right {
 				loss -= weight * math.Log(odds[i]/(odds[i]+wrong))
 				push += weight / (odds[i] + wrong)
@@ -72,17 +75,20 @@ func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
 				}
 			}
 		}
+		for i, root := range roots {
+			gradient[i] *= 2 * root
+		}
 		return loss
 	})
 	m.Features = map[string]float64{}
-	for i, w := range x {
-		m.Features[names[i]] = round(w)
+	for i, root := range roots {
+		m.Features[names[i]] = round(root * root)
 	}
 	return err
 }
 
-// weight keeps the variants of a case from counting as so many cases.
-func (e *Example) weight() float64 { return 0.5 }
+// variantWeight keeps the variants of a case from counting as so many cases.
+const variantWeight = 0.5
 
 func (e *Example) rightIndexes() []int {
 	var indexes []int
