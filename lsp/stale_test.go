@@ -30,6 +30,21 @@ func TestALensActsOnWhatIsWrittenNow(t *testing.T) {
 		}
 	}
 
+	var before, after object
+	e.Open(path, "# TODO: validate the OAuth token\n")
+	moved, _ := e.lenses(path)
+	moved[0].Command.Arguments[0]["minConfidence"] = 0
+	e.click(moved[0], &before)
+	e.Edit(path, 0, 0, strings.Repeat("\n", 40))
+	e.click(moved[0], &after)
+	scores := func(result object) (all []string) {
+		for _, f := range result["files"].([]any) {
+			all = append(all, fmt.Sprint(f.(object)["path"], f.(object)["confidence"]))
+		}
+		return all
+	}
+	same(t, "the answer once the goal has moved", scores(before), scores(after))
+
 	const plan = "# Harden\n\n- [ ] Validate the OAuth token\n"
 	e.Open("PLAN.md", plan)
 	lenses, _ := e.lenses("PLAN.md")

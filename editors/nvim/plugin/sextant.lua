@@ -5,7 +5,7 @@ vim.g.loaded_sextant = true
 
 if vim.fn.has('nvim-0.11') == 0 then
   local function complain()
-    vim.notify('Sextant needs Neovim 0.11 or later.', vim.log.levels.ERROR)
+    vim.notify('Sextant needs Neovim 0.11 or later.', vim.log.levels.WARN)
   end
   vim.api.nvim_create_user_command('Sextant', complain, { nargs = '*', range = true, bang = true })
   return complain()

@@ -272,6 +272,16 @@ t.test('checkhealth finds the binary and the workspace', function()
   assert(not t.text():match('ERROR') and not t.text():match('WARNING'), t.text())
 end)
 
+t.test('an older Neovim is told what the plugin needs', function()
+  local run = vim.system({
+    vim.v.progpath, '--clean', '--headless',
+    '--cmd', 'lua vim.fn.has = function() return 0 end',
+    '--cmd', 'set runtimepath+=' .. vim.fn.fnameescape(t.release .. '/editors/nvim'),
+    '-c', 'Sextant goal tokens', '-c', 'quit',
+  }, { text = true }):wait()
+  t.equal(vim.split(vim.trim(run.stderr), '\r?\n'), vim.fn['repeat']({ 'Sextant needs Neovim 0.11 or later.' }, 2))
+end)
+
 t.test('the help file covers every command', function()
   vim.cmd.helptags(vim.fn.fnameescape(t.release .. '/editors/nvim/doc'))
   for _, name in ipairs(vim.fn.getcompletion('Sextant ', 'cmdline')) do

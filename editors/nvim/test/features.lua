@@ -95,6 +95,17 @@ t.test("no other server's lenses are turned on", function()
   t.equal(asked, { sextant = true })
 end)
 
+if vim.lsp.codelens.enable then
+  t.test("a lens is not drawn twice when the user turns on Neovim's", function()
+    t.edit('api/routes.py', 'TODO')
+    await_lens()
+    vim.lsp.codelens.enable(true, { bufnr = 0 })
+    t.await("Neovim's lens in place of the plugin's", function()
+      return #vim.lsp.codelens.get({ bufnr = 0 }) == 1 and #drawn_lenses() == 0
+    end)
+  end)
+end
+
 t.test('a file that is deleted while open is no longer found', function()
   t.edit('auth/oauth.py')
   vim.fn.delete('auth/oauth.py')

@@ -5,6 +5,7 @@ import type { Server } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { startHub } from "./hub";
+import "./lines.test";
 import { expectText, Workbench } from "./workbench";
 
 const oauthGoal = "Reject an expired OAuth token";
@@ -164,11 +165,21 @@ describe("the packaged extension", () => {
     assert.equal(await code.picker.locator("input").inputValue(), ">");
   });
 
-  it("resolves a selection", async () => {
+  it("resolves a selection, and finds it again once it has moved", async () => {
     await open("api/routes.py", 10, 9);
     await press("Shift+End");
     await code.run("Sextant: Resolve Files for Goal from Selection");
     await expectText(code.pickerRows.first(), /^ledger\.py/);
+    await code.picker.getByRole("button", { name: "Show in Side View" }).click();
+    await code.picker.waitFor({ state: "hidden" });
+    const rows = code.viewRows("Goal");
+    await expectText(rows, /^round the ledger balance to whole cents.*\nledger\.py/);
+    await open("api/routes.py");
+    await insert("\n".repeat(9));
+    await rows.first().click(); // folds it, until the new rows come
+    await expectText(rows, /^round the ledger.*(\nR|$)/);
+    await code.clickViewAction("Goal", "Refresh");
+    await expectText(rows, /^round the ledger balance to whole cents.*\nledger\.py/);
   });
 
   it("resolves the clipboard", async () => {

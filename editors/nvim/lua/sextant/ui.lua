@@ -54,6 +54,7 @@ end
 
 function M.open_list()
   vim.cmd('botright copen')
+  vim.cmd('setlocal nowrap') -- the evidence for one file would fill the window
 end
 
 ---@generic T
