@@ -10,6 +10,12 @@ linters:
     - durationcheck
     - nolintlint
     - usestdlibvars
+  exclusions:
+    rules:
+      # MCP has deprecated roots, but they are how today's clients name the workspace.
+      - path: cmd/sextant/(internal/mcp/roots|mcp_test)\.go
+        linters: [staticcheck]
+        text: the roots feature is deprecated
 
 issues:
   max-issues-per-linter: 0
