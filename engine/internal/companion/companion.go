@@ -12,6 +12,7 @@ import (
 	"sextant/index"
 	"sextant/index/graph"
 	"sextant/index/lang"
+	"sextant/index/terms"
 )
 
 // A Source is a file that is, or may be, part of a change.
@@ -140,6 +141,10 @@ type search struct {
 	defs    map[index.FileID][]lang.Def
 	commits map[index.FileID][]int
 	users   map[index.DefRef][]graph.Edge
+
+	paths        map[index.FileID]*weighedPath
+	names        map[index.FileID][]terms.Term
+	pathRarities map[terms.Term]float64
 }
 
 // A source is a Source with what several signals need to know of it. The functions
@@ -161,6 +166,7 @@ func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Op
 		Options: opts, s: s, graph: graph.Of(s).WithContext(ctx),
 		byFile: map[index.FileID]*Companion{}, defs: map[index.FileID][]lang.Def{},
 		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{},
+		paths: map[index.FileID]*weighedPath{}, names: map[index.FileID][]terms.Term{}, pathRarities: map[terms.Term]float64{},
 	}
 	for _, from := range sources {
 		path := s.Path(from.File)

@@ -28,13 +28,9 @@ var NamesAlike = &Signal{
 	Name: "names_alike",
 	reach: func(q *search, from *source, emit emit) {
 		own, like := nameWords(from.path), clue("", "is named like %s", from.base)
-		rarity := map[terms.Term]float64{}
 		weigh := func(words []terms.Term) (sum float64) {
 			for _, t := range words {
-				if rarity[t] == 0 {
-					rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
-				}
-				sum += rarity[t]
+				sum += q.pathRarity(t)
 			}
 			return sum
 		}
@@ -46,7 +42,7 @@ var NamesAlike = &Signal{
 					continue
 				}
 				met[p.File] = true
-				other := nameWords(q.s.Path(p.File))
+				other := q.nameWordsOf(p.File)
 				shared := weigh(slices.DeleteFunc(slices.Clone(other), func(t terms.Term) bool { return !slices.Contains(own, t) }))
 				if shared > 0 {
 					emit(p.File, shared*shared/(weigh(own)*weigh(other)), like)
@@ -105,32 +101,18 @@ var MainPath = &Signal{
 
 func pathsAlike(weight func(*source) float64) func(*search, []*Companion, emit) {
 	return func(q *search, all []*Companion, emit emit) {
-		rarity, words := map[terms.Term]float64{}, map[string][]terms.Term{}
-		wordsOf := func(file string) []terms.Term {
-			if words[file] == nil {
-				words[file] = distinctParts(strings.TrimSuffix(file, path.Ext(file)))
-				for _, t := range words[file] {
-					if rarity[t] == 0 {
-						rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
-					}
-				}
-			}
-			return words[file]
-		}
 		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
-			var shared, own, other float64
-			for _, t := range wordsOf(from.path) {
-				own += rarity[t] * rarity[t]
-			}
-			for _, t := range wordsOf(c.Path) {
-				if other += rarity[t] * rarity[t]; slices.Contains(words[from.path], t) {
-					shared += rarity[t] * rarity[t]
+			var shared float64
+			own, other := q.pathOf(from.File), q.pathOf(c.File)
+			for i, t := range other.words {
+				if slices.Contains(own.words, t) {
+					shared += other.weights[i]
 				}
 			}
 			if shared == 0 {
 				return 0
 			}
-			return weight(from) * shared * shared / (own * other)
+			return weight(from) * shared * shared / (own.sum * other.sum)
 		})
 	}
 }
@@ -146,14 +128,11 @@ var PathParts = &Signal{
 				weights[t] = max(weights[t], from.Weight)
 			}
 		}
-		rarity := map[terms.Term]float64{}
 		for _, c := range all {
 			var shared, whole float64
-			for _, t := range nameWords(c.Path) {
-				if rarity[t] == 0 {
-					rarity[t] = q.rarity(len(q.s.Postings(t.In(terms.Path))))
-				}
-				shared, whole = shared+weights[t]*rarity[t], whole+rarity[t]
+			for _, t := range q.nameWordsOf(c.File) {
+				rarity := q.pathRarity(t)
+				shared, whole = shared+weights[t]*rarity, whole+rarity
 			}
 			if shared > 0 {
 				emit(c.File, math.Pow(shared*shared/whole, 2), nil)
@@ -214,6 +193,45 @@ func spread(to []index.FileID, value float64, c *Clue, emit emit) {
 func (q *search) rarity(having int) float64 {
 	all := float64(q.s.Len() + 2)
 	return math.Log(all/float64(max(having, 1))) / math.Log(all)
+}
+
+func (q *search) pathRarity(t terms.Term) float64 {
+	rarity, ok := q.pathRarities[t]
+	if !ok {
+		rarity = q.rarity(len(q.s.Postings(t.In(terms.Path))))
+		q.pathRarities[t] = rarity
+	}
+	return rarity
+}
+
+// A weighedPath is the words of a path, with the squares of their rarities.
+type weighedPath struct {
+	words   []terms.Term
+	weights []float64
+	sum     float64
+}
+
+func (q *search) pathOf(f index.FileID) *weighedPath {
+	p := q.paths[f]
+	if p == nil {
+		file := q.s.Path(f)
+		p = &weighedPath{words: distinctParts(strings.TrimSuffix(file, path.Ext(file)))}
+		for _, t := range p.words {
+			rarity := q.pathRarity(t)
+			p.weights, p.sum = append(p.weights, rarity*rarity), p.sum+rarity*rarity
+		}
+		q.paths[f] = p
+	}
+	return p
+}
+
+func (q *search) nameWordsOf(f index.FileID) []terms.Term {
+	words, ok := q.names[f]
+	if !ok {
+		words = nameWords(q.s.Path(f))
+		q.names[f] = words
+	}
+	return words
 }
 
 // nameWords returns the words of a file's name, less any that mark a test. A file
