@@ -135,7 +135,8 @@ var PathParts = &Signal{
 				shared, whole = shared+weights[t]*rarity, whole+rarity
 			}
 			if shared > 0 {
-				emit(c.File, math.Pow(shared*shared/whole, 2), nil)
+				x := shared * shared / whole
+				emit(c.File, x*x, nil)
 			}
 		}
 	},

@@ -233,7 +233,8 @@ func (q *search) match(from *source, wanted []terms.Term, common int, emit emit)
 		}
 	}
 	for f, score := range scores {
-		emit(f, math.Pow(score/most, 2), nil)
+		x := score / most
+		emit(f, x*x, nil)
 	}
 }
 
