@@ -101,7 +101,7 @@ func mergeNodes(answers []*nodeResult) *nodeResult {
 	}
 	// A folder lists its own choice first, so that stays ahead of its equals.
 	slices.SortStableFunc(all, func(a, b placedNode) int { return cmp.Compare(b.Score, a.Score) })
-	all = distinctBy(all, placedNode.location)
+	all = distinctBy(all, placedNode.key)
 	merged.Total, merged.Suggestions = merged.Total+len(all), nil
 	merged.Ambiguous = len(all) > 1 && all[1].Match == all[0].Match
 
@@ -113,14 +113,20 @@ func mergeNodes(answers []*nodeResult) *nodeResult {
 	}
 	if first.Strategy != node.Strict || !merged.Ambiguous {
 		merged.Node = &chosen
-		all = slices.DeleteFunc(all, func(n placedNode) bool { return n.location() == chosen.location() })
+		all = slices.DeleteFunc(all, func(n placedNode) bool { return n.key() == chosen.key() })
 	}
 	merged.Alternatives = all
 	return merged
 }
 
-func (n placedNode) location() protocol.Location {
-	return protocol.Location{URI: n.URI, Range: n.Range}
+// A nodeKey is the same for one node in folders that overlap, which its id is not.
+type nodeKey struct {
+	at   protocol.Location
+	kind string
+}
+
+func (n placedNode) key() nodeKey {
+	return nodeKey{protocol.Location{URI: n.URI, Range: n.Range}, n.Kind}
 }
 
 type completeNodeArgs struct {
