@@ -3,7 +3,7 @@ import { activeTarget } from "./editor";
 import { fileIcon } from "./icons";
 import type { ChangedFile, Dependent, ImpactResult, NeededFile } from "./protocol";
 import type { Server } from "./server";
-import { count, dotted, folderOf, sentence } from "./text";
+import { count, dotted, folderOf, sentence, splitName } from "./text";
 import { openCommand, parentOf, type Row, Tree } from "./tree";
 
 const viewId = "sextant.impact";
@@ -79,16 +79,21 @@ function useRows({ name, path, uri, broken, evidence, sites }: Dependent): Row[]
     ? new vscode.ThemeIcon("error", new vscode.ThemeColor("list.errorForeground"))
     : new vscode.ThemeIcon("references");
   return sites.map((site) => ({
-    label: name || baseName(path),
-    description: dotted(`${path}:${site.line}`, evidence),
-    tooltip: evidence,
+    label: splitName(name).name || baseName(path),
+    description: dotted(`${baseName(path)}:${site.line}`, evidence),
+    tooltip: [name, path, evidence].filter(Boolean).join("\n"),
     iconPath,
     command: openCommand({ uri, ...site }),
   }));
 }
 
+function symbolRow(qualified: string, command: vscode.Command | undefined, status?: string): Row {
+  const { name, owner } = splitName(qualified);
+  return { label: name, description: dotted(status, owner), tooltip: qualified, command };
+}
+
 function neededRow(file: NeededFile): Row {
-  const symbols = file.symbols.map(({ name, line }) => ({ label: name, command: openCommand({ uri: file.uri, line }) }));
+  const symbols = file.symbols.map(({ name, line }) => symbolRow(name, openCommand({ uri: file.uri, line })));
   return {
     label: baseName(file.path),
     description: dotted(file.confidence.toFixed(2), folderOf(file.path), file.evidence[0]),
@@ -101,7 +106,7 @@ function neededRow(file: NeededFile): Row {
 
 function changedRow(file: ChangedFile): Row {
   const opening = (line: number) => (file.status === "removed" ? undefined : openCommand({ uri: file.uri, line }));
-  const symbols = file.symbols.map(({ name, status, line }) => ({ label: name, description: status, command: opening(line) }));
+  const symbols = file.symbols.map(({ name, status, line }) => symbolRow(name, opening(line), status));
   return {
     label: baseName(file.path),
     description: dotted(folderOf(file.path), file.status),

@@ -31,12 +31,9 @@ let cancelOpen: (() => void) | undefined;
  * Stands in for Escape, which closes a pick at once. That gives the focus to the
  * preview, and the focus is lost when the preview goes.
  */
-export async function cancelPick(): Promise<void> {
-  if (cancelOpen) {
-    cancelOpen();
-  } else {
-    await vscode.commands.executeCommand("workbench.action.closeQuickOpen");
-  }
+export function cancelPick(): Promise<void> {
+  cancelOpen?.(); // if that pick has closed meanwhile, the key was not meant for a later one
+  return Promise.resolve();
 }
 
 function setOpen(cancel: (() => void) | undefined): void {

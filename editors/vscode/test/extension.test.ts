@@ -33,6 +33,12 @@ describe("the packaged extension", () => {
     await escape();
   }
 
+  /** The preview shows the choice early, so only the picker's closing tells that it has been opened. */
+  async function accept(): Promise<void> {
+    await press("Enter");
+    await code.picker.waitFor({ state: "hidden" });
+  }
+
   async function escape(): Promise<void> {
     await press("Escape");
     await code.picker.waitFor({ state: "hidden" });
@@ -47,7 +53,7 @@ describe("the packaged extension", () => {
   async function showDependencies(name: string): Promise<void> {
     await code.run("Sextant: Show Dependencies and Dependents");
     await code.type("Show Dependencies and Dependents", name);
-    await press("Enter");
+    await accept();
   }
 
   before(async () => {
@@ -89,15 +95,14 @@ describe("the packaged extension", () => {
     await code.type("Resolve Files for Goal", oauthGoal);
     await expectText(code.pickerRows.first(), /^oauth\.py ?\d\.\d\d · auth · validate_token.*keyword match/);
     await code.expectCursor("auth/oauth.py", 12);
-    await press("Enter");
-    await code.picker.waitFor({ state: "hidden" });
+    await accept();
     await code.expectCursor("auth/oauth.py", 12);
     await expectText(code.tabs, /^oauth\.py$/);
   });
 
   it("keeps the goal in the side view, with the scores in a tooltip", async () => {
     await typeGoal(oauthGoal);
-    await press("Enter"); // before the answer has come
+    await accept(); // before the answer has come
     await code.expectCursor("auth/oauth.py", 12);
     await code.reset();
     await code.run("Sextant: Focus on Goal View");
@@ -113,8 +118,7 @@ describe("the packaged extension", () => {
     await typeGoal(oauthGoal);
     await expectText(code.pickerRows, /^oauth\.py(?!.*runners-up).*\n[^]*routes\.py ?0\.\d\d/);
     await expectText(code.pickerRows.filter({ has: code.page.locator(".codicon-circle-small") }).first(), /runners-up/);
-    await press("Enter");
-    await code.picker.waitFor({ state: "hidden" });
+    await accept();
     await code.run("Sextant: Focus on Goal View");
     await expectText(code.viewRows("Goal"), /\noauth\.py[^]*\nRunners-up ?\d files?\n[^]*routes\.py ?0\.\d\d/);
   });
@@ -194,7 +198,7 @@ describe("the packaged extension", () => {
     await expectText(code.pickerRows, /^No.*match/i);
     await code.type("Resolve Files for Goal", "weigh the parcel");
     await expectText(code.pickerRows.first(), /^\$\(zap\) \*parcel\* #1\.py/);
-    await press("Enter");
+    await accept();
     await expectText(code.page.locator(".view-lines"), /weigh_parcel/);
   });
 
@@ -202,7 +206,7 @@ describe("the packaged extension", () => {
     await open("api/routes.py");
     await code.lens("Resolve files for this goal").click();
     await expectText(code.pickerRows.first(), /^ledger\.py/);
-    await press("Enter");
+    await accept();
     await code.expectCursor("billing/ledger.py", 8);
   });
 
@@ -250,7 +254,7 @@ describe("the packaged extension", () => {
     await code.reset();
     await code.run("Sextant: Resolve Plan");
     await code.type("Resolve Plan", "Sum the basket prices, then record a ledger entry");
-    await press("Enter");
+    await accept();
     await expectText(code.viewRows("Goal"), /^Sum the basket.*\nbasket\.ts[^]*\n[Rr]ecord a ledger.*\nledger\.py/);
   });
 
@@ -280,7 +284,7 @@ describe("the packaged extension", () => {
   it("copies the context for a goal", async () => {
     await code.run("Sextant: Copy Context for Goal");
     await code.type("Copy Context for Goal", oauthGoal);
-    await press("Enter");
+    await accept();
     await expectText(code.notifications, /Copied [\d,]+ tokens/);
     assert.match(await clipboard(), /auth\/oauth\.py[^]*def validate_token\(token\):/);
   });
@@ -288,7 +292,7 @@ describe("the packaged extension", () => {
   it("goes to the source rather than the test: by name, by lens and by definition", async () => {
     await code.run("Sextant: Go to Node (prefer source)");
     await code.type("Go to Node (prefer source)", "PayoutService");
-    await press("Enter");
+    await accept();
     await code.expectCursor("billing/payouts.py", 4);
 
     await open("tests/test_payouts.py");
@@ -308,8 +312,7 @@ describe("the packaged extension", () => {
     await code.expectCursor("billing/payouts.py", 4);
     await press("ArrowDown");
     await expectText(code.picker.locator(".monaco-list-row.focused"), /api\/tests/);
-    await press("Enter");
-    await code.picker.waitFor({ state: "hidden" });
+    await accept();
     await code.expectCursor("api/tests/fakes.py", 1);
   });
 
@@ -363,7 +366,7 @@ describe("the packaged extension", () => {
     await code.page.keyboard.insertText("re");
     await code.run("Sextant: Show Impact of Change");
     const rows = code.viewRows("Impact");
-    await expectText(rows, /^Broken ?2\n.*\npost_refund ?api\/routes\.py:6 · calls `validate_token`, which was renamed/);
+    await expectText(rows, /^Broken ?2\n.*\npost_refund ?routes\.py:6 · calls `validate_token`, which was renamed/);
     await rows.filter({ hasText: "post_refund" }).first().click();
     await code.expectCursor("api/routes.py", 6);
   });
@@ -471,8 +474,7 @@ describe("the packaged extension", () => {
     await expectText(code.pickerRows, /^Nothing is named "launch_drone"/);
     await code.type("Go to Node (choose)", "dispatch_courier");
     await expectText(code.pickerRows, /^dispatch_courier ?depot\/ship\/courier\.py:2/);
-    await press("Enter");
-    await code.picker.waitFor({ state: "hidden" });
+    await accept();
     await code.expectCursor("ship/courier.py", 2);
 
     rmSync(join(depot, ".sextant.toml"));
