@@ -44,16 +44,22 @@ describe("the packaged extension", () => {
     await code.picker.waitFor({ state: "hidden" });
   }
 
-  async function keepGoal(goal: string): Promise<void> {
-    await typeGoal(goal);
+  async function showInView(): Promise<void> {
     await code.picker.getByRole("button", { name: "Show in Side View" }).click();
     await code.picker.waitFor({ state: "hidden" });
+    await code.expectViewFocus("Goal");
+  }
+
+  async function keepGoal(goal: string): Promise<void> {
+    await typeGoal(goal);
+    await showInView();
   }
 
   async function showDependencies(name: string): Promise<void> {
     await code.run("Sextant: Show Dependencies and Dependents");
     await code.type("Show Dependencies and Dependents", name);
     await accept();
+    await code.expectViewFocus("Dependencies");
   }
 
   before(async () => {
@@ -174,8 +180,7 @@ describe("the packaged extension", () => {
     await press("Shift+End");
     await code.run("Sextant: Resolve Files for Goal from Selection");
     await expectText(code.pickerRows.first(), /^ledger\.py/);
-    await code.picker.getByRole("button", { name: "Show in Side View" }).click();
-    await code.picker.waitFor({ state: "hidden" });
+    await showInView();
     const rows = code.viewRows("Goal");
     await expectText(rows, /^round the ledger balance to whole cents.*\nledger\.py/);
     await open("api/routes.py");
@@ -213,8 +218,7 @@ describe("the packaged extension", () => {
   it("refreshes a TODO that has moved, and one that is rewritten", async () => {
     await open("api/routes.py");
     await code.lens("Resolve files for this goal").click();
-    await code.picker.getByRole("button", { name: "Show in Side View" }).click();
-    await code.picker.waitFor({ state: "hidden" });
+    await showInView();
     await open("api/routes.py");
     await insert("\n".repeat(9));
     await open("api/routes.py", 19, 9);
@@ -263,6 +267,7 @@ describe("the packaged extension", () => {
     await code.run("Sextant: Resolve Plan");
     const rows = code.viewRows("Goal");
     await expectText(rows, /^Reject an expired OAuth token sooner/);
+    await code.expectViewFocus("Goal");
     await expectFiles("weigh the parcel", /parcel/);
     await open("PLAN.md", 3);
     await expectText(rows, /^Reject an expired OAuth token sooner/);

@@ -139,6 +139,11 @@ export class Workbench {
     return this.page.locator(`.sidebar .monaco-list[aria-label*="${title}"] .monaco-list-row`);
   }
 
+  /** A view that is revealed shows its rows before it takes the focus, which would close a picker opened in between. */
+  async expectViewFocus(title: string): Promise<void> {
+    await this.page.locator(`.sidebar .monaco-list[aria-label*="${title}"]:focus`).waitFor();
+  }
+
   /** Clicks a button in the title of a side view. */
   async clickViewAction(view: string, action: string): Promise<void> {
     const sidebar = this.page.locator(".sidebar");
