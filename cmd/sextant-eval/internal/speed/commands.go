@@ -22,7 +22,7 @@ func (b *bench) coldIndex() error {
 	if err != nil {
 		return err
 	}
-	if err := b.printRatio("Cold index", duration(cold.took), cold.took.Seconds()/parse.Seconds(), "parse", b.limit(2.5, 2)); err != nil {
+	if err := b.printRatio("Cold index", duration(cold.took), cold.took.Seconds()/parse.Seconds(), "parse", b.limit(2, 1.7)); err != nil {
 		return err
 	}
 	return b.printMemory("Peak memory while indexing", cold.peak, b.limit(400, 2000))

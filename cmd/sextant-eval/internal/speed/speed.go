@@ -52,6 +52,7 @@ var rows = []row{
 	{"edit", (*bench).editThenLookup},
 	{"impact", (*bench).impactOfEdits},
 	{"hub", (*bench).dependentsOfHub},
+	{"mcp", (*bench).agentCall},
 	{"idle", (*bench).idleAfterWork},
 	{"endurance", (*bench).endurance},
 	{"early", (*bench).earlyAnswer},
