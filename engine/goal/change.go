@@ -88,7 +88,7 @@ var (
 	// prefix matches "[topic]", "topic:" and "type(topic):".
 	prefix = pattern(`^(?:\[([^\]]{1,40})\]:?|([\w./,-]{1,40})(?:\(([^)]{1,60})\))?!?:(?:\s|$))\s*`)
 	// reference matches "(#12)" and "fixes #12".
-	reference = pattern(`(?i)\(?(?:(?:close|fix|resolve)e?[sd]? )?#\d+\)?`)
+	reference = pattern(`(?i)\(?(?:(?:close|fix|resolve|ref)e?[sd]? )?#\d+\)?`)
 	// A pasted "TypeError: ..." is not about the folder types or the file errors.js.
 	exception = pattern(`\w(?:Error|Exception|Warning)$`)
 	// Prefixes of commit subjects that give neither a type nor a topic.

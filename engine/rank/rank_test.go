@@ -151,9 +151,9 @@ func TestPlainGoalsAreConfidentInTenFiles(t *testing.T) {
 			{"Fix validate_token for expired tokens", "shop/auth.py", "defines validate_token"},
 			{"Check the JWT signature", "shop/auth.py", "JWT"},
 			{"Users see “the session key is too old”", "shop/auth.py", "has the phrase"},
-			{"Invoice.total is off by a cent", "shop/invoice.py", "defines Invoice.total"},
+			{"Invoice.total is off by a cent", "shop/invoice.py", "fits best, Invoice.total"},
 			{`Tidy shop\shipping.py`, "shop/shipping.py", "the goal names"},
-			{"Print shipping labels", "shop/shipping.py", "its name is in the title"},
+			{"Print shipping labels", "shop/shipping.py", "its name is in the goal"},
 			{"Add tests for the invoice total", "tests/test_invoice.py", "tests shop/invoice.py"},
 			{"Add tests for Invoice.total", "tests/test_invoice.py", "tests shop/invoice.py"},
 			{"Document how invoices are rounded", "docs/invoices.md", "invoices"},
@@ -301,7 +301,7 @@ func TestCluesThatMeetInOneFunction(t *testing.T) {
 	}
 }
 
-func TestRecentWorkNeedsSomeMatch(t *testing.T) {
+func TestABusyFileIsScoredUnlessNothingMatches(t *testing.T) {
 	w := newShop(t)
 	for i := range 100 {
 		w.write(fmt.Sprintf("shop/tax%d.py", i), "def levy():\n    return levy\n")
@@ -310,10 +310,12 @@ func TestRecentWorkNeedsSomeMatch(t *testing.T) {
 	w.write("shop/faint.py", "# levy\n"+strings.Repeat("x = other\n", 50))
 	w.write("shop/unrelated.py", "y = 1\n")
 	w.commit("Go on")
-	w.cfg.Resolve.MinConfidence, w.cfg.Resolve.MaxFiles = 0, 70
+	w.cfg.Resolve.MinConfidence, w.cfg.Resolve.MaxFiles = 0, 200
 	r := w.resolve(rank.Request{Goal: "levy"})
-	if got := r.Candidates.Structural; got != 1 {
-		t.Errorf("%d files were added to the best matches, want only faint.py", got)
+	for _, path := range []string{"shop/faint.py", "shop/unrelated.py"} {
+		if i := slices.IndexFunc(r.Files, func(f rank.File) bool { return f.Path == path }); i < 1 {
+			t.Errorf("%s is at place %d, want it scored but not first", path, i)
+		}
 	}
 	if r = w.resolve(rank.Request{Goal: "zzz the qqq"}); len(r.Files) > 0 {
 		t.Errorf("nonsense: %+v", r.Files)

@@ -88,6 +88,13 @@ func pairAt(text string, i, size int) string {
 	return text[i : i+size]
 }
 
+// IsPair reports whether a word of [Words] is only characters that stand side by
+// side in a script without spaces.
+func IsPair(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return unspaced(r)
+}
+
 // unspaced reports whether r is of a script that does not put spaces between
 // words. That includes Hangul, whose particles attach to the word before them.
 func unspaced(r rune) bool {

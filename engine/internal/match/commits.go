@@ -2,6 +2,7 @@ package match
 
 import (
 	"context"
+	"math"
 
 	"sextant/engine/internal/query"
 	"sextant/index"
@@ -21,6 +22,8 @@ type Commits struct {
 	Coverage []float32
 
 	history *index.History
+	// wordShares has, for each commit, its part of the commits with each word of the title, summed.
+	wordShares []float32
 	// termSets has a bit for each of terms that the subject has.
 	termSets []uint64
 	terms    []*query.Term // the first 64 of the title and the prose that any subject has
@@ -31,7 +34,7 @@ func SearchCommits(ctx context.Context, h *index.History, q *query.Query) (*Comm
 	n := h.Len()
 	c := &Commits{
 		Goal: make([]float32, n), Title: make([]float32, n), Coverage: make([]float32, n),
-		history: h, termSets: make([]uint64, n),
+		history: h, termSets: make([]uint64, n), wordShares: make([]float32, n),
 	}
 	type use struct{ commit, count int }
 	var uses []use
@@ -50,8 +53,15 @@ func SearchCommits(ctx context.Context, h *index.History, q *query.Query) (*Comm
 		if t.Title+t.Compound+t.Prose > 0 && len(uses) > 0 && len(c.terms) < 64 {
 			bit, c.terms = 1<<len(c.terms), append(c.terms, t)
 		}
+		all := float32(1) // so that a word's only commit does not have all of it
+		for _, u := range uses {
+			if _, files := h.Size(u.commit); files <= MaxCommitFiles {
+				all += newness(u.commit)
+			}
+		}
 		for _, u := range uses {
 			if tokens, files := h.Size(u.commit); files <= MaxCommitFiles {
+				c.wordShares[u.commit] += (t.TitlePart + t.Compound) * newness(u.commit) / all
 				x := weight * saturate(int32(u.count), subjectB, float32(tokens)/float32(h.MeanTokens))
 				c.Goal[u.commit] += x * (t.All + t.Compound)
 				c.Title[u.commit] += x * (t.Title + t.Compound)
@@ -66,6 +76,21 @@ func SearchCommits(ctx context.Context, h *index.History, q *query.Query) (*Comm
 	scaleToBest(c.Goal)
 	scaleToBest(c.Title)
 	return c, nil
+}
+
+// newness is 1 for the newest commit, and 1/2 for the hundredth.
+func newness(commit int) float32 { return 1 / (1 + float32(commit)/100) }
+
+// WordShare sums, over the words of the title, the part of the commits with that word
+// that are among a file's. A commit counts for less if it has many files.
+func (c *Commits) WordShare(fileCommits []int) (sum float64) {
+	for _, commit := range fileCommits {
+		if share := c.wordShares[commit]; share > 0 {
+			_, files := c.history.Size(commit)
+			sum += float64(share) / math.Sqrt(float64(files))
+		}
+	}
+	return sum
 }
 
 func scaleToBest(scores []float32) {

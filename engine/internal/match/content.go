@@ -51,20 +51,21 @@ type Content struct {
 	TitleCosine, GoalCosine float32
 
 	// frequencies are those of BM25F for each term of the query, in every field
-	// but the commits. They are nil without history, which that score needs.
+	// but the commits.
 	frequencies []float32
 }
 
-// BestDef returns the index of the definition that matches best, or -1.
-func (c *Content) BestDef() int {
-	best, top := -1, float32(0)
-	for i := 1; i < len(c.Units); i++ {
-		u := &c.Units[i]
-		if x := u.Body + u.BodyTitle + u.NameTitle; x > top {
-			best, top = i-1, x
+// BestDefs returns the indexes of the definitions that match best, in that order.
+func (c *Content) BestDefs(limit int) []int {
+	score := func(def int) float32 { u := &c.Units[def+1]; return u.Body + u.BodyTitle + u.NameTitle }
+	var defs []int
+	for def := range len(c.Units) - 1 {
+		if score(def) > 0 {
+			defs = append(defs, def)
 		}
 	}
-	return best
+	slices.SortStableFunc(defs, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
+	return defs[:min(len(defs), limit)]
 }
 
 // HasTests reports whether any definition in the file is a test.

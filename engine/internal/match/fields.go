@@ -21,16 +21,13 @@ const (
 	fieldsB          = 0.9
 )
 
-// A fieldCounter adds up one file's frequencies. Without history it does nothing.
+// A fieldCounter adds up one file's frequencies.
 type fieldCounter struct {
 	frequencies []float32 // parallel to the query's terms
 	textLength  float32   // what a count in the text is divided by
 }
 
 func newFieldCounter(s *index.Snapshot, q *query.Query, inPath []terms.Term, tokens float64) fieldCounter {
-	if s.History() == nil {
-		return fieldCounter{}
-	}
 	meanTokens, _ := s.MeanTokens()
 	c := fieldCounter{make([]float32, len(q.Terms)), float32(1 - fieldsB + fieldsB*tokens/max(meanTokens, 1))}
 	for _, key := range inPath {
@@ -42,19 +39,16 @@ func newFieldCounter(s *index.Snapshot, q *query.Query, inPath []terms.Term, tok
 }
 
 func (c fieldCounter) addText(t *Term, count int) {
-	if c.frequencies != nil {
-		c.frequencies[t.Index] += float32(count) / c.textLength
-	}
+	c.frequencies[t.Index] += float32(count) / c.textLength
 }
 
 func (c fieldCounter) addNames(t *Term, count int) {
-	if c.frequencies != nil {
-		c.frequencies[t.Index] += float32(count)
-	}
+	c.frequencies[t.Index] += float32(count)
 }
 
 // AllFields returns a file's BM25F for the whole goal and for its title. The
 // fields are its text, its names, its path, and the subjects of fileCommits.
+// Without history there are none, and commits may be nil.
 func AllFields(text *Text, content *Content, commits *Commits, fileCommits []int) (whole, title float64) {
 	frequencies := slices.Clone(content.frequencies)
 	length := 0.5 + float64(len(fileCommits))/meanCommits

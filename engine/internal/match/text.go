@@ -19,13 +19,9 @@ type Scores struct {
 	NamesTitle      float32 // in the names that it defines
 	// Compounds and Identifiers are Body for those kinds of term alone.
 	Compounds, Identifiers float32
-	// RareTitle is the sum, over the title's words in the file, of one divided by
-	// the number of wanted files that have the word.
-	RareTitle float32
 }
 
-// raise lifts each score to a share of the other's. It leaves out RareTitle,
-// which is never compared with the best.
+// raise lifts each score to a share of the other's.
 func (s *Scores) raise(other *Scores, share float32) {
 	lift := func(score *float32, x float32) {
 		if x *= share; x > *score {
@@ -53,9 +49,8 @@ type File struct {
 // A Term is a term of the query, with how common it is in the workspace.
 type Term struct {
 	*query.Term
-	IDF         float32
-	Files       int // how many files have it
-	WantedFiles int // how many of those have the role that the goal wants
+	IDF   float32
+	Files int // how many files have it
 	// TitleWeight is how much of what the title says is in this term.
 	TitleWeight float32
 }
@@ -115,11 +110,6 @@ func Search(ctx context.Context, s *index.Snapshot, q *query.Query) (*Text, erro
 			Term: asked, Files: len(inText), IDF: idf(len(inText), s.Len()),
 			TitleWeight: asked.TitlePart * boundedIDF(len(inText), s.Len()),
 		}
-		for _, p := range inText {
-			if q.Wants(t.file(p.File).Role) {
-				term.WantedFiles++
-			}
-		}
 		t.TitleWeight += term.TitleWeight
 		t.scoreBodies(term, inText)
 		if term.Files > 0 {
@@ -148,11 +138,9 @@ func withoutOrigin(list []index.Posting, term terms.Term, origin *query.Origin) 
 func (t *Text) file(f index.FileID) *File { return &t.Files[t.places[f]-1] }
 
 func (t *Text) scoreBodies(term *Term, postings []index.Posting) {
-	rarity := 1 / float32(max(term.WantedFiles, 1))
 	for _, p := range postings {
 		f := t.file(p.File)
 		x := term.IDF * saturate(p.Count, fileB, f.length)
-		f.RareTitle += rarity * min(term.Title+term.Compound, 1)
 		f.Body += x * term.All
 		f.BodyTitle += x * term.Title
 		f.Compounds += x * term.Compound

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"sextant/engine/internal/match"
-	"sextant/engine/internal/retrieve"
 )
 
 // The signals in this file ask when and how often a file changes, whatever the goal.
@@ -62,12 +61,6 @@ var lastChange = &Signal{
 	},
 }
 
-// inLatestCommits is high if the file is uncommitted, or in one of the last few commits.
-var inLatestCommits = &Signal{
-	Name: "in_latest_commits", Group: "activity", Factors: Recency, Prior: slight, NeedsHistory: true,
-	measure: func(p *pool, c *candidate) reading { return plain(fileFreshness(p, c)) },
-}
-
 // folderInLatestCommits is high if the file, or any in its folder, is in one of
 // the last few commits.
 var folderInLatestCommits = &Signal{
@@ -76,6 +69,9 @@ var folderInLatestCommits = &Signal{
 		return plain(max(fileFreshness(p, c), folderFreshness(p)[path.Dir(c.Path)]))
 	},
 }
+
+// latestCommits is how many of the newest commits count as work in progress.
+const latestCommits = 32
 
 // freshness is 1 for the newest commit, and falls by a factor of e every 8 commits.
 func freshness(commit int) float64 { return math.Exp(-float64(commit) / 8) }
@@ -95,7 +91,7 @@ func fileFreshness(p *pool, c *candidate) float64 {
 
 var folderFreshness = perPool(func(p *pool) map[string]float64 {
 	h, byFolder := p.Snapshot.History(), map[string]float64{}
-	for commit := range min(h.Len(), retrieve.LatestCommits) {
+	for commit := range min(h.Len(), latestCommits) {
 		if _, files := h.Size(commit); files <= match.MaxCommitFiles {
 			for file := range h.Changed(commit) {
 				byFolder[path.Dir(file)] = max(byFolder[path.Dir(file)], freshness(commit))
@@ -104,21 +100,3 @@ var folderFreshness = perPool(func(p *pool) map[string]float64 {
 	}
 	return byFolder
 })
-
-// smallCommits grows with the commits that changed the file and little else.
-//
-// A busy file collects votes whatever the goal. This has no prior, so that the fit
-// can allow for that in either direction.
-var smallCommits = &Signal{
-	Name: "small_commits", Group: "activity", Factors: Recency, NeedsHistory: true,
-	measure: func(p *pool, c *candidate) reading {
-		const horizon = 3000 // a commit this many commits back counts for 1/e of the newest
-		h, sum := p.Snapshot.History(), 0.0
-		for _, commit := range c.Changes.Commits {
-			if _, files := h.Size(commit); files <= match.MaxCommitFiles {
-				sum += math.Exp(-float64(commit)/horizon) / float64(files*files)
-			}
-		}
-		return plain(math.Log1p(sum) / 3)
-	},
-}

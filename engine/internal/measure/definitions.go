@@ -9,12 +9,29 @@ import (
 	"sextant/engine/internal/match"
 )
 
-// bestFunctionText is the BM25 of the file's best definition, against the best in any file.
+// bestFunctionText is the BM25 of the file's best definition for the title and the
+// prose, against the best in any file.
 var bestFunctionText = &Signal{
 	Name: "best_function_text", Group: "best function", Factors: Semantic | Structural, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
-		return plain(match.Ratio(c.Content.BestUnit.Body, p.BestUnit.Body))
+		return plain(match.Ratio(c.Content.BestUnit.BodyProse, p.BestUnit.BodyProse))
 	},
+}
+
+// bestFunctionName is the weight of the goal's words in the name of one of the file's
+// definitions, against the best in any file.
+var bestFunctionName = &Signal{
+	Name: "best_function_name", Group: "best function", Factors: Structural, Prior: slight,
+	measure: func(p *pool, c *candidate) reading {
+		return plain(match.Ratio(c.Content.BestUnit.Name, p.BestUnit.Name))
+	},
+}
+
+// definitions grows with the number of the file's definitions or passages. The best of
+// many matches by chance more often than the best of few.
+var definitions = &Signal{
+	Name: "definitions", Group: "size", Factors: Semantic | Structural,
+	measure: func(_ *pool, c *candidate) reading { return plain(math.Log(float64(len(c.Content.Units)))/2 - 1) },
 }
 
 // cluesInOneFunction is how many of the goal's clues meet in one function of the

@@ -18,22 +18,6 @@ var importsSeed = &Signal{
 	measure: func(_ *pool, c *candidate) reading { return sumLinks(c, retrieve.ImportsSeed, "imports %s") },
 }
 
-// calledBySeed grows with the seeds whose best definitions call into the file.
-var calledBySeed = &Signal{
-	Name: "called_by_seed", Group: "graph", Factors: Structural, Prior: slight, about: itsLinks,
-	measure: func(_ *pool, c *candidate) reading {
-		return sumLinks(c, retrieve.CalledBySeed, "called from the best match in %s")
-	},
-}
-
-// calledByMatchingTest grows with the best-matching tests that call into the file.
-var calledByMatchingTest = &Signal{
-	Name: "called_by_matching_test", Group: "matching tests", Factors: Structural, Prior: slight, about: itsLinks,
-	measure: func(_ *pool, c *candidate) reading {
-		return sumLinks(c, retrieve.CalledByTest, "called by a matching test in %s")
-	},
-}
-
 // sumLinks adds up the links of one kind. Each counts for less if it leads to many
 // files, or if many others import this one: otherwise hubs would win every goal.
 func sumLinks(c *candidate, kind retrieve.LinkKind, format string) (r reading) {

@@ -3,21 +3,14 @@ package measure
 import (
 	"fmt"
 	"math"
+	"path"
 
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/retrieve"
 	"sextant/index"
 )
 
-// similarCommits is the file's votes from commits whose subjects are like the goal.
-var similarCommits = &Signal{
-	Name: "similar_commits", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
-	measure: func(p *pool, c *candidate) reading { return plain(votesByGoal(p)[c.Index]) },
-}
-
-var votesByGoal = tally(func(p *pool) retrieve.Votes { return p.Votes.ByGoal })
-
-// similarCommitsTitle is similarCommits for the title alone.
+// similarCommitsTitle is the file's votes from commits whose subjects are like the title.
 var similarCommitsTitle = &Signal{
 	Name: "similar_commits_title", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(p *pool, c *candidate) reading { return plain(votesByTitle(p)[c.Index]) },
@@ -25,27 +18,25 @@ var similarCommitsTitle = &Signal{
 
 var votesByTitle = tally(func(p *pool) retrieve.Votes { return p.Votes.ByTitle })
 
-// recentSimilarCommits adds up how like the goal the file's own commits are, with
-// newer ones counting for more.
-var recentSimilarCommits = &Signal{
-	Name: "recent_similar_commits", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
-	measure: func(p *pool, c *candidate) reading { return plain(recentVotes(p)[c.Index]) },
+// commitWords adds up, for each word of the title, the part of the commits with that
+// word that changed the file. Newer commits count for more.
+var commitWords = &Signal{
+	Name: "commit_words", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
+	measure: func(p *pool, c *candidate) reading { return plain(math.Sqrt(p.Commits.WordShare(c.Changes.Commits))) },
 }
 
-var recentVotes = tally(func(p *pool) retrieve.Votes {
-	const horizon = 400 // a commit this many commits back counts for 1/e of the newest
-	h, votes := p.Snapshot.History(), retrieve.Votes{}
-	for _, c := range p.Candidates {
-		for _, commit := range c.Changes.Commits {
-			if p.Commits.Goal[commit] > 0 {
-				_, files := h.Size(commit)
-				share, x := 1/math.Sqrt(float64(files)), float64(p.Commits.Title[commit]+p.Commits.Goal[commit])/2
-				votes[c.Path] += share * x * x * math.Exp(-float64(commit)/horizon)
-			}
-		}
-	}
-	return votes
-})
+// similarCommitsFolder is how much more the commits that are like the title go to the
+// file's folder than all commits do.
+var similarCommitsFolder = &Signal{
+	Name: "similar_commits_folder", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
+	measure: func(p *pool, c *candidate) reading {
+		const floor = 0.02 // shares below this are chance
+		folder := path.Dir(c.Path)
+		return plain(math.Log((similarFolders(p)[folder]+floor)/(retrieve.ActivityOf(p.Snapshot).Folders[folder]+floor)) / 3)
+	},
+}
+
+var similarFolders = perPool(func(p *pool) map[string]float64 { return p.Votes.ByTitle.FolderShares() })
 
 // closestCommit is the square of how much of the title the file's most similar
 // commit has in its subject.
@@ -96,17 +87,6 @@ var changesWithTests = &Signal{
 }
 
 var votesWithTests = tally(func(p *pool) retrieve.Votes { return p.Votes.WithTests })
-
-// changesWithSeeds is how often the file changes together with the seeds.
-var changesWithSeeds = &Signal{
-	Name: "changes_with_seeds", Group: "changing together", Factors: Recency, Prior: slight, NeedsHistory: true,
-	measure: func(p *pool, c *candidate) reading {
-		x := votesWithSeeds(p)[c.Index]
-		return shownIf(x > oftenTogether, x, "often changes with the best matches")
-	},
-}
-
-var votesWithSeeds = tally(func(p *pool) retrieve.Votes { return p.Votes.WithSeeds })
 
 // tally gives each candidate its votes as a part of the most that a wanted one has.
 func tally(votesOf func(*pool) retrieve.Votes) func(*pool) []float64 {

@@ -70,28 +70,6 @@ var definesProseName = &Signal{
 	measure: func(p *pool, c *candidate) reading { return definedNames(p, c, c.ProseNames) },
 }
 
-// definesCodeName grows with the file's definitions that only the goal's pasted code names.
-var definesCodeName = &Signal{
-	Name: "defines_code_name", Group: "definitions named", Factors: Structural, Prior: slight, about: howFound,
-	measure: func(p *pool, c *candidate) reading { return definedNames(p, c, c.CodeNames) },
-}
-
-// definesMember grows with the goal's names of the form Type.member whose two
-// halves the file defines.
-var definesMember = &Signal{
-	Name: "defines_member", Group: "definitions named", Factors: Structural, Prior: slight, about: howFound,
-	measure: func(p *pool, c *candidate) reading {
-		if len(c.Members) == 0 || isOnlyUnderTest(p, c) {
-			return reading{}
-		}
-		r := plain(c.Members.Total())
-		for _, lead := range c.Members {
-			r.facts = append(r.facts, newFact(lead.Strength, "defines %s", lead.Text))
-		}
-		return r
-	},
-}
-
 func definedNames(p *pool, c *candidate, leads retrieve.Leads) reading {
 	if len(leads) == 0 || isOnlyUnderTest(p, c) {
 		return reading{}

@@ -1,11 +1,11 @@
 package measure
 
 import (
-	"math"
 	"path"
 	"strings"
 
 	"sextant/engine/internal/match"
+	"sextant/engine/internal/query"
 	"sextant/index/files"
 	"sextant/index/terms"
 )
@@ -19,44 +19,34 @@ var pathWords = &Signal{
 	},
 }
 
-// pathWordsTitle is pathWords for the title alone.
-var pathWordsTitle = &Signal{
-	Name: "path_title", Group: "path", Factors: Semantic, Prior: slight,
-	measure: func(p *pool, c *candidate) reading {
-		return plain(match.Ratio(p.Text.Of(c.File).PathTitle, p.Text.Best.PathTitle))
-	},
-}
-
-// rareFileName is high if the file's whole name is a word of the goal that few files have.
-var rareFileName = &Signal{
-	Name: "rare_file_name", Group: "file name", Factors: Structural, Prior: slight,
-	measure: func(p *pool, c *candidate) reading {
-		t := p.Query.Find(terms.Whole(fileNames(p)[c.Index]))
-		if t == nil {
-			return reading{}
-		}
-		rarity := 1 / math.Sqrt(float64(max(p.Text.Terms[t.Index].WantedFiles, 1)))
-		return plain(float64(min(t.Title+t.Compound+t.Prose/3, 1)) * rarity)
-	},
-}
-
-// fileNameInTitle is the part of the file's name that the title's words make up.
+// fileNameInGoal is the part of the words of the file's name that the title and the prose have.
 //
-// BM25 does not ask this: "cache" is all of cache.py, but a third of
-// cache_key_builder.py. It counts letters, since names such as healthchecks.go
-// run their words together.
-var fileNameInTitle = &Signal{
-	Name: "file_name_in_title", Group: "file name", Factors: Semantic | Structural, Prior: slight, about: itsPath,
+// BM25 does not ask this: "cache" is all of cache.py, but a third of cache_key_builder.py.
+var fileNameInGoal = &Signal{
+	Name: "file_name_in_goal", Group: "path", Factors: Semantic | Structural, Prior: slight, about: itsPath,
 	measure: func(p *pool, c *candidate) reading {
-		name, letters := squeeze(fileNames(p)[c.Index]), float32(0)
-		for _, t := range p.Query.Terms {
-			if t.TitlePart > 0 && len(t.Stem) >= 3 && strings.Contains(name, t.Stem) {
-				letters += float32(len(t.Stem)) * t.TitlePart
-			}
-		}
-		x := min(match.Ratio(letters, float32(len(name))), 1)
-		return shownIf(x > 0.7, x, "its name is in the title")
+		x := partHaving(p, fileNames(p)[c.Index], func(t *query.Term) bool { return t.Prose+t.Compound > 0 })
+		return shownIf(x == 1, x, "its name is in the goal")
 	},
+}
+
+// folderInTitle is the part of the words of the name of the file's folder that the title has.
+var folderInTitle = &Signal{
+	Name: "folder_in_title", Group: "path", Factors: Structural, Prior: slight, about: itsPath,
+	measure: func(p *pool, c *candidate) reading {
+		x := partHaving(p, path.Base(path.Dir(c.Path)), func(t *query.Term) bool { return t.Title+t.Compound > 0 })
+		return shownIf(x == 1, x, "its folder's name is in the title")
+	},
+}
+
+func partHaving(p *pool, name string, counts func(*query.Term) bool) float64 {
+	words, having := terms.Split(name), 0
+	for _, word := range words {
+		if t := p.Query.Find(terms.Whole(word)); t != nil && counts(t) {
+			having++
+		}
+	}
+	return float64(having) / float64(max(len(words), 1))
 }
 
 // fileNames has each candidate's name, or for a test the name of what it tests.
@@ -73,25 +63,6 @@ var fileNames = perPool(func(p *pool) []string {
 	return names
 })
 
-// inTopicFolder is how much a folder above the file is named like the title's
-// prefix, such as "proxy:".
-var inTopicFolder = &Signal{
-	Name: "in_topic_folder", Group: "topic prefix", Factors: Structural, Prior: slight, about: itsPath,
-	measure: func(p *pool, c *candidate) reading {
-		m := topicMatches(p).folder[c.Index]
-		return shown(m.likeness, "in a folder named like the topic %q", m.topic)
-	},
-}
-
-// namedLikeTopic is how much the file itself is named like the title's prefix.
-var namedLikeTopic = &Signal{
-	Name: "named_like_topic", Group: "topic prefix", Factors: Structural, Prior: slight, about: itsPath,
-	measure: func(p *pool, c *candidate) reading {
-		m := topicMatches(p).file[c.Index]
-		return shown(m.likeness, "named like the topic %q", m.topic)
-	},
-}
-
 // outsideTopicFolder says that the title's prefix names a folder, and that the
 // file has nothing to do with it.
 //
@@ -100,44 +71,33 @@ var outsideTopicFolder = &Signal{
 	Name: "outside_topic_folder", Group: "topic prefix", Factors: Structural, Prior: -fair, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
 		m := topicMatches(p)
-		if m.folder[c.Index].likeness > 0 || m.file[c.Index].likeness > 0 {
+		if m.related[c.Index] {
 			return reading{}
 		}
 		return shown(m.bestFolder, "outside the folder that is named like the title's prefix")
 	},
 }
 
-// A topicMatch is the topic that a name is most like.
-type topicMatch struct {
-	topic    string
-	likeness float32
-}
-
-func (m *topicMatch) offer(topic string, likeness float64) {
-	if float32(likeness) > m.likeness {
-		*m = topicMatch{topic, float32(likeness)}
-	}
-}
-
 type topicScores struct {
-	file, folder []topicMatch // for each candidate
-	bestFolder   float32
+	related    []bool // for each candidate, whether its name or a folder's is like a topic
+	bestFolder float64
 }
 
 var topicMatches = perPool(func(p *pool) *topicScores {
-	m := &topicScores{file: make([]topicMatch, len(p.Candidates)), folder: make([]topicMatch, len(p.Candidates))}
+	m := &topicScores{related: make([]bool, len(p.Candidates))}
 	for _, topic := range p.Query.Goal.Topics {
 		for part := range strings.SplitSeq(topic, "/") {
 			part = squeeze(part)
 			for i, c := range p.Candidates {
-				m.file[i].offer(topic, likeness(part, squeeze(fileNames(p)[i])))
+				best := 0.0
 				folders := strings.Split(path.Dir(c.Path), "/")
 				for depth, folder := range folders {
 					// A file in a subfolder would more likely have that as its topic.
 					nearness := max(1-0.25*float64(len(folders)-1-depth), 0.5)
-					m.folder[i].offer(topic, nearness*likeness(part, squeeze(folder)))
+					best = max(best, nearness*likeness(part, squeeze(folder)))
 				}
-				m.bestFolder = max(m.bestFolder, m.folder[i].likeness)
+				m.related[i] = m.related[i] || best > 0 || likeness(part, squeeze(fileNames(p)[i])) > 0
+				m.bestFolder = max(m.bestFolder, best)
 			}
 		}
 	}

@@ -103,17 +103,6 @@ var titleMentionsTests = &Signal{
 
 var testWords = terms.Of("test tests unittest spec flaky")
 
-// titleMentionsDocs says that the file is an unwanted document, but that the title
-// has a word for documents.
-var titleMentionsDocs = &Signal{
-	Name: "title_mentions_docs", Group: "roles", Factors: Semantic | Structural, Prior: slight,
-	measure: func(p *pool, c *candidate) reading {
-		return plain(flag(isUnwanted(p, c, files.Doc) && titleHas(p, docWords)))
-	},
-}
-
-var docWords = terms.Of("doc documentation readme guide changelog tutorial")
-
 func isUnwanted(p *pool, c *candidate, role files.Role) bool {
 	return c.Role == role && !p.Query.Wants(role)
 }

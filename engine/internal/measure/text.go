@@ -17,28 +17,16 @@ var text = &Signal{
 	},
 }
 
-// textTitle is the BM25 of the file's text for the title, against the best file's.
-var textTitle = &Signal{
-	Name: "text_title", Group: "text", Factors: Semantic, Prior: fair, about: itsWords,
-	measure: func(p *pool, c *candidate) reading {
-		r := plain(match.Ratio(p.Text.Of(c.File).BodyTitle, p.Text.Best.BodyTitle))
-		if p.Commits == nil { // with history, allFieldsTitle stands for the text
-			r.facts = wordsMatched(p, c)
-		}
-		return r
-	},
-}
-
 // allFields is the BM25F of the file's text, names, path and commit subjects as
 // one document, against the best file's.
 var allFields = &Signal{
-	Name: "all_fields", Group: "fields as one", Factors: Semantic, Prior: fair, NeedsHistory: true,
+	Name: "all_fields", Group: "fields as one", Factors: Semantic, Prior: fair,
 	measure: func(p *pool, c *candidate) reading { return plain(bm25f(p).whole[c.Index]) },
 }
 
 // allFieldsTitle is allFields for the title alone.
 var allFieldsTitle = &Signal{
-	Name: "all_fields_title", Group: "fields as one", Factors: Semantic, Prior: fair, NeedsHistory: true, about: itsWords,
+	Name: "all_fields_title", Group: "fields as one", Factors: Semantic, Prior: fair, about: itsWords,
 	measure: func(p *pool, c *candidate) reading {
 		return reading{float32(bm25f(p).title[c.Index]), wordsMatched(p, c)}
 	},
@@ -56,15 +44,6 @@ var bm25f = perPool(func(p *pool) fieldScores {
 	return fieldScores{againstBest(p, whole), againstBest(p, title)}
 })
 
-// definedNamesTitle is the BM25 of the names that the file defines for the title,
-// against the best file's.
-var definedNamesTitle = &Signal{
-	Name: "defined_names_title", Group: "words of names", Factors: Structural, Prior: slight,
-	measure: func(p *pool, c *candidate) reading {
-		return plain(match.Ratio(p.Text.Of(c.File).NamesTitle, p.Text.Best.NamesTitle))
-	},
-}
-
 // identifiers is the BM25 of the file's text for the names that the goal writes
 // as code, against the best file's.
 var identifiers = &Signal{
@@ -72,12 +51,6 @@ var identifiers = &Signal{
 	measure: func(p *pool, c *candidate) reading {
 		return plain(match.Ratio(p.Text.Of(c.File).Identifiers, p.Text.Best.Identifiers))
 	},
-}
-
-// rareTitleWords grows with the words of the title that the file has and few others do.
-var rareTitleWords = &Signal{
-	Name: "rare_title_words", Group: "rare words", Factors: Semantic, Prior: slight,
-	measure: func(p *pool, c *candidate) reading { return plain(math.Log1p(float64(p.Text.Of(c.File).RareTitle))) },
 }
 
 // titleCoverage is the part of the title that the file has in its text or its path.
@@ -111,7 +84,9 @@ var unknownTitleWords = &Signal{
 var unknownPart = perPool(func(p *pool) float64 {
 	var unknown float32
 	for _, t := range p.Text.Terms {
-		if t.Files == 0 {
+		if t.Files == 0 && terms.IsPair(t.Word) {
+			unknown += t.TitleWeight / 2 // every other pair spans two words, and is no word itself
+		} else if t.Files == 0 {
 			unknown += t.TitleWeight
 		}
 	}

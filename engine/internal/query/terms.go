@@ -15,7 +15,6 @@ type Term struct {
 	Key   terms.Term
 	Index int    // in Query.Terms
 	Word  string // the word that it first came from, as the goal spells it
-	Stem  string // set only for a word of the title, or a part of one
 
 	// All is the weight in the whole goal, and Prose in the title and the prose.
 	All, Title, Prose float32
@@ -107,13 +106,6 @@ func (q *Query) addKeyword(k goal.Keyword, fromContext bool) {
 		t.Prose += w * (title + prose)
 		if inOwnTitle {
 			t.TitlePart = max(t.TitlePart, weight*partOfWord(i, len(keys)))
-		}
-	}
-	if inOwnTitle {
-		for _, part := range terms.Split(k.Text) {
-			if t := q.byTerm[terms.Whole(part)]; t != nil {
-				t.Stem = terms.Stem(part)
-			}
 		}
 	}
 }

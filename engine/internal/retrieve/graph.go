@@ -18,8 +18,6 @@ type LinkKind uint8
 const (
 	ImportedBySeed LinkKind = iota
 	ImportsSeed
-	CalledBySeed  // by the seed's best definition
-	CalledByTest  // by the best definition of a matching test
 	SubjectOfTest // a matching test is named after it
 	TestOfSeed    // it is a test that is named after a seed
 )
@@ -33,7 +31,7 @@ type Link struct {
 	// Targets is how many files the same step leads to.
 	Targets int
 	// Importers is at most how many files import the candidate. It is set only for
-	// the links of imports and calls.
+	// the links of imports.
 	Importers int
 }
 
@@ -43,8 +41,6 @@ const (
 	// A file that more than this many may import is a hub. Being one of its
 	// importers means little, and finding them all would take long.
 	maxImporters = 40
-	// callingTests is how many of the matching tests have their calls followed.
-	callingTests = 3
 )
 
 // A linker adds the files that are one step away in the graph.
@@ -77,22 +73,18 @@ func (l *linker) followSeeds(ctx context.Context, seeds []*Candidate) {
 		if l.importerBound(seed.File) <= maxImporters {
 			l.step(ImportsSeed, seed.Path, weight, slices.Collect(l.graph.Importers(seed.File)))
 		}
-		l.step(CalledBySeed, seed.Path, weight, l.calledFromBestDef(seed))
 	}
 }
 
 // followTests goes from matching tests to what they test, since a test often has
 // the words of a bug report that the code lacks.
 func (l *linker) followTests(ctx context.Context, tests []scored) {
-	for i, test := range tests {
+	for _, test := range tests {
 		if ctx.Err() != nil {
 			return
 		}
 		from, weight := l.found.snapshot.Path(test.file), math.Pow(float64(min(test.score, 1)), 2)
 		l.stepByName(SubjectOfTest, from, weight, l.graph.NamedSubjects(test.file))
-		if c := l.found.byFile[test.file]; c != nil && i < callingTests {
-			l.step(CalledByTest, from, weight, l.calledFromBestDef(c))
-		}
 	}
 }
 
@@ -134,22 +126,4 @@ func (l *linker) importerBound(f index.FileID) int {
 		l.importers[f] = n
 	}
 	return n
-}
-
-func (l *linker) calledFromBestDef(c *Candidate) []index.FileID {
-	if def := c.Content.BestDef(); def >= 0 {
-		return CalledFiles(l.graph, index.DefRef{File: c.File, Def: def})
-	}
-	return nil
-}
-
-// CalledFiles returns the other files that a definition or a file calls.
-func CalledFiles(g *graph.Graph, from index.DefRef) []index.FileID {
-	var list []index.FileID
-	for _, edge := range g.Out(from) {
-		if edge.Kind == graph.Calls && edge.To.File != from.File && !slices.Contains(list, edge.To.File) {
-			list = append(list, edge.To.File)
-		}
-	}
-	return list
 }

@@ -3,7 +3,6 @@ package retrieve
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -17,15 +16,12 @@ import (
 const (
 	bySimilarCommits = 12
 	byChangingWith   = 6
-	byLatestCommits  = 8
 )
 
 // How many commits vote.
 const (
 	similarCommits = 60
 	commitsPerFile = 60 // of a file whose companions are sought
-	// LatestCommits is how many of the newest commits count as work in progress.
-	LatestCommits = 32
 )
 
 // Votes holds, by path, the weight that some commits have given to their files.
@@ -125,18 +121,4 @@ func addChangedWith(found *set, matches []scored) Votes {
 	}
 	addMostVoted(found, votes, byChangingWith)
 	return votes
-}
-
-// addLatelyChanged adds what the newest commits touched. Work tends to go on
-// where it left off, so any match at all is enough there.
-func addLatelyChanged(found *set, text *match.Text) {
-	h, votes := found.snapshot.History(), Votes{}
-	for commit := range min(h.Len(), LatestCommits) {
-		votes.cast(h, commit, 1/float64(commit+1))
-	}
-	maps.DeleteFunc(votes, func(path string, _ float64) bool {
-		f, ok := found.snapshot.Lookup(path)
-		return !ok || text.Relevance(f) == 0
-	})
-	addMostVoted(found, votes, byLatestCommits)
 }

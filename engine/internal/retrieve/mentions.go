@@ -15,11 +15,10 @@ type Mentions struct {
 	HoldsGoal bool
 	// Paths and Modules may mean the file itself.
 	Paths, Modules Leads
-	// The file defines these names, which the goal has as code in its title, in its
-	// prose, only elsewhere, and in the form Type.member.
-	TitleNames, ProseNames, CodeNames, Members Leads
-	Frames                                     Frames
-	Commits                                    []NamedCommit
+	// The file defines these names, which the goal has as code in its title, and in its prose.
+	TitleNames, ProseNames Leads
+	Frames                 Frames
+	Commits                []NamedCommit
 	// Places are the lines and functions of the file that the goal points at.
 	Places []Place
 }

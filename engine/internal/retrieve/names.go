@@ -63,10 +63,7 @@ func addDotted(found *set, name goal.Name) {
 		if len(owner) < 3 || len(member) < 2 {
 			continue // too short to be more than a local variable
 		}
-		meant := definingBoth(found.snapshot, found.query, owner, member)
-		for _, c := range found.addMeant(meant) {
-			c.Members = append(c.Members, newLead(owner+"."+member, weight, len(meant)))
-		}
+		found.addMeant(definingBoth(found.snapshot, found.query, owner, member))
 	}
 }
 
@@ -83,8 +80,6 @@ func addDefiners(found *set, name string) {
 		case naming.InTitle: // a plain word that is also a name only makes a candidate
 		case naming.InProse:
 			c.ProseNames = append(c.ProseNames, lead)
-		default:
-			c.CodeNames = append(c.CodeNames, lead)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"sextant/engine/goal"
+	"sextant/engine/internal/companion"
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/query"
 	"sextant/index"
@@ -41,11 +42,10 @@ type Pool struct {
 	// Commits and all of Votes are nil without history.
 	Commits *match.Commits
 	Votes   struct {
-		// ByGoal and ByTitle are from commits whose subjects are like the goal or its title.
-		ByGoal, ByTitle Votes
-		// WithSeeds and WithTests are from the commits of the seeds, and of the tests
-		// and documents that match best.
-		WithSeeds, WithTests Votes
+		// ByTitle is from the commits whose subjects are like the goal's title.
+		ByTitle Votes
+		// WithTests is from the commits of the tests and documents that match best.
+		WithTests Votes
 	}
 }
 
@@ -65,6 +65,10 @@ type Candidate struct {
 	Indirect bool
 	// FirstGuess is the rough score by which they were. It is 0 if Indirect is set.
 	FirstGuess float32
+	// Share is its part of the chances of all source, by that score.
+	Share float64
+
+	companion []companion.Reading // parallel to companionSignals, or nil
 }
 
 // Candidates returns the pool for a query. It first takes the files that the
@@ -90,7 +94,7 @@ func Candidates(ctx context.Context, s *index.Snapshot, q *query.Query, opts Opt
 		if p.Commits, err = match.SearchCommits(ctx, history, q); err != nil {
 			return nil, err
 		}
-		p.Votes.ByGoal = addBySimilarCommits(found, p.Commits.Goal)
+		addBySimilarCommits(found, p.Commits.Goal)
 		p.Votes.ByTitle = addBySimilarCommits(found, p.Commits.Title)
 		addByNamedCommits(ctx, found)
 	}
@@ -105,8 +109,12 @@ func Candidates(ctx context.Context, s *index.Snapshot, q *query.Query, opts Opt
 	}
 	if history != nil {
 		p.Votes.WithTests = addChangedWith(found, append(tests, docs...))
-		p.Votes.WithSeeds = addChangedWith(found, byFirstGuess(p.Seeds))
-		addLatelyChanged(found, text)
+	}
+	if history != nil && len(p.Seeds) > 0 { // being busy is no answer to a goal that matches no source
+		addLikely(found, text)
+	}
+	if err := addCompanions(ctx, found, text, p.Seeds, p.UsesGraph); err != nil {
+		return nil, err
 	}
 	if err := found.readNew(ctx, reader); err != nil {
 		return nil, err

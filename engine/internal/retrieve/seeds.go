@@ -2,6 +2,7 @@ package retrieve
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,10 @@ import (
 
 const numSeeds = 3
 
-// pickSeeds gives each candidate its FirstGuess, and returns the best of those
+// shareSteepness turns a difference in first guesses into one of log odds.
+const shareSteepness = 8
+
+// pickSeeds gives each candidate its FirstGuess and its Share, and returns the best of those
 // that are source and not data.
 func pickSeeds(s *index.Snapshot, text *match.Text, candidates []*Candidate) []*Candidate {
 	function := func(c *Candidate) float32 { return c.Content.BestUnit.Body + c.Content.BestUnit.BodyTitle }
@@ -38,13 +42,15 @@ func pickSeeds(s *index.Snapshot, text *match.Text, candidates []*Candidate) []*
 	slices.SortFunc(seeds, func(a, b *Candidate) int {
 		return cmp.Or(cmp.Compare(b.FirstGuess, a.FirstGuess), strings.Compare(a.Path, b.Path))
 	})
-	return seeds[:min(len(seeds), numSeeds)]
-}
-
-func byFirstGuess(candidates []*Candidate) []scored {
-	list := make([]scored, len(candidates))
-	for i, c := range candidates {
-		list[i] = scored{c.File, c.FirstGuess}
+	var total float64
+	for _, c := range seeds {
+		if c.FirstGuess > 0 {
+			c.Share = math.Exp(shareSteepness * float64(c.FirstGuess-seeds[0].FirstGuess))
+			total += c.Share
+		}
 	}
-	return list
+	for _, c := range seeds {
+		c.Share /= max(total, 1)
+	}
+	return seeds[:min(len(seeds), numSeeds)]
 }

@@ -11,7 +11,7 @@ import (
 const (
 	wantedByText = 60 // of the role that the goal wants
 	sourceByText = 30 // of source, if the goal wants another role
-	otherByText  = 6  // of each other role
+	otherByText  = 4  // of each other role
 	byMeaning    = 10
 )
 

@@ -15,6 +15,9 @@ import (
 const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
+	// forgiveness bounds the loss of a right file that lies far down. No signal points
+	// to most of those, and chasing them spoils the first places. Near 0 it is the log loss.
+	forgiveness = 0.25
 	// thresholdOdds are the odds of being right that the threshold should mean.
 	thresholdOdds = 0.16
 	// How much each aim counts against putting the right files first: giving
@@ -24,9 +27,11 @@ const (
 	// The penalties on a weight's squared distance from its prior, from its twin
 	// for the other length of goal, and from 0 when it has the wrong sign.
 	shrinkage     = 5e-4
-	twinShrinkage = 2e-3
+	twinShrinkage = 1e-3
 	wrongSign     = 0.02
-	iterations    = 120
+	// modelShrinkage takes the place of shrinkage where a fit starts from fitted weights.
+	modelShrinkage = 0.05
+	iterations     = 120
 )
 
 // Options say which signals a fit may use.
@@ -130,19 +135,20 @@ func (p Pair) For(e *Example) *score.Weights {
 // that each learns from both kinds.
 func (p *Problem) Fit(ctx context.Context, use func(repo string) bool) (Pair, error) {
 	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
-	start := make([]float64, len(p.params))
-	for i, param := range p.params {
-		if start[i] = score.FileSpecs[param.signal].Prior; param.signal == bias {
+	n := len(p.params)
+	start := make([]float64, 2*n)
+	for i := range start {
+		if start[i], _ = p.prior(i); p.params[i%n].signal == bias && !p.opts.Profile.Model {
 			start[i] = -2
 		}
 	}
-	x, err := minimise(ctx, slices.Concat(start, start), func(x, gradient []float64) float64 {
+	x, err := minimise(ctx, start, func(x, gradient []float64) float64 {
 		return p.loss(groups, x, gradient) + p.penalty(x, gradient)
 	})
 	if err != nil {
 		return Pair{}, err
 	}
-	return Pair{p.weights(x[:len(start)]), p.weights(x[len(start):])}, nil
+	return Pair{p.weights(x[:n]), p.weights(x[n:])}, nil
 }
 
 // weights puts fitted parameters in their places. One with the wrong sign becomes 0.
@@ -235,19 +241,32 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 	return loss
 }
 
+// prior returns the value that the weight at an index of x is drawn to, and how strongly.
+// Embedding every case is slow, so a fit with a model has few. It learns the model's
+// own signals from them, and keeps the rest near the built-in weights for no model.
+func (p *Problem) prior(i int) (value, strength float64) {
+	param := p.params[i%len(p.params)]
+	spec := &score.FileSpecs[param.signal]
+	value, strength = spec.Prior, shrinkage
+	if p.opts.Profile.Model && !spec.Needs.Model {
+		plain := score.Profile{History: p.opts.Profile.History, Long: i >= len(p.params)}
+		value, strength = score.Fitted()[plain].Files[param.factor][param.signal], modelShrinkage
+	}
+	if param.signal == bias {
+		strength = shrinkage / 10
+	}
+	return value, strength
+}
+
 // penalty returns the L2 regularisation of x, and adds its gradient.
 func (p *Problem) penalty(x, gradient []float64) (loss float64) {
 	n := len(p.params)
 	for i, w := range x {
-		signal := p.params[i%n].signal
-		prior, strength := score.FileSpecs[signal].Prior, shrinkage
-		if signal == bias {
-			strength /= 10
-		}
+		prior, strength := p.prior(i)
 		gap := w - x[(i+n)%len(x)]
 		loss += strength*(w-prior)*(w-prior)/2 + twinShrinkage*gap*gap/2
 		gradient[i] += strength*(w-prior) + 2*twinShrinkage*gap
-		if w*prior < 0 {
+		if w*score.FileSpecs[p.params[i%n].signal].Prior < 0 {
 			loss += wrongSign * w * w
 			gradient[i] += 2 * wrongSign * w
 		}
@@ -284,9 +303,10 @@ func (g *group) loss(odds, slopes []float64) (loss float64) {
 	var pressure float64
 	for i, o := range odds {
 		if g.rows[i].right {
-			loss += math.Log1p(wrong / o)
-			slopes[i] -= wrong / (wrong + o)
-			pressure += 1 / (wrong + o)
+			care := math.Pow(o/(o+wrong), forgiveness)
+			loss += (1 - care) / forgiveness
+			slopes[i] -= care * wrong / (wrong + o)
+			pressure += care / (wrong + o)
 		}
 	}
 	for i, o := range odds {

@@ -119,7 +119,10 @@ func starts(p *retrieve.Pool, results []*retrieve.Candidate) []index.DefRef {
 // meantDef returns the definition that the title names, or else the best match,
 // or -1. A function that uses a name often matches better than the one that bears it.
 func meantDef(p *retrieve.Pool, c *retrieve.Candidate) int {
-	best, defs := c.Content.BestDef(), p.Snapshot.Defs(c.File)
+	best, defs := -1, p.Snapshot.Defs(c.File)
+	if matching := c.Content.BestDefs(1); len(matching) > 0 {
+		best = matching[0]
+	}
 	named := func(def lang.Def) bool {
 		n := p.Query.Naming(def.Name)
 		return n.InTitle && n.AsCode

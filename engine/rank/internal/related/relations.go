@@ -65,7 +65,7 @@ func tests(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
 }
 
 func called(p *retrieve.Pool, g *graph.Graph, from index.DefRef) reached {
-	return bestFirst(p, retrieve.CalledFiles(g, from), "called by "+p.Snapshot.Path(from.File))
+	return bestFirst(p, calledFiles(g, from), "called by "+p.Snapshot.Path(from.File))
 }
 
 // callers also yields the files that inherit from a definition.
@@ -108,4 +108,15 @@ func namedAlike(p *retrieve.Pool, _ *graph.Graph, as index.DefRef) reached {
 		}
 	}
 	return bestFirst(p, s.SortByPath(list), "named like "+name)
+}
+
+// calledFiles returns the other files that a definition or a file calls.
+func calledFiles(g *graph.Graph, from index.DefRef) []index.FileID {
+	var list []index.FileID
+	for _, edge := range g.Out(from) {
+		if edge.Kind == graph.Calls && edge.To.File != from.File && !slices.Contains(list, edge.To.File) {
+			list = append(list, edge.To.File)
+		}
+	}
+	return list
 }
