@@ -68,6 +68,9 @@ func TestServerAnswersAsTheCommandLineDoes(t *testing.T) {
 		var want, got lsptest.Object
 		p.decode(t, &want, test.args...)
 		e.Run(test.command, test.argument, &got)
+		if test.command == "gotoNode" {
+			want["warnings"] = []any{} // only a server can lack a folder
+		}
 		if diff := cmp.Diff(want, got, withoutEditorKeys); diff != "" || !strings.Contains(fmt.Sprint(got), "uri:file://") {
 			t.Errorf("%s (-command line +server):\n%s\nin %v", test.command, diff, got)
 		}
