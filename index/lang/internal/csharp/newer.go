@@ -24,9 +24,10 @@ func withoutNewSyntax(text []byte) []byte {
 		syntax.Blank(text[m[0]:m[1]])
 		end = m[1]
 		for depth := 1; depth > 0 && end < len(text); end++ {
-			if text[end] == '{' {
+			switch text[end] {
+			case '{':
 				depth++
-			} else if text[end] == '}' {
+			case '}':
 				if depth--; depth == 0 {
 					text[end] = ' '
 				}
