@@ -56,7 +56,7 @@ func (d *draft) replace(r protocol.Range, s string) (err error) {
 		err = fmt.Errorf("a change reaches line %d of a text of %d lines", last+1, count)
 	}
 	// The line before is taken too, since its CR may join a new LF.
-	from, to := max(min(first, count)-1, 0), int(min(last+1, count))
+	from, to := max(min(first, count-1)-1, 0), int(min(last+1, count))
 	for len(d.above) > to {
 		move(&d.above, &d.below)
 	}
