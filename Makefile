@@ -23,9 +23,9 @@ install:
 test:
 	go test ./...
 
-## race: run the Go tests under the race detector
+## race: run the Go tests under the race detector, but for those of single languages
 race:
-	GORACE=atexit_sleep_ms=0 go test -race ./...
+	GORACE=atexit_sleep_ms=0 go test -race $$(go list ./... | grep -v /index/lang/internal/)
 
 ## lint: run gofmt, go vet, golangci-lint and actionlint
 lint: $(linter)

@@ -1,7 +1,7 @@
 # The editor clients. The root Makefile includes this file and provides `build`, the
 # packages, and TOOLS, the folder outside the checkout where downloaded editors are kept.
 
-.PHONY: agent-test editor-test editor-lint eglot-test helix-test nvim-test vscode-test
+.PHONY: agent-test editor-test editor-lint editor-tools eglot-test helix-test nvim-test vscode-test
 
 nvim_dirs       := $(TOOLS)/nvim-0.11 $(TOOLS)/nvim-0.12
 gopls_dir       := $(TOOLS)/gopls-0.20
@@ -28,6 +28,12 @@ $(TOOLS)/%/.installed:
 
 editors/%/node_modules/.package-lock.json: editors/%/package-lock.json
 	cd editors/$* && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+
+# All that editor-test downloads, so that .ci/run can fetch it while Go compiles.
+editor-tools: $(addsuffix /.installed,$(nvim_dirs) $(gopls_dir) $(helix_dir) $(code_server_dir)) $(node_modules)
+	$(call require_program,chromium,chromium)
+	$(call require_program,luacheck,lua-check)
+	$(call require_program,tmux,tmux)
 
 ## editor-test: lint both clients and test them in Neovim and VS Code, and the bare server in Helix
 editor-test: editor-lint nvim-test helix-test vscode-test
