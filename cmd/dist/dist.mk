@@ -1,7 +1,7 @@
 # Packages, and the test of the Windows program. The root Makefile includes this file.
 # GOOS, GOARCH and CC in the environment choose the platform of `archive` and `vsix`.
 
-.PHONY: archive dist dist-binary dist-native dist-linux-amd64 dist-linux-arm64 dist-windows vsix windows-test
+.PHONY: archive dist dist-binary dist-native dist-linux-amd64 dist-linux-arm64 dist-windows notices-test vsix windows-test
 
 # Platforms are spelt as VS Code does.
 dist_version  = $(or $(VERSION:v%=%),$(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' editors/vscode/package.json))
@@ -52,6 +52,10 @@ vsix: dist-binary $(node_modules)
 	cd editors/vscode && npm run --silent build && npx --no vsce package $(dist_version) --target $(dist_platform) \
 		--no-update-package-json --no-git-tag-version \
 		--no-dependencies --allow-missing-repository --no-rewrite-relative-links --out ../../dist/$(dist_name).vsix
+
+## notices-test: check the licence notices of the packages, without building them
+notices-test:
+	cmd/dist/notices-test
 
 wine_env  := WINEPREFIX="$(TOOLS)/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 wine_prng := $(TOOLS)/wine/drive_c/windows/system32/bcryptprimitives.dll
