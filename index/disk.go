@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"sextant/index/files"
@@ -22,6 +23,9 @@ type diskIndex struct {
 	history *storedHistory
 	// listed is false only in the empty index that a Workspace starts with.
 	listed bool
+	// lfsPointers remembers, by path, the blob ids that Snapshot.isInLFS has worked out.
+	// It is here so that it outlasts the snapshots that typing makes.
+	lfsPointers sync.Map
 	// refs counts the users: the Workspace while this is its latest index, and
 	// each View that is reading it. While there are any, it holds one reference
 	// to each of its cache files.

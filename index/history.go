@@ -69,8 +69,14 @@ func (s *Snapshot) Changes(f FileID) Changes {
 }
 
 // isInLFS reports whether blob is the pointer that Git LFS would commit in place of
-// the file as it is on disk.
+// the file as it is on disk. The file is read once for each index of the disk.
 func (s *Snapshot) isInLFS(f FileID, blob uint64) bool {
-	raw, _ := s.workspace.source.read(s.Path(f)) // a file that has gone matches no pointer
-	return blob == blobID(fmt.Appendf(nil, "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256(raw), len(raw)))
+	path := s.Path(f)
+	pointer, ok := s.disk.lfsPointers.Load(path)
+	if !ok {
+		raw, _ := s.workspace.source.read(path) // a file that has gone matches no pointer
+		text := fmt.Appendf(nil, "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256(raw), len(raw))
+		pointer, _ = s.disk.lfsPointers.LoadOrStore(path, blobID(text))
+	}
+	return pointer == blob
 }

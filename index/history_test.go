@@ -136,7 +136,17 @@ func TestAFileInLFSIsCommittedIfItsPointerIs(t *testing.T) {
 	f.write("same.csv", text)
 	f.write("edited.csv", text+"3,4\n")
 	w, _ := f.open(Options{})
+	w.SetBuffer("typed.py", []byte(function("opened")))
 	if same, edited := f.changes(w, "same.csv"), f.changes(w, "edited.csv"); !strings.HasSuffix(same, "=false") || !strings.HasSuffix(edited, "=true") {
 		t.Errorf("the same file has %s, and the edited one %s", same, edited)
+	}
+
+	// The file is not read again until the index is told that it has changed.
+	f.write("same.csv", text+"5,6\n")
+	w.SetBuffer("typed.py", []byte(function("typed")))
+	before := f.changes(w, "same.csv")
+	w.Invalidate("same.csv")
+	if after := f.changes(w, "same.csv"); !strings.HasSuffix(before, "=false") || !strings.HasSuffix(after, "=true") {
+		t.Errorf("before the change is reported the file has %s, and after it %s", before, after)
 	}
 }
