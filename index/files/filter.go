@@ -14,11 +14,13 @@ import (
 type Filter struct {
 	root    Root
 	exclude []string
+	// workTreeRules asks git for the rules that hold in the work tree at a prefix.
+	workTreeRules func(prefix string) ignoreRules
 
-	// mu guards folders, which holds the rules of every folder asked about so far.
-	// Its keys are prefixes: "" for the root, which is always there, or "dir/".
-	mu      sync.Mutex
-	folders map[string]folderRules
+	// folders has, for each folder asked about so far, a function that works out its
+	// rules once. So a slow folder holds up only the questions about what is in it.
+	// The keys are prefixes: "" for the root, which is always there, or "dir/".
+	folders sync.Map
 }
 
 // folderRules say what List does in one folder.
@@ -28,40 +30,40 @@ type folderRules struct {
 	rules      ignoreRules
 }
 
-// NewFilter returns the filter for a workspace.
+// NewFilter returns the filter for a workspace. Its calls to git end with ctx: after
+// that, a repository that it meets for the first time is taken to set no core.excludesFile.
 func NewFilter(ctx context.Context, root Root, exclude []string) *Filter {
-	rules := repositoryRules(root.Dir, "")
+	f := &Filter{root: root, exclude: exclude, workTreeRules: func(prefix string) ignoreRules {
+		return configuredRules(ctx, root.Abs(prefix), prefix)
+	}}
+	var rules ignoreRules
 	if root.Git {
-		rules = configuredRules(ctx, root.Dir, "")
+		rules = f.workTreeRules("")
+	} else {
+		rules = repositoryRules(root.Dir, "")
 	}
-	rules = rules.enter(root, "")
-	return &Filter{root: root, exclude: exclude, folders: map[string]folderRules{"": {true, root.Git, rules}}}
+	top := folderRules{true, root.Git, rules.enter(root, "")}
+	f.folders.Store("", func() folderRules { return top })
+	return f
 }
 
 // AdmitsFile reports whether the file would be listed.
 func (f *Filter) AdmitsFile(file string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	prefix, name := path.Split(file)
 	parent := f.folder(prefix)
 	return parent.entered && name != ".git" && !parent.rules.ignores(file, false) && !MatchAny(f.exclude, file)
 }
 
 // AdmitsFolder reports whether new files in the folder could be listed.
-func (f *Filter) AdmitsFolder(dir string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.folder(dir + "/").entered
-}
+func (f *Filter) AdmitsFolder(dir string) bool { return f.folder(dir + "/").entered }
 
-// folder returns the rules for a prefix, and remembers them. The caller holds mu.
+// folder returns the rules for a prefix, and remembers them.
 func (f *Filter) folder(prefix string) folderRules {
-	known, ok := f.folders[prefix]
+	rules, ok := f.folders.Load(prefix)
 	if !ok {
-		known = f.enter(prefix)
-		f.folders[prefix] = known
+		rules, _ = f.folders.LoadOrStore(prefix, sync.OnceValue(func() folderRules { return f.enter(prefix) }))
 	}
-	return known
+	return rules.(func() folderRules)()
 }
 
 // enter works out the rules of a folder from those of its parent, as
@@ -78,7 +80,7 @@ func (f *Filter) enter(prefix string) folderRules {
 	case parent.inWorkTree && !isSubmodule(abs):
 		return folderRules{}
 	}
-	return folderRules{true, true, configuredRules(context.Background(), abs, prefix).enter(f.root, prefix)}
+	return folderRules{true, true, f.workTreeRules(prefix).enter(f.root, prefix)}
 }
 
 // GitState returns the absolute names of git's own files that change with a

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -280,5 +281,35 @@ func TestExcludesFileReplacesTheUsersIgnoreFile(t *testing.T) {
 	wantPaths(t, list(t, dir), "x.a")
 	if filter := NewFilter(t.Context(), Root{Dir: dir, Git: true}, nil); !filter.AdmitsFile("y.a") || filter.AdmitsFile("y.b") {
 		t.Error("the filter disagrees with git")
+	}
+}
+
+func TestFilterAsksAnInnerRepositoryUntilItsContextEnds(t *testing.T) {
+	dir := sandbox(t)
+	write(t, dir, "../other=*.b\n")
+	for _, name := range []string{"early", "late"} {
+		runGit(t, dir, "init", "-q", name)
+		runGit(t, filepath.Join(dir, name), "config", "core.excludesFile", filepath.Join(dir, "..", "other"))
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	filter := NewFilter(ctx, Root{Dir: dir}, nil)
+	asked := !filter.AdmitsFile("early/x.b")
+	cancel()
+	if remembered, askedLate := !filter.AdmitsFile("early/y.b"), !filter.AdmitsFile("late/x.b"); !asked || !remembered || askedLate {
+		t.Errorf("git was asked: %v; its answer was remembered: %v; it was asked after the end: %v", asked, remembered, askedLate)
+	}
+}
+
+func TestASlowRepositoryHoldsUpNoOtherFolder(t *testing.T) {
+	dir := sandbox(t)
+	runGit(t, dir, "init", "-q", "slow")
+	filter := NewFilter(t.Context(), Root{Dir: dir}, nil)
+	admitted := false
+	filter.workTreeRules = func(string) ignoreRules {
+		admitted = filter.AdmitsFile("other/a.go") // which would never return under one lock
+		return nil
+	}
+	if !filter.AdmitsFolder("slow") || !admitted {
+		t.Error("a folder was refused")
 	}
 }
