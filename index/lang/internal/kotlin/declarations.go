@@ -170,9 +170,18 @@ func withReceiver(x *extract.Extractor, n, name syntax.Node, inside func()) {
 	x.WithSelf(self, inside)
 }
 
+// holder returns what a declaration stands in. The grammar wants a line end or a
+// semicolon after a member, and may put one that "}" follows in an error of its own.
+func holder(n syntax.Node) syntax.Node {
+	if n.Parent().IsError() {
+		return n.Parent().Parent()
+	}
+	return n.Parent()
+}
+
 func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, kind := n.Child("simple_identifier"), facts.Function
-	if n.Parent().KindEndsIn("class_body") {
+	if holder(n).KindEndsIn("class_body") {
 		kind = facts.Method
 	}
 	if name.Start() == name.End() {
@@ -288,7 +297,7 @@ func isNode(x *extract.Extractor, n, variable syntax.Node) bool {
 	if x.Defs[x.Current].Kind == facts.Interface || hasModifier(n, "override") || hasModifier(n, "abstract") || hasModifier(n, "open") {
 		return true
 	}
-	if owner := n.Parent().Parent().Kind(); owner == "object_declaration" || owner == "companion_object" || isType(variable.Previous()) {
+	if owner := holder(n).Parent().Kind(); owner == "object_declaration" || owner == "companion_object" || isType(variable.Previous()) {
 		return true
 	}
 	for c := range n.Descendants {
