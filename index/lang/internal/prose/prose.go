@@ -45,7 +45,7 @@ func Languages() []spec.Language {
 }
 
 func sectionsBy(findHeadings func(text []byte) []heading) func(text []byte) []facts.Def {
-	return func(text []byte) []facts.Def { return sectionDefs(text, findHeadings(text)) }
+	return func(text []byte) []facts.Def { return sectionDefs(text, findHeadings(withoutConflictMarkers(text))) }
 }
 
 // A heading starts a section, which lasts until the next of its level or above.
