@@ -143,6 +143,28 @@ func TestDiffsOfOtherTools(t *testing.T) {
 	})
 }
 
+func TestBinaryFilesInAPlainDiff(t *testing.T) {
+	r := repotest.New(t, start)
+	r.Write("art/salt and pepper.png", "\x00\x01")
+	const line, salt = "Binary files old/art/salt and pepper.png and new/art/salt and pepper.png differ\n",
+		`art/salt and pepper.png>art/salt and pepper.png "">"" binary`
+	r.View(func(s *index.Snapshot) error {
+		for diff, want := range map[string]string{
+			line: salt,
+			"--- old/src/gone.py\n+++ new/src/gone.py\n@@ -1 +1 @@\n-bye\n+hi\n" + line: salt + "\n" + `src/gone.py>src/gone.py "bye\n">"hi\n"`,
+			"Binary files /dev/null and b/born.png differ\r\n":                          `born.png>born.png "">"" binary`,
+			"Binary files gone.png and /dev/null differ":                                `gone.png>gone.png "">"" binary`,
+		} {
+			if c, err := FromDiff(s, []byte(diff), nil); err != nil {
+				t.Errorf("%q: %v", diff, err)
+			} else if got := describe(c); got != want {
+				t.Errorf("%q gives %s", diff, got)
+			}
+		}
+		return nil
+	})
+}
+
 func TestHunksTurnOneTextIntoTheOther(t *testing.T) {
 	text := rapid.StringMatching(`([abc-]?\n){0,12}[ab]?`)
 	rapid.Check(t, func(t *rapid.T) {

@@ -71,10 +71,35 @@ func parseDiff(raw []byte) ([]*gitdiff.File, error) {
 	if err != nil {
 		return nil, badInput("diff", "%s", strings.TrimPrefix(err.Error(), "gitdiff: "))
 	}
+	patches = append(patches, binaryPatches(lines)...)
 	if i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" }); i >= 0 && len(patches) == 0 {
 		return nil, badInput("diff", "line %d: not a unified diff, which git diff and diff -u write", i+1)
 	}
 	return patches, nil
+}
+
+// binaryPatches reads the one line that diff -u writes for a binary file. The parser
+// knows that line only under a header of git's.
+func binaryPatches(lines []string) (patches []*gitdiff.File) {
+	for _, line := range lines {
+		if strings.HasPrefix(line, "diff --git ") {
+			return nil
+		}
+		names, starts := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Binary files ")
+		names, ends := strings.CutSuffix(names, " differ")
+		parts := strings.Split(names, " and ")
+		if !starts || !ends || len(parts) < 2 {
+			continue
+		}
+		// The names are two copies of one path, so each has " and " as often as the other.
+		from, to := strings.Join(parts[:len(parts)/2], " and "), strings.Join(parts[len(parts)/2:], " and ")
+		p := &gitdiff.File{OldName: to, NewName: to, IsBinary: true, IsNew: from == "/dev/null"}
+		if to == "/dev/null" {
+			p.OldName, p.NewName, p.IsDelete = from, "", true
+		}
+		patches = append(patches, p)
+	}
+	return patches
 }
 
 // addPrefixes rewrites the headers of git diff --no-prefix, since the parser takes one
@@ -125,6 +150,10 @@ func prefixLength(s *index.Snapshot, patches []*gitdiff.File) int {
 	if len(patches) == 0 || patches[0].OldMode != 0 || patches[0].NewMode != 0 || patches[0].OldOIDPrefix != "" || patches[0].IsRename {
 		return 0
 	}
+	skipped := map[string]bool{}
+	for _, skip := range s.Skipped() {
+		skipped[skip.Path] = true
+	}
 	best, most := 0, 0
 	const deepest = 16 // of the folder that holds the workspace, in an absolute name
 	for strip := range deepest {
@@ -132,7 +161,7 @@ func prefixLength(s *index.Snapshot, patches []*gitdiff.File) int {
 		for _, p := range patches[:min(len(patches), MaxFiles)] {
 			for _, name := range []string{p.OldName, p.NewName} {
 				name = trimFolders(name, strip)
-				if _, ok := s.Lookup(name); ok {
+				if _, ok := s.Lookup(name); ok || skipped[name] {
 					found++
 				}
 			}
