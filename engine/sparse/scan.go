@@ -140,6 +140,20 @@ func (s *Searcher) text(path string) []byte {
 	return readText(&reader, path)
 }
 
+// whySkipped returns why the index would skip a file, or "".
+func (s *Searcher) whySkipped(path string) files.Reason {
+	raw, reason := files.Read(s.root, path, s.cfg.Files.MaxSize)
+	if reason != "" {
+		return reason
+	}
+	if text, err := files.DecodeFile(path, raw); err != nil {
+		return files.Binary
+	} else if files.Minified(path, text) {
+		return files.MinifiedText
+	}
+	return ""
+}
+
 func readText(reader *files.Reader, path string) []byte {
 	raw, reason := reader.Read(path)
 	if reason != "" {

@@ -96,6 +96,11 @@ func (s *Searcher) find(parent context.Context, req rank.Request) (*findings, er
 		found.warnings = append(found.warnings, c.Warnings...)
 		s.lookUp(ctx, c, found)
 		found.removeOrigin(req)
+		for _, file := range slices.Compact(slices.Sorted(slices.Values(found.named()))) {
+			if reason := s.whySkipped(file); reason != "" {
+				found.warnings = append(found.warnings, fmt.Sprintf("the goal names %s, which was skipped: %s", file, reason))
+			}
+		}
 	}
 	switch {
 	case parent.Err() != nil:

@@ -84,6 +84,21 @@ func TestANamedFileNeedNotHoldItsName(t *testing.T) {
 	wantPaths(t, New(root, config.Default()), "auth/oauth.py", "auth/oauth.py", "routes.py")
 }
 
+func TestANamedFileThatIsSkippedGetsAWarning(t *testing.T) {
+	cfg := config.Default()
+	cfg.Files.MaxSize = 10
+	root := write(t, t.TempDir(), tree{"a.py": "refund", "db/dump.sql": "refund the order", "shop.min.js": "refund()", "fw.py": "\x00", "other.py": "\x00"})
+	_, result := search(t, New(root, cfg), rank.Request{Goal: "refund in a.py, db/dump.sql, shop.min.js and fw.py, and again in /srv/fw.py"})
+	want := []string{
+		"the goal names db/dump.sql, which was skipped: too large",
+		"the goal names fw.py, which was skipped: binary",
+		"the goal names shop.min.js, which was skipped: minified",
+	}
+	if diff := cmp.Diff(want, result.Warnings); diff != "" {
+		t.Errorf("warnings (-want +got):\n%s", diff)
+	}
+}
+
 func TestRipgrepAndScanAgree(t *testing.T) {
 	outside := write(t, t.TempDir(), tree{"secret.txt": "payout", "rc": "--glob=!*.py\n--max-count=0\n"})
 	t.Setenv("RIPGREP_CONFIG_PATH", outside.Abs("rc"))
