@@ -51,7 +51,7 @@ func (c call) nodeResult(found *session.NodeResult) *nodeResult {
 	place := func(n node.Node) placedNode {
 		return placedNode{c.linkedNode(n), c.client.rangeOf(found.Places[n.ID])}
 	}
-	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy, Warnings: c.noFolderWarnings()}
+	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy, Warnings: append(c.noFolderWarnings(), found.Warnings...)}
 	if found.Node != nil {
 		result.Node = new(place(*found.Node))
 	}

@@ -64,6 +64,11 @@ places that spell its name where scope and imports do not tell what is meant.
 			return err
 		}
 
+		if a.json || flags.format == "tree" { // a diagram quotes no lines
+			for _, warning := range found.Warnings {
+				a.warn(warning)
+			}
+		}
 		// Never quietly answer for something else than the user may have meant.
 		if n := found.Node; found.Ambiguous && !found.Chosen {
 			a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", args[0], n.ID))

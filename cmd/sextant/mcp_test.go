@@ -161,8 +161,10 @@ func TestMCPAnswersKeepToTheirLimits(t *testing.T) {
 }
 
 func TestMCPWithholdsSecrets(t *testing.T) {
-	const secret = "Zq81hunter2xKp0"
+	const secret, warning = "Zq81hunter2xKp0", "masked what may be secrets in "
 	p := newProject(t, "python")
+	must(t, p.write("hooks.yml", "login: {call: validate_token, password: "+secret+"}\n"))
+	must(t, p.write("redact.py", "def redact(): return '[masked]'\n"))
 	must(t, p.write(".env", "DATABASE_PASSWORD="+secret+"\n"))
 	must(t, p.write("config/database.yml", "production:\n  password: "+secret+"\n"))
 	must(t, p.write("settings.py", "DATABASE_PASSWORD = '"+secret+"'\n"))
@@ -170,9 +172,10 @@ func TestMCPWithholdsSecrets(t *testing.T) {
 	goal := arguments{"goal": "Change the database password in .env, config/database.yml and settings.py"}
 	for _, text := range []string{
 		a.want("find_node", arguments{"reference": ".env", "source": true}, "withheld"),
-		a.want("find_node", arguments{"reference": "config/database.yml:2", "source": true}, "[masked]"),
+		a.want("find_node", arguments{"reference": "config/database.yml:2", "source": true}, "[masked]", warning+"config/database.yml"),
 		a.want("find_node", arguments{"reference": "settings.py:1", "source": true}, "[masked]"),
-		a.want("find_node", arguments{"reference": "DATABASE_PASSWORD ="}, "settings.py:1", "[masked]"),
+		a.want("find_node", arguments{"reference": "DATABASE_PASSWORD ="}, "settings.py:1", "[masked]", warning+"settings.py"),
+		a.want("dependencies", arguments{"reference": "validate_token", "reverse": true}, "[masked]", warning+"hooks.yml"),
 		a.want("find_node", arguments{"reference": secret}, "No line was found"),
 		a.want("resolve_goal", goal, "config/database.yml"),
 		a.want("build_context", goal, "[masked]", "left out .env"),
@@ -180,6 +183,9 @@ func TestMCPWithholdsSecrets(t *testing.T) {
 		if strings.Contains(text, secret) {
 			t.Errorf("the secret is in:\n%s", text)
 		}
+	}
+	if text := a.want("find_node", arguments{"reference": "redact.py:1", "source": true}, "[masked]"); strings.Contains(text, warning) {
+		t.Errorf("nothing was masked in:\n%s", text)
 	}
 }
 

@@ -45,13 +45,17 @@ type NodeResult struct {
 	Source *node.Source `json:"-"`
 	// Occurrences is set if they were asked for and no match is exact.
 	Occurrences *node.Occurrences `json:"-"`
+	// Warnings name the files in which a value is masked: in Source, in Occurrences, or
+	// in the possible uses that [Session.Dependencies] gives.
+	Warnings []string `json:"-"`
 }
 
 // FindNode returns the file or definition that a reference means, source before
 // tests. The result has no node if nothing matches, or if the strategy is strict
 // and the reference is ambiguous.
 func (s *Session) FindNode(ctx context.Context, req NodeRequest) (*NodeResult, error) {
-	return withNode(ctx, s, req, func(_ *question, _ *index.Snapshot, found *NodeResult, _ string) (*NodeResult, error) {
+	return withNode(ctx, s, req, func(_ *question, snapshot *index.Snapshot, found *NodeResult, _ string) (*NodeResult, error) {
+		found.Warnings = maskWarnings(snapshot, found, nil)
 		return found, nil
 	})
 }
@@ -106,6 +110,7 @@ func (s *Session) Dependencies(ctx context.Context, req DependenciesRequest) (*D
 		for site := range graph.Sites() {
 			places[site] = placeOf(site)
 		}
+		found.Warnings = maskWarnings(snapshot, found, graph.Possible)
 		return &DependenciesResult{found, graph, places}, nil
 	})
 }

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sextant/engine/node"
@@ -51,7 +52,7 @@ func (c *dependencies) run(ctx context.Context, s *session.Session) (answer, err
 		if !isSettled(result.Found.Result) {
 			return renderMatches(result.Found, warnings)
 		}
-		return renderGraph(result.Found.Result, result.Graph, warnings)
+		return renderGraph(result.Found.Result, result.Graph, slices.Concat(warnings, result.Found.Warnings))
 	}, nil
 }
 

@@ -49,6 +49,9 @@ func (c *findNode) run(ctx context.Context, s *session.Session) (answer, error) 
 		return nil, err
 	}
 	return func(warnings []string) string {
+		if isSettled(found.Result) || found.Occurrences != nil { // a list of candidates quotes no lines
+			warnings = slices.Concat(warnings, found.Warnings)
+		}
 		if !isSettled(found.Result) || found.Source == nil {
 			return renderMatches(found, warnings)
 		}
