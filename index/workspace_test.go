@@ -19,6 +19,7 @@ import (
 
 	"sextant/index/files"
 	"sextant/index/internal/coding"
+	"sextant/index/internal/store"
 	"sextant/index/terms"
 )
 
@@ -279,6 +280,29 @@ func TestUnwritableCacheFallsBackToMemory(t *testing.T) {
 		t.Errorf("warnings: %q", stats.Warnings)
 	}
 	f.wantFresh(w)
+}
+
+// A kill seldom lands in the middle of a write, so this makes what it would leave.
+func TestAHalfWrittenFileIsIgnoredAndLaterRemoved(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first")})
+	w, _ := f.open(Options{})
+	name := w.cache.list(segmentSuffix)[0]
+	f.must(w.Close())
+	data, err := os.ReadFile(name)
+	f.must(err)
+	torn := filepath.Join(filepath.Dir(name), "1"+store.TempSuffix)
+	f.must(errors.Join(os.Remove(name), os.WriteFile(torn, data[:len(data)/2], 0o600)))
+
+	w, stats := f.open(Options{})
+	f.wantFresh(w)
+	if _, err := os.Stat(torn); err != nil || len(stats.Warnings) > 0 { // another process may still be writing it
+		t.Errorf("a recent file: %v, with the warnings %q", err, stats.Warnings)
+	}
+	f.must(os.Chtimes(torn, time.Time{}, time.Now().Add(-2*keepTemp)))
+	f.open(Options{})
+	if _, err := os.Stat(torn); err == nil {
+		t.Error("an old file was kept")
+	}
 }
 
 func TestCacheInsideTheWorkspaceIsNotIndexed(t *testing.T) {

@@ -42,6 +42,27 @@ func TestGoalsInCells(t *testing.T) {
 	same(t, "lenses", 1, len(lenses))
 }
 
+func TestDocumentsOfOtherSchemesAreNotIndexed(t *testing.T) {
+	e := start(t, newFolder(t, shop).dir, nil)
+	for _, uri := range []string{
+		strings.Replace(e.URI("auth/oauth.py"), "file://", "git:", 1) + "?%7B%22ref%22%3A%22HEAD%22%7D",
+		"output:extension-output-%231", "jdt://contents/rt.jar/java.lang/String.class?=x",
+	} {
+		const text = "# TODO: validate the OAuth token\ndef ghost(): pass\n"
+		e.Notify("textDocument/didOpen", object{"textDocument": object{"uri": uri, "languageId": "python", "version": 1, "text": text}})
+		params := object{"textDocument": object{"uri": uri}, "position": object{"line": 0, "character": 12}}
+		var lenses []lens
+		var hover struct{ Contents struct{ Value string } }
+		e.Call("textDocument/codeLens", params, &lenses)
+		e.Call("textDocument/hover", params, &hover)
+		e.Call("textDocument/definition", params, nil)
+		same(t, uri, 1, len(lenses))
+		holds(t, hover.Contents.Value, "auth/oauth.py")
+	}
+	same(t, "nodes", []string{"", "fn:auth/oauth.py:validate_token"}, []string{e.node("ghost"), e.node("validate_token")})
+	same(t, "log", "", e.logged())
+}
+
 func TestDefinitionsFromCodeInOtherFiles(t *testing.T) {
 	f := newFolder(t, `
 -- nuxt.config.ts --

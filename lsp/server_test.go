@@ -133,6 +133,29 @@ func TestPositionEncodings(t *testing.T) {
 	}
 }
 
+func TestEmojiBeforeTheCursor(t *testing.T) {
+	e := start(t, newFolder(t, "").dir, nil)
+	e.Open("a.py", "def a(): pass\ndef b(): pass\nprint('😀😀😀😀', a, b)\n")
+	same(t, "a", []string{"a.py:0:4-5"}, e.definition("a.py", "a,"))
+	same(t, "b", []string{"a.py:1:4-5"}, e.definition("a.py", "b)"))
+	params := e.Document("a.py")
+	params["position"] = object{"line": 2, "character": 8}
+	same(t, "inside an emoji", nil, e.locations("textDocument/definition", params))
+}
+
+func TestMarkupInACommitOrAGoalStaysTextInAHover(t *testing.T) {
+	const markup = "refund [the order](command:y) <img src=x> **now**"
+	f := newRepository(t, shop)
+	f.write("refund.py", "NOTE = '"+markup+"'\n")
+	f.commit("Allow \x1b[31m" + markup)
+	e := start(t, f.dir, nil)
+	e.Open("plan.md", "- [ ] Allow \x1b[31m"+markup+" for \""+markup+"\"")
+	hover := e.hover("plan.md", "Allow")
+	const escaped = `refund \[the order\](command:y) \<img src=x\> \*\*now`
+	holds(t, hover, "Allow \uFFFD\\[31m"+escaped, `has the phrase "`+escaped)
+	same(t, "live markup", false, strings.Contains(hover, "\x1b") || strings.Contains(hover, "[the order]"))
+}
+
 func TestEncodingsOnDisk(t *testing.T) {
 	f := newFolder(t, "")
 	utf16 := "\xff\xfe"
@@ -297,6 +320,10 @@ func TestFollowsTheDisk(t *testing.T) {
 		return ""
 	})
 	f.git("checkout", "-q", "main")
+	e.awaitNode("dispatch", "")
+	f.git("rebase", "-q", "shipping")
+	e.awaitNode("dispatch", "fn:post/deep/er.py:dispatch")
+	f.git("reset", "-q", "--hard", "ORIG_HEAD")
 	e.awaitNode("dispatch", "")
 
 	var status struct{ Files int }

@@ -85,6 +85,20 @@ func TestServerEndsWhenItsInputCannotBeFramed(t *testing.T) {
 	}
 }
 
+func TestServerExitsWhenItsInputIsClosed(t *testing.T) {
+	p := newProject(t, "python")
+	cmd := p.command(t, "lsp")
+	in, errIn := cmd.StdinPipe()
+	out, errOut := cmd.StdoutPipe()
+	must(t, errors.Join(errIn, errOut, cmd.Start()))
+	e := lsptest.Connect(t, p.dir, out, in)
+	e.Initialize(nil)
+	e.Run("status", lsptest.Object{}, nil)
+	must(t, in.Close())
+	<-e.Conn.Done()
+	must(t, cmd.Wait())
+}
+
 func TestServersAndCommandsShareAWorkspace(t *testing.T) {
 	p := newProject(t, "python")
 	servers := []*lsptest.Editor{p.serve(t), p.serve(t)}

@@ -128,10 +128,10 @@ func TestToolOutputIsListedOnlyIfTracked(t *testing.T) {
 	wantPaths(t, list(t, dir), "crate/Cargo.toml", "drivers/target/core.c")
 
 	dir = sandbox(t)
-	commit(t, dir, "build/a.py", "crate/Cargo.toml", "dist/b.js", "drivers/target/core.c", "node_modules/kept.js")
+	commit(t, dir, "build/a.py", "crate/Cargo.toml", "deploy/run.sh", "dist/b.js", "drivers/target/core.c", "node_modules/kept.js")
 	write(t, dir, append(junk, "drivers/target/new.c")...)
 	wantPaths(t, list(t, dir),
-		"build/a.py", "crate/Cargo.toml", "dist/b.js", "drivers/target/core.c", "drivers/target/new.c", "node_modules/kept.js")
+		"build/a.py", "crate/Cargo.toml", "deploy/run.sh", "dist/b.js", "drivers/target/core.c", "drivers/target/new.c", "node_modules/kept.js")
 }
 
 func TestRepositoriesInsideARepository(t *testing.T) {

@@ -13,6 +13,7 @@ func TestDetect(t *testing.T) {
 		"a/b.py": "python", "B.PY": "python", "a.d.ts": "typescript", "a.tsx": "tsx", "a.cjs": "javascript",
 		"a.h": "c", "a.hpp": "cpp", "x/go.mod": "go.mod", "tsconfig.base.json": "tsconfig", "data.json": "text",
 		"App.csproj": "csproj", "Cargo.toml": "cargo", "README.md": "markdown", "Makefile": "text", "": "text",
+		"Gemfile": "ruby", "app/Rakefile": "ruby", "lib/db.rake": "ruby", "build.gradle.kts": "kotlin", "a.cu": "cpp", "a.cppm": "cpp",
 	} {
 		if got := Detect(path).Name; got != want {
 			t.Errorf("Detect(%q) = %s, want %s", path, got, want)

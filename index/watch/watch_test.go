@@ -112,13 +112,9 @@ func touches(path string) func(changes) bool {
 	return func(c changes) bool { return slices.Contains(c.Paths, path) }
 }
 
-func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
-	f := newFixture(t, "src/a.go", "logs/a.log", "out/a.go", "out/kept/a.go", "out/other/a.go", "node_modules/p/a.js", "excluded/a.go", "nested/a.go")
-	f.git("add", "-f", "out/kept/a.go")
-	f.git("init", "-q", "nested")
-	f.check(os.MkdirAll(f.root.Abs("empty/deeper"), 0o755))
-	f.sync()
-
+// wantWatched checks the watched folders, less git's own.
+func (f *fixture) wantWatched(want ...string) {
+	f.t.Helper()
 	var got []string
 	for _, dir := range f.notify.WatchList() {
 		if rel, _ := filepath.Rel(f.root.Dir, dir); !strings.HasPrefix(rel, ".git") {
@@ -126,9 +122,43 @@ func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
 		}
 	}
 	slices.Sort(got)
-	if diff := cmp.Diff([]string{".", "empty", "empty/deeper", "logs", "out", "out/kept", "src"}, got); diff != "" {
-		t.Errorf("watched (-want +got):\n%s", diff)
+	if diff := cmp.Diff(want, got); diff != "" {
+		f.t.Errorf("watched (-want +got):\n%s", diff)
 	}
+}
+
+func TestToolOutputIsNotWatched(t *testing.T) {
+	f := newFixture(t, "src/a.py", "node_modules/p/a.js", ".venv/lib/a.py", "src/__pycache__/a.pyc", "target/debug/a.rs")
+	f.check(os.Remove(f.root.Abs(".gitignore")))
+	f.sync()
+	f.wantWatched(".", "src")
+
+	f.check(os.RemoveAll(f.root.Abs(".git")))
+	outsideGit := &fixture{Watcher: New(files.Root{Dir: f.root.Dir}, Listener{Touched: func(string) {}, Warn: func(s string) { t.Error(s) }}), t: t}
+	defer outsideGit.Close()
+	outsideGit.sync()
+	outsideGit.wantWatched(".", "src")
+}
+
+func TestLinksAreNotWatched(t *testing.T) {
+	f := newFixture(t, "src/a.py")
+	for name, target := range map[string]string{"src/loop": "..", "again": "src", "outside": t.TempDir()} {
+		if err := os.Symlink(target, f.root.Abs(name)); err != nil {
+			t.Skipf("no symbolic links here: %v", err)
+		}
+	}
+	f.sync()
+	f.wantWatched(".", "src")
+}
+
+func TestWatchesOnlyWhatIsOrCouldBeIndexed(t *testing.T) {
+	f := newFixture(t, "src/a.go", "logs/a.log", "out/a.go", "out/kept/a.go", "out/other/a.go", "node_modules/p/a.js", "excluded/a.go", "nested/a.go")
+	f.git("add", "-f", "out/kept/a.go")
+	f.git("init", "-q", "nested")
+	f.check(os.MkdirAll(f.root.Abs("empty/deeper"), 0o755))
+	f.sync()
+
+	f.wantWatched(".", "empty", "empty/deeper", "logs", "out", "out/kept", "src")
 	for path, want := range map[string]bool{
 		"src/a.go": true, "out/kept/a.go": true, "not/saved/yet.go": true,
 		"out/kept/b.go": false, "a.log": false, "node_modules/p/a.js": false, "excluded/a.go": false, "nested/a.go": false, ".git/HEAD": false,
