@@ -1,17 +1,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// These two mirror tree-sitter's api.h, which cgo cannot include from another
-// module. The functions come from the go-tree-sitter package at link time.
+// A TSNode mirrors tree-sitter's api.h, which cgo cannot include from another module.
 typedef struct {
   uint32_t context[4];
   const void *id, *tree;
 } TSNode;
-
-typedef struct {
-  const void *tree, *id;
-  uint32_t context[3];
-} TSTreeCursor;
 
 // A FlatNode is a named node. Nodes are in preorder, so those from a node's
 // index up to its `after` are its subtree. Index 0 stands for no node.

@@ -8,16 +8,12 @@ import (
 	sitter "github.com/smacker/go-tree-sitter"
 )
 
-// Neither compiler can compare the structs of flatten.h with tree-sitter's, so
+// Neither compiler can compare the struct of flatten.h with tree-sitter's, so
 // a new version of the binding could corrupt memory without a word.
 func TestBindingLayout(t *testing.T) {
 	node := reflect.TypeFor[sitter.Node]().Field(0)
 	if got, want := layout(node.Type), layout(reflect.TypeFor[cNode]()); got != want {
 		t.Errorf("sitter.Node begins with\n%s\nbut parseRange reads\n%s", got, want)
-	}
-	cursor := reflect.TypeFor[sitter.TreeCursor]().Field(0)
-	if got, want := layout(cursor.Type.Elem()), layout(reflect.TypeFor[cCursor]()); got != want {
-		t.Errorf("tree-sitter's cursor is\n%s\nbut flatten.h has\n%s", got, want)
 	}
 }
 

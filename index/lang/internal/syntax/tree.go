@@ -14,11 +14,8 @@ import (
 // recursion of handlers, and was chosen by eye to lie far beyond written code.
 const maxDepth = 1000
 
-// These are this package's copies of two of tree-sitter's structs.
-type (
-	cNode   = C.TSNode
-	cCursor = C.TSTreeCursor
-)
+// A cNode is this package's copy of tree-sitter's struct.
+type cNode = C.TSNode
 
 // A tree is the named nodes of a syntax tree in one array, which one call to C
 // fills. That is several times faster than a cgo call for each step of a walk.
