@@ -141,6 +141,8 @@ func (s *faultySource) read(string) ([]byte, files.Reason) {
 	return nil, ""
 }
 
+func (s *faultySource) reader() fileReader { return readFunc(s.read) }
+
 func TestABugInARefreshIsNotTakenForDamage(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.py": function("first")})
 	var log logbook

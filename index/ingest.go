@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha1"
+	"runtime"
 	"slices"
 	"strconv"
 
@@ -20,6 +21,12 @@ import (
 // indexing takes and the work that a killed process loses. It was chosen by eye.
 const maxSegmentWeight = 48 << 20
 
+// An ingestWorker is what one goroutine keeps from file to file.
+type ingestWorker struct {
+	reader    fileReader
+	extractor segment.Extractor
+}
+
 // ingest reads files. Those that a segment already has become live there, and the
 // rest go into new segments, one of which is written while the next is parsed.
 func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
@@ -28,6 +35,11 @@ func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
 	}
 	own := len(r.next.segments)
 	stored := slices.Concat(r.next.segments, r.openOthers(changed))
+	workers := make([]ingestWorker, runtime.GOMAXPROCS(0))
+	for i := range workers {
+		workers[i].reader = r.source.reader()
+		defer workers[i].reader.Close()
+	}
 	var writing errgroup.Group
 	writing.SetLimit(1)
 	var added []liveSegment
@@ -39,8 +51,8 @@ func (r *refresher) ingest(ctx context.Context, changed []listedFile) error {
 		}
 		batch, docs, same := changed[:n], make([]segment.Doc, n), make([]*sameFile, n)
 		changed = changed[n:]
-		err = inParallel(ctx, n, func(i int) {
-			docs[i], same[i] = r.read(batch[i], stored)
+		err = inParallel(ctx, len(workers), n, func(worker, i int) {
+			docs[i], same[i] = r.read(&workers[worker], batch[i], stored)
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			if done++; r.opts.Progress != nil {
@@ -77,8 +89,8 @@ func (r *refresher) writeSegment(docs []segment.Doc) (liveSegment, error) {
 // read returns the stored file that can stand for f, or else the doc to store for it,
 // or neither if it cannot be read. It parses the file unless a stored one is its
 // twin, with the same text and language.
-func (r *refresher) read(f listedFile, stored []liveSegment) (segment.Doc, *sameFile) {
-	raw, reason := r.source.read(f.path)
+func (r *refresher) read(w *ingestWorker, f listedFile, stored []liveSegment) (segment.Doc, *sameFile) {
+	raw, reason := w.reader.Read(f.path)
 	if reason != "" {
 		// The file may be readable next time, so the cache is not told.
 		r.skip(f.path, reason)
@@ -108,7 +120,7 @@ func (r *refresher) read(f listedFile, stored []liveSegment) (segment.Doc, *same
 			}
 		}
 	}
-	doc.Measures, doc.Content = segment.Extract(text, language, r.opts.Embedder)
+	doc.Measures, doc.Content = w.extractor.Extract(text, language, r.opts.Embedder)
 	r.locked(func() { r.stats.Parsed++ })
 	return doc, nil
 }

@@ -223,7 +223,7 @@ func (r *refresher) statAll(ctx context.Context, paths []string, known []listedF
 			missing = append(missing, i)
 		}
 	}
-	return listed, inParallel(ctx, len(missing), func(n int) {
+	return listed, inParallel(ctx, runtime.GOMAXPROCS(0), len(missing), func(_, n int) {
 		f := &listed[missing[n]]
 		f.path = paths[missing[n]]
 		f.info, f.reason = r.source.stat(f.path)
@@ -343,16 +343,16 @@ func (r *refresher) locked(do func()) {
 	do()
 }
 
-// inParallel calls do for each number below n, on every core and under
-// store.Guard. It stops early if ctx is cancelled.
-func inParallel(ctx context.Context, n int, do func(i int)) error {
+// inParallel calls do for each number below n, under store.Guard, and tells it
+// which of the workers is calling. It stops early if ctx is cancelled.
+func inParallel(ctx context.Context, workers, n int, do func(worker, i int)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for worker := range min(n, workers) {
 		group.Go(func() error {
 			return store.Guard(func() error {
 				for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-					do(i)
+					do(worker, i)
 				}
 				return ctx.Err()
 			})

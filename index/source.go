@@ -14,9 +14,23 @@ type source interface {
 	list(ctx context.Context) (files.Listing, error)
 	stat(path string) (files.Info, files.Reason)
 	read(path string) ([]byte, files.Reason)
+	// reader is read for many files in a row.
+	reader() fileReader
 	// revision names the commit that the history ends in.
 	revision() string
 }
+
+// A fileReader returns bytes that are good until its next call.
+type fileReader interface {
+	Read(path string) ([]byte, files.Reason)
+	Close()
+}
+
+// A readFunc is a fileReader that keeps nothing between calls.
+type readFunc func(path string) ([]byte, files.Reason)
+
+func (read readFunc) Read(path string) ([]byte, files.Reason) { return read(path) }
+func (readFunc) Close()                                       {}
 
 // A workTree is the source for the files on disk.
 type workTree struct {
@@ -41,6 +55,10 @@ func (t *workTree) stat(path string) (files.Info, files.Reason) {
 
 func (t *workTree) read(path string) ([]byte, files.Reason) {
 	return files.Read(t.root, path, t.opts.MaxFileSize)
+}
+
+func (t *workTree) reader() fileReader {
+	return &files.Reader{Root: t.root, MaxSize: t.opts.MaxFileSize}
 }
 
 func (t *workTree) revision() string { return "HEAD" }

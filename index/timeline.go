@@ -111,6 +111,8 @@ func (t *commitTree) read(path string) ([]byte, files.Reason) {
 	return blob, ""
 }
 
+func (t *commitTree) reader() fileReader { return readFunc(t.read) }
+
 func (t *commitTree) blob(id string) ([]byte, error) {
 	if t.catFile == nil {
 		if err := t.start(); err != nil {

@@ -109,6 +109,7 @@ type Reader struct {
 	Root    Root
 	MaxSize int64
 
+	top     *os.Root // open at Root, or nil
 	prefix  string   // of the last file: "" or "dir/"
 	folder  *os.Root // open at prefix, or nil
 	content bytes.Buffer
@@ -157,27 +158,32 @@ func (r *Reader) Read(file string) ([]byte, Reason) {
 
 // enter makes the folder at prefix the open one. An [os.Root] refuses any link
 // that leads out of it.
-func (r *Reader) enter(prefix string) error {
+func (r *Reader) enter(prefix string) (err error) {
 	if r.folder != nil && r.prefix == prefix {
 		return nil
 	}
-	r.Close()
-	top, err := os.OpenRoot(r.Root.Dir)
-	if err != nil {
-		return err
+	closeFolder(&r.folder)
+	if r.top == nil {
+		if r.top, err = os.OpenRoot(r.Root.Dir); err != nil {
+			return err
+		}
 	}
-	defer func() { _ = top.Close() }()
 	// Without the dot, OpenRoot would wait on a pipe that has the folder's name.
-	r.folder, err = top.OpenRoot(filepath.FromSlash(prefix) + ".")
+	r.folder, err = r.top.OpenRoot(filepath.FromSlash(prefix) + ".")
 	r.prefix = prefix
 	return err
 }
 
-// Close closes the folder. The Reader can be used again.
+// Close closes the folders. The Reader can be used again.
 func (r *Reader) Close() {
-	if r.folder != nil {
-		_ = r.folder.Close() // nothing was written
-		r.folder = nil
+	closeFolder(&r.folder)
+	closeFolder(&r.top)
+}
+
+func closeFolder(folder **os.Root) {
+	if *folder != nil {
+		_ = (*folder).Close() // nothing was written
+		*folder = nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -11,22 +12,23 @@ import (
 // it has met, since splitting and stemming cost far more than a lookup. It is
 // not safe for concurrent use. The zero value is ready.
 type Counter struct {
-	// What is remembered from one text to the next.
-	tallies    []tally          // one for each term that has been met
-	indexes    hashTable[int32] // from a term to its index in tallies
-	expansions []int32          // the terms of each word, as indexes into tallies
-	words      hashTable[span]  // from the hash of a word to its run of expansions
-	stems      hashTable[Term]  // from the hash of a word's part to its term
+	// What is remembered from one text to the next. It is too large for the
+	// processor's cache, so a word's terms lie together.
+	expansions []expansion     // the terms of each word
+	words      hashTable[span] // from the hash of a word to its run of expansions
+	stems      hashTable[Term] // from the hash of a word's part to its term
+	flushes    uint32
 
 	// What has been counted since the last Flush.
-	seen    []int32 // indexes of the tallies that have uses
+	tallies []tally          // one for each term
+	indexes hashTable[int32] // from a term to its index in tallies
 	uses    []use
 	phrases []Phrase
 
 	// Scratch space, kept so that counting allocates nothing.
 	id          identifier
 	terms       []Term
-	found       []tally
+	termUses    []Use
 	termOrder   hashSorter[tally]
 	phraseOrder hashSorter[Phrase]
 }
@@ -34,10 +36,18 @@ type Counter struct {
 // A span is a run of Counter.expansions.
 type span struct{ start, end int32 }
 
+// An expansion is one term of a word.
+type expansion struct {
+	term Term
+	// tally indexes Counter.tallies, if text is one more than Counter.flushes.
+	tally int32
+	text  uint32
+}
+
 // A tally is the chain of one term's uses in the current text.
 type tally struct {
 	term        Term
-	first, last int32 // indexes into uses; first is -1 until the term is seen
+	first, last int32 // indexes into uses; first is -1 until the term is counted
 }
 
 // A use is a link in the chain of a tally.
@@ -50,7 +60,7 @@ type use struct {
 // up to the caller.
 type Use struct{ Unit, Count int32 }
 
-// maxRemembered is how many terms or stems a Counter holds before it forgets
+// maxRemembered is how many words or stems a Counter holds before it forgets
 // them. It bounds the memory on trees with millions of names, and was chosen by
 // eye.
 const maxRemembered = 150_000
@@ -61,13 +71,18 @@ func (c *Counter) Add(text string, field Field, unit int32, phrases bool) (token
 	var a, b Term // the two words before this one on its line
 	end := 0
 	for start, word := range Words(text) {
-		indexes := c.lookup(word)
-		tokens += len(indexes)
-		for _, i := range indexes {
+		expansions := c.lookup(word)
+		tokens += len(expansions)
+		for i := range expansions {
+			e := &expansions[i]
 			if field != Body {
-				i = c.index(c.tallies[i].term.In(field))
+				c.count(c.index(e.term.In(field)), unit)
+				continue
 			}
-			c.count(i, unit)
+			if e.text != c.flushes+1 {
+				e.tally, e.text = c.index(e.term), c.flushes+1
+			}
+			c.count(e.tally, unit)
 		}
 		if !phrases {
 			continue
@@ -75,7 +90,7 @@ func (c *Counter) Add(text string, field Field, unit int32, phrases bool) (token
 		if start > end && strings.IndexByte(text[end:start], '\n') >= 0 {
 			a, b = 0, 0
 		}
-		whole := c.tallies[indexes[0]].term
+		whole := expansions[0].term
 		if a != 0 {
 			c.phrases = append(c.phrases, PhraseOf(a, b, whole))
 		}
@@ -91,25 +106,19 @@ func (c *Counter) AddTerm(t Term) { c.count(c.index(t), 0) }
 // order, and returns the distinct phrases, sorted. A unit may occur more than
 // once in uses. Neither slice is valid after the next call.
 func (c *Counter) Flush(visit func(t Term, uses []Use)) []Phrase {
-	c.found = c.found[:0]
-	for _, i := range c.seen {
-		c.found = append(c.found, c.tallies[i])
-		c.tallies[i].first = -1
-	}
-	var uses []Use
-	for _, t := range c.termOrder.sort(c.found, func(t tally) uint64 { return uint64(t.term) }) {
-		uses = uses[:0]
+	for _, t := range c.termOrder.sort(c.tallies, func(t tally) uint64 { return uint64(t.term) }) {
+		c.termUses = c.termUses[:0]
 		for i := t.first; i >= 0; i = c.uses[i].next {
-			uses = append(uses, c.uses[i].Use)
+			c.termUses = append(c.termUses, c.uses[i].Use)
 		}
-		visit(t.term, uses)
+		visit(t.term, c.termUses)
 	}
 	phrases := slices.Compact(c.phraseOrder.sort(c.phrases, func(p Phrase) uint64 { return uint64(p) << (64 - phraseBits) }))
-	c.seen, c.uses, c.phrases = c.seen[:0], c.uses[:0], c.phrases[:0]
-	if len(c.tallies) > maxRemembered {
+	c.tallies, c.uses, c.phrases = c.tallies[:0], c.uses[:0], c.phrases[:0]
+	c.indexes.shrink()
+	if c.flushes++; c.words.len > maxRemembered || c.flushes == math.MaxUint32 {
 		c.words.clear()
-		c.indexes.clear()
-		c.tallies, c.expansions = c.tallies[:0], c.expansions[:0]
+		c.expansions, c.flushes = c.expansions[:0], 0
 	}
 	return phrases
 }
@@ -121,7 +130,6 @@ func (c *Counter) count(i, unit int32) {
 	switch {
 	case t.first < 0:
 		t.first = next
-		c.seen = append(c.seen, i)
 	case c.uses[t.last].Unit == unit:
 		c.uses[t.last].Count++
 		return
@@ -132,15 +140,15 @@ func (c *Counter) count(i, unit int32) {
 	c.uses = append(c.uses, use{Use{unit, 1}, -1})
 }
 
-// lookup returns the tallies of a word's terms, with the whole word's first.
-func (c *Counter) lookup(word string) []int32 {
+// lookup returns a word's terms, with the whole word's first.
+func (c *Counter) lookup(word string) []expansion {
 	s, known := c.words.at(xxh3.HashString(word))
 	if !known {
 		c.id.split(word)
 		c.terms = c.id.appendTerms(c.terms[:0], c.stem)
 		s.start = int32(len(c.expansions))
 		for _, t := range c.terms {
-			c.expansions = append(c.expansions, c.index(t))
+			c.expansions = append(c.expansions, expansion{term: t})
 		}
 		s.end = int32(len(c.expansions))
 	}

@@ -11,8 +11,9 @@ import (
 // looking words up and stemming the new ones took a fifth of a first index. The
 // zero value is ready.
 type hashTable[V any] struct {
-	slots []slot[V] // a power of two of them, at most half in use
-	len   int
+	slots  []slot[V] // a power of two of them, at most half in use
+	len    int
+	moving []slot[V] // scratch space for grow
 }
 
 type slot[V any] struct {
@@ -40,10 +41,13 @@ func (t *hashTable[V]) at(key uint64) (value *V, known bool) {
 	}
 }
 
+// minSlots is the size of a new table. It was chosen by eye to hold most files' terms.
+const minSlots = 1024
+
 func (t *hashTable[V]) grow() {
-	old := t.slots
-	*t = hashTable[V]{slots: make([]slot[V], max(2*len(old), 64))}
-	for _, s := range old {
+	t.moving = append(t.moving[:0], t.slots...)
+	t.resize(max(2*len(t.slots), minSlots))
+	for _, s := range t.moving {
 		if s.key != 0 {
 			value, _ := t.at(s.key)
 			*value = s.value
@@ -51,9 +55,14 @@ func (t *hashTable[V]) grow() {
 	}
 }
 
-func (t *hashTable[V]) clear() {
-	clear(t.slots)
-	t.len = 0
+func (t *hashTable[V]) clear() { t.resize(len(t.slots)) }
+
+// shrink empties the table, and makes it small enough to be quick to empty again.
+func (t *hashTable[V]) shrink() { t.resize(min(len(t.slots), minSlots)) }
+
+// resize empties the table. It keeps the memory of a larger one.
+func (t *hashTable[V]) resize(slots int) {
+	t.slots, t.len = append(t.slots[:0], make([]slot[V], slots)...), 0
 }
 
 // A hashSorter sorts by keys that are spread evenly, in linear time: one pass on

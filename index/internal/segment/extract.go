@@ -2,6 +2,7 @@ package segment
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"sextant/index/internal/coding"
@@ -12,21 +13,38 @@ import (
 // An Embedder maps text to a vector of unit length, or to nil.
 type Embedder interface{ Embed(text string) []float32 }
 
-// counters are reused because each remembers the words that it has split and
-// stemmed.
-var counters = sync.Pool{New: func() any { return new(terms.Counter) }}
+// An Extractor is [Extract] for many files in a row, which is faster because it
+// remembers the words that it has split and stemmed. It is not safe for concurrent
+// use. The zero value is ready.
+type Extractor struct {
+	counter terms.Counter
+
+	// Scratch space. What is kept of it is copied, at its exact size.
+	spans          []span
+	terms          []terms.Term
+	usage, scratch coding.Encoder
+}
+
+var extractors = sync.Pool{New: func() any { return new(Extractor) }}
 
 // Extract parses text and encodes its facts. The embedder may be nil.
 func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures, Content) {
+	x := extractors.Get().(*Extractor)
+	defer extractors.Put(x)
+	return x.Extract(text, language, embedder)
+}
+
+// Extract is the function [Extract].
+func (x *Extractor) Extract(text []byte, language *lang.Language, embedder Embedder) (Measures, Content) {
 	facts := language.Extract(text)
 	isWritten := !language.IsData() // data has no phrases or vectors
 	m := Measures{Size: int32(len(text)), Incomplete: facts.Incomplete}
-	counter := counters.Get().(*terms.Counter)
-	defer counters.Put(counter)
+	counter := &x.counter
 
 	source := string(text)
 	tokens := make([]int, len(facts.Defs)+1)
-	for _, s := range spans(facts.Defs, len(source)) {
+	x.spans = appendSpans(x.spans[:0], facts.Defs, len(source))
+	for _, s := range x.spans {
 		n := counter.Add(source[s.start:s.end], terms.Body, int32(s.unit), isWritten)
 		tokens[s.unit] += n
 		m.Tokens += int32(n)
@@ -43,19 +61,19 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 		counter.AddTerm(KeyTerm(key))
 	}
 
-	var c Content
-	var usage, scratch coding.Encoder
+	x.terms, x.usage = x.terms[:0], x.usage[:0]
 	phrases := counter.Flush(func(t terms.Term, uses []terms.Use) {
-		c.terms = append(c.terms, t)
-		encodeUses(&usage, &scratch, uses)
+		x.terms = append(x.terms, t)
+		encodeUses(&x.usage, &x.scratch, uses)
 	})
+	c := Content{terms: slices.Clone(x.terms)}
 	packed := make([]byte, 0, 3*len(phrases))
 	for _, p := range phrases {
 		packed = append(packed, byte(p>>16), byte(p>>8), byte(p))
 	}
 	c.parts = [numParts][]byte{
 		partDefs: encodeDefs(facts.Defs), partLinks: facts.Links,
-		partUsage: usage, partUnits: units, partPhrases: packed,
+		partUsage: slices.Clone(x.usage), partUnits: units, partPhrases: packed,
 	}
 	if embedder != nil && isWritten {
 		c.parts[partVectors] = embedUnits(source, facts.Defs, embedder)
@@ -66,9 +84,8 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 // A span is a run of bytes that belongs to one unit.
 type span struct{ start, end, unit int }
 
-// spans cuts a text into runs, each of the innermost definition that holds it.
-func spans(defs []lang.Def, size int) []span {
-	var all []span
+// appendSpans cuts a text into runs, each of the innermost definition that holds it.
+func appendSpans(all []span, defs []lang.Def, size int) []span {
 	open := []span{{end: size}}
 	at := 0
 	advance := func(to int) {

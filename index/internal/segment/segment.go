@@ -5,6 +5,7 @@
 package segment
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -83,7 +84,10 @@ func Build(docs []Doc) store.Image {
 	slices.SortFunc(docs, func(a, b Doc) int { return strings.Compare(a.Path, b.Path) })
 	image := store.Image{}
 	saveFiles(image, docs)
-	saveNames(image, docs)
+	// The last segment of an index is built while the other cores have nothing to do.
+	names := store.Image{}
+	var naming sync.WaitGroup
+	naming.Go(func() { saveNames(names, docs) })
 	ordinals := savePostings(image, docs)
 
 	var parts store.ListBuilder
@@ -102,6 +106,8 @@ func Build(docs []Doc) store.Image {
 		}
 	}
 	parts.Save(image, "parts")
+	naming.Wait()
+	maps.Copy(image, names)
 	return image
 }
 

@@ -39,6 +39,7 @@ func Passages(text []byte) []facts.Def {
 }
 
 func linesOf(text []byte) (lines []line) {
+	lines = make([]line, 0, bytes.Count(text, []byte("\n"))+1)
 	offset, afterBlank := 0, false
 	for raw := range bytes.Lines(text) {
 		content := bytes.TrimLeft(raw, " \t")
