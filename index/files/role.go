@@ -164,6 +164,7 @@ var generatedNotice = sync.OnceValue(func() *regexp.Regexp {
 // LooksGenerated reports whether the text opens with a generator's notice.
 func LooksGenerated(text []byte) bool {
 	const headSize = 1500 // room for a licence above the notice
-	head := bytes.ToLower(text[:min(len(text), headSize)])
-	return bytes.Contains(head, []byte("generated")) && generatedNotice().Match(head)
+	head := text[:min(len(text), headSize)]
+	// Most files are spared the pattern, and the change of case.
+	return (bytes.Contains(head, []byte("enerated")) || bytes.Contains(head, []byte("ENERATED"))) && generatedNotice().Match(bytes.ToLower(head))
 }

@@ -21,6 +21,7 @@ import (
 	"sextant/index/lang/internal/prose"
 	"sextant/index/lang/internal/protobuf"
 	"sextant/index/lang/internal/python"
+	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/ruby"
 	"sextant/index/lang/internal/rust"
 	"sextant/index/lang/internal/scala"
@@ -62,16 +63,26 @@ var packages = []func() []spec.Language{
 
 // A catalog is the languages of all packages, arranged for lookup.
 type catalog struct {
-	all         []*Language
-	byFileName  []*Language
+	all        []*Language
+	byFileName map[string]*Language
+	// byPattern has the file names with a star, by their extension.
+	byPattern   map[string][]namePattern
 	byExtension map[string]*Language
 	families    []*Language
 	plainText   *Language
 }
 
+type namePattern struct {
+	pattern  string
+	language *Language
+}
+
 // known builds the catalog on first use, which "sextant version" never makes.
 var known = sync.OnceValue(func() *catalog {
-	c := &catalog{byExtension: map[string]*Language{}, plainText: newLanguage(plain.Text())}
+	c := &catalog{
+		byFileName: map[string]*Language{}, byPattern: map[string][]namePattern{}, byExtension: map[string]*Language{},
+		plainText: newLanguage(plain.Text()),
+	}
 	for _, languages := range packages {
 		for _, s := range languages() {
 			c.add(newLanguage(s))
@@ -85,8 +96,12 @@ func (c *catalog) add(l *Language) {
 	for _, extension := range l.spec.Extensions {
 		c.byExtension[extension] = l
 	}
-	if l.spec.FileNames != nil {
-		c.byFileName = append(c.byFileName, l)
+	for _, name := range l.spec.FileNames {
+		if strings.Contains(name, "*") {
+			c.byPattern[path.Ext(name)] = append(c.byPattern[path.Ext(name)], namePattern{name, l})
+		} else {
+			c.byFileName[name] = l
+		}
 	}
 	if l.Rule != nil && !slices.ContainsFunc(c.families, l.SameFamily) {
 		c.families = append(c.families, l)
@@ -96,12 +111,16 @@ func (c *catalog) add(l *Language) {
 // Detect returns the language of a file, by its name alone. It is never nil.
 func Detect(file string) *Language {
 	c, base := known(), path.Base(file)
-	for _, l := range c.byFileName {
-		if _, ok := matchAny(l.spec.FileNames, base); ok {
-			return l
+	if l, ok := c.byFileName[base]; ok {
+		return l
+	}
+	extension := path.Ext(base)
+	for _, p := range c.byPattern[extension] {
+		if _, ok := relpath.MatchStar(p.pattern, base); ok {
+			return p.language
 		}
 	}
-	if l, ok := c.byExtension[strings.ToLower(path.Ext(base))]; ok {
+	if l, ok := c.byExtension[strings.ToLower(extension)]; ok {
 		return l
 	}
 	return c.plainText

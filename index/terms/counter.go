@@ -26,6 +26,8 @@ type Counter struct {
 	phrases []Phrase
 
 	// Scratch space, kept so that counting allocates nothing.
+	scanned     []hashedWord
+	touched     uint32 // keeps the compiler from dropping the reads of scan
 	id          identifier
 	terms       []Term
 	termUses    []Use
@@ -70,8 +72,8 @@ const maxRemembered = 150_000
 func (c *Counter) Add(text string, field Field, unit int32, phrases bool) (tokens int) {
 	var a, b Term // the two words before this one on its line
 	end := 0
-	for start, word := range Words(text) {
-		expansions := c.lookup(word)
+	for _, w := range c.scan(text) {
+		start, expansions := w.start, c.lookup(w.hash, text[w.start:w.end])
 		tokens += len(expansions)
 		for i := range expansions {
 			e := &expansions[i]
@@ -94,9 +96,30 @@ func (c *Counter) Add(text string, field Field, unit int32, phrases bool) (token
 		if a != 0 {
 			c.phrases = append(c.phrases, PhraseOf(a, b, whole))
 		}
-		a, b, end = b, whole, start+len(word)
+		a, b, end = b, whole, w.end
 	}
 	return tokens
+}
+
+// A hashedWord is where a word lies in a text, and its hash.
+type hashedWord struct {
+	hash       uint64
+	start, end int
+}
+
+// scan returns the words of text, and brings what is remembered of them into the
+// processor's cache. In a loop that does nothing else, the waits for memory overlap.
+func (c *Counter) scan(text string) []hashedWord {
+	c.scanned = c.scanned[:0]
+	for start, word := range Words(text) {
+		c.scanned = append(c.scanned, hashedWord{xxh3.HashString(word), start, start + len(word)})
+	}
+	if len(c.expansions) > 0 {
+		for _, w := range c.scanned {
+			c.touched += c.expansions[c.words.likely(w.hash).start].text
+		}
+	}
+	return c.scanned
 }
 
 // AddTerm counts one term towards unit 0.
@@ -141,8 +164,8 @@ func (c *Counter) count(i, unit int32) {
 }
 
 // lookup returns a word's terms, with the whole word's first.
-func (c *Counter) lookup(word string) []expansion {
-	s, known := c.words.at(xxh3.HashString(word))
+func (c *Counter) lookup(hash uint64, word string) []expansion {
+	s, known := c.words.at(hash)
 	if !known {
 		c.id.split(word)
 		c.terms = c.id.appendTerms(c.terms[:0], c.stem)

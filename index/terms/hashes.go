@@ -41,6 +41,10 @@ func (t *hashTable[V]) at(key uint64) (value *V, known bool) {
 	}
 }
 
+// likely returns the value in the first slot where a key could be. It may be another
+// key's, or zero. The table must have had a key.
+func (t *hashTable[V]) likely(key uint64) V { return t.slots[key&uint64(len(t.slots)-1)].value }
+
 // minSlots is the size of a new table. It was chosen by eye to hold most files' terms.
 const minSlots = 1024
 

@@ -75,7 +75,14 @@ type nameEntry struct {
 }
 
 func saveNames(image store.Image, docs []Doc) {
-	var plain, dotted, paths []nameEntry
+	total := 0
+	for _, doc := range docs {
+		if defs := coding.Decoder(doc.parts[partDefs]); len(defs) > 0 {
+			total += defs.Int()
+		}
+	}
+	var dotted, paths []nameEntry
+	plain := make([]nameEntry, 0, total)
 	for file, doc := range docs {
 		if doc.Skip == "" {
 			paths = append(paths, nameEntry{name: strings.ToLower(doc.Path), file: int32(file)})

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"sextant/index/lang/internal/facts"
@@ -163,6 +164,9 @@ func (x *Extractor) DefineAt(n, name syntax.Node, nameStart, nameEnd int, kind f
 	}
 	if index > 0 { // several names may share one declaration
 		d.Start = min(max(d.Start, x.Defs[index-1].Start), d.NameStart)
+	}
+	if index == cap(x.Defs) { // append grows a long list too slowly for a header of thousands of macros
+		x.Defs = slices.Grow(x.Defs, index+1)
 	}
 	x.Defs, x.signatures = append(x.Defs, d), append(x.signatures, facts.Signature{Def: index})
 	// Nothing will ask for the value of a bare top-level name, unless a probe does.

@@ -106,7 +106,10 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 // compactBody returns the Body and the Mentions, without the expressions and names
 // that neither refers to.
 func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
-	out := &facts.Body{Exprs: []facts.Expr{{}}, Calls: x.Body.Calls, Bases: x.Body.Bases, Fields: x.Body.Fields}
+	out := &facts.Body{
+		Names: make([]string, 0, len(x.Body.Names)), Exprs: make([]facts.Expr, 1, len(x.Body.Exprs)),
+		Calls: x.Body.Calls, Bases: x.Body.Bases, Fields: x.Body.Fields,
+	}
 	exprIDs := make([]facts.ExprID, len(x.Body.Exprs))
 	nameIDs := make([]int32, len(x.Body.Names))
 	var keep func(id facts.ExprID) facts.ExprID

@@ -61,23 +61,43 @@ func (t *Table) compile() {
 // Extract returns the facts of a file. r names the keys under which it is listed.
 func (t *Table) Extract(text []byte, scoping *rule.Scoping, r rule.Keyed) facts.Facts {
 	x := t.newExtractor(text, scoping)
+	defer x.release()
 	x.run(func(syntax.Node) {})
 	return x.finish(r)
 }
 
+// spent holds the extractors whose lists and maps can serve another file.
+var spent = sync.Pool{New: func() any { return new(Extractor) }}
+
+// release ends the use of x, and of all in it but Defs and Header.
+func (x *Extractor) release() {
+	x.Text, x.Defs, x.Header = nil, nil, facts.Header{}
+	spent.Put(x)
+}
+
+// emptied returns a map with no keys: m, unless that is large and so slow to clear.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const large = 2048 // chosen by eye
+	if m == nil || len(m) > large {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
 func (t *Table) newExtractor(text []byte, scoping *rule.Scoping) *Extractor {
 	t.once.Do(t.compile)
-	names := min(len(text)/128, 1024) // a guess, which only saves growing the maps
-	return &Extractor{
+	x := spent.Get().(*Extractor)
+	*x = Extractor{
 		table: t, scoping: scoping, Text: text,
-		Body:    facts.Body{Exprs: []facts.Expr{{}}},
+		Body:    facts.Body{Names: x.Body.Names[:0], Exprs: append(x.Body.Exprs[:0], facts.Expr{}), Calls: x.Body.Calls[:0]},
 		Current: -1, space: facts.FileScope, Cursor: noCursor,
-		nameIDs:  make(map[string]int32, names),
-		exprIDs:  make(map[facts.Expr]facts.ExprID, names),
-		calls:    map[facts.Call]bool{},
-		fields:   map[fieldKey]int{},
-		useIndex: map[pathUse]bool{},
+		signatures: x.signatures[:0], mentions: x.mentions[:0], lastMention: x.lastMention[:0],
+		locals: x.locals[:0], shadowed: x.shadowed[:0], uses: x.uses[:0],
+		nameIDs: emptied(x.nameIDs), exprIDs: emptied(x.exprIDs), calls: emptied(x.calls),
+		fields: emptied(x.fields), useIndex: emptied(x.useIndex),
 	}
+	return x
 }
 
 // run visits the whole of the file, once first has seen its tree.

@@ -19,6 +19,7 @@ type line struct {
 	start, end int // without the white space around it
 	indent     int
 	afterBlank bool
+	closes     bool // whether it ends a block
 }
 
 // Passages cuts a text of unknown syntax where its blocks most likely begin. The
@@ -26,7 +27,7 @@ type line struct {
 func Passages(text []byte) []facts.Def {
 	var passages []facts.Def
 	for rest := linesOf(text); len(rest) > 0; {
-		n := nextStart(text, rest)
+		n := nextStart(rest)
 		first := rest[0]
 		passage := facts.Def{Kind: facts.Section, Parent: -1, Start: first.start - first.indent, End: rest[n-1].end}
 		if passage.Name, passage.NameStart = title(text, rest[:n]); passage.Name != "" {
@@ -45,7 +46,7 @@ func linesOf(text []byte) (lines []line) {
 		content := bytes.TrimLeft(raw, " \t")
 		indent, size := len(raw)-len(content), len(bytes.TrimRight(content, " \t\r\n"))
 		if size > 0 {
-			lines = append(lines, line{offset + indent, offset + indent + size, indent, afterBlank})
+			lines = append(lines, line{offset + indent, offset + indent + size, indent, afterBlank, closesBlock(content[:size])})
 		}
 		offset, afterBlank = offset+len(raw), size == 0
 	}
@@ -54,10 +55,10 @@ func linesOf(text []byte) (lines []line) {
 
 // nextStart returns the index of the line that starts the second passage: the
 // first of the least indented, and among those one that follows a blank line.
-func nextStart(text []byte, lines []line) int {
+func nextStart(lines []line) int {
 	cost := func(l line) int {
 		switch {
-		case closesBlock(text[l.start:l.end]):
+		case l.closes:
 			return 1 << 20
 		case l.afterBlank:
 			return 2 * l.indent
@@ -67,7 +68,7 @@ func nextStart(text []byte, lines []line) int {
 	best := min(len(lines), maxLines)
 	for i := best - 1; i >= minLines; i-- {
 		// The end of the text is the best cut of all, unless a block begins before it.
-		if best == len(lines) && lines[i].indent <= lines[0].indent && !closesBlock(text[lines[i].start:lines[i].end]) ||
+		if best == len(lines) && lines[i].indent <= lines[0].indent && !lines[i].closes ||
 			best < len(lines) && cost(lines[i]) <= cost(lines[best]) {
 			best = i
 		}
@@ -76,7 +77,7 @@ func nextStart(text []byte, lines []line) int {
 }
 
 func closesBlock(line []byte) bool {
-	return bytes.IndexByte([]byte("})]"), line[0]) >= 0 || bytes.HasPrefix(line, []byte("</")) || string(line) == "end"
+	return line[0] == '}' || line[0] == ')' || line[0] == ']' || bytes.HasPrefix(line, []byte("</")) || string(line) == "end"
 }
 
 // title names a passage by the words that open its first line of code. It stops at
