@@ -17,8 +17,8 @@ type Language struct {
 	Name string
 	// Extensions are in lower case, with their dot.
 	Extensions []string
-	// FileNames are patterns, which win over any language's Extensions. A pattern
-	// has at most one star, and one that ends in ".?" takes any extension.
+	// FileNames win over any language's Extensions. Each may have one star, before
+	// its extension.
 	FileNames []string
 	// Interpreters are the programs, without their version, by which the first
 	// line of a script with no extension names the language.
@@ -34,7 +34,8 @@ type Language struct {
 	// two names as in "src/*Test". Nil means the folders common to many
 	// languages.
 	TestDirs []string
-	// TestFiles are patterns as in FileNames. The star is the test's subject.
+	// TestFiles are patterns with at most one star, which is the test's subject. One
+	// that ends in ".?" takes any extension.
 	TestFiles []string
 	// SourceDirs are folders, as in TestDirs, in which TestFiles do not hold.
 	SourceDirs []string
