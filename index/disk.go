@@ -26,6 +26,8 @@ type diskIndex struct {
 	// lfsPointers remembers, by path, the blob ids that Snapshot.isInLFS has worked out.
 	// It is here so that it outlasts the snapshots that typing makes.
 	lfsPointers sync.Map
+	// unlikeHead remembers the answer of Snapshot.UnlikeHead.
+	unlikeHead atomic.Pointer[[]string]
 	// refs counts the users: the Workspace while this is its latest index, and
 	// each View that is reading it. While there are any, it holds one reference
 	// to each of its cache files.

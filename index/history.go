@@ -3,6 +3,7 @@ package index
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -66,6 +67,46 @@ func (s *Snapshot) Changes(f FileID) Changes {
 		c.Age, c.Known = age(h.Len()-1), true
 	}
 	return c
+}
+
+// UnlikeHead returns, sorted, every path at which the disk may differ from the History's
+// last commit: the files with other bytes, the new ones, and those of the commit that
+// the index has not read. There must be a History. The caller must not change the list.
+func (s *Snapshot) UnlikeHead() []string {
+	d, h := s.disk, s.History()
+	if known := d.unlikeHead.Load(); known != nil {
+		return *known
+	}
+	paths := slices.Collect(maps.Keys(d.skipped))
+	// Head and each segment are sorted, so one pass through them all will do.
+	next := make([]int, len(d.segments))
+	for path, blob := range h.Blobs {
+		same := false
+		for i := range d.segments {
+			seg := &d.segments[i]
+			for ; next[i] < len(seg.Files) && seg.Files[next[i]].Path <= path; next[i]++ {
+				if f := &seg.Files[next[i]]; seg.live.has(next[i]) && f.Path == path {
+					same = blob != 0 && slices.Contains(f.Blobs[:], blob)
+				} else if seg.live.has(next[i]) && !h.Has(f.Path) {
+					paths = append(paths, f.Path)
+				}
+			}
+		}
+		if !same {
+			paths = append(paths, path)
+		}
+	}
+	for i, seg := range d.segments {
+		for file := next[i]; file < len(seg.Files); file++ {
+			if path := seg.Files[file].Path; seg.live.has(file) && !h.Has(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	d.unlikeHead.Store(&paths)
+	return paths
 }
 
 // isInLFS reports whether blob is the pointer that Git LFS would commit in place of

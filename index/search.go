@@ -35,6 +35,16 @@ func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
 // RarePostings is Postings for a term that at most limit files have. For any other it
 // reports false, at no more cost.
 func (s *Snapshot) RarePostings(t terms.Term, limit int) (list []Posting, rare bool) {
+	if list, rare = s.AppendRarePostings(nil, t, limit); !rare {
+		return nil, false
+	}
+	return list, true
+}
+
+// AppendRarePostings is RarePostings into a slice that the caller can use again. If the
+// term is not rare, only some of its files are added.
+func (s *Snapshot) AppendRarePostings(list []Posting, t terms.Term, limit int) (_ []Posting, rare bool) {
+	limit += len(list)
 	for i := range s.segments {
 		seg, start := &s.segments[i], s.firstIDs[i]
 		if seg.files == 0 {
@@ -45,7 +55,7 @@ func (s *Snapshot) RarePostings(t terms.Term, limit int) (list []Posting, rare b
 				continue
 			}
 			if len(list) == limit {
-				return nil, false
+				return list, false
 			}
 			list = append(list, Posting{start + FileID(file), int32(count)})
 		}

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 
 // bounds keep a change of ten files in a large project within the time of one search
 // through its text.
-var bounds = companion.Options{Signals: companion.All, Common: 100, Hub: 40, Budget: 160, Commits: 100}
+var bounds = companion.Options{Signals: companion.All, Common: 100, Hub: 40, Budget: 160, Commits: 100, TwoCores: true}
 
 // A candidate is a file that may be a companion, or a test to run.
 type candidate struct {
@@ -77,26 +78,23 @@ func (a *assessment) candidates(cfg config.Config) (companions, tests []*candida
 		return a.byPath[path] == nil && a.inScope(path) && role != files.Generated && role != files.Vendored &&
 			(role != files.Test || canRun(s, f))
 	}
-	broken := map[string]*Dependent{}
-	for i, d := range slices.Backward(a.broken) {
-		if broken[d.Path] == nil || d.Name != "" { // a use in a definition says more than an import
-			broken[d.Path] = &a.broken[i]
-		}
-	}
+	// The users of a much used name take as long to find as all the signals.
+	waitForBroken := s.Meanwhile(func() { a.broken = a.findBroken() })
+	defer waitForBroken()
 	forGoal, err := a.rankGoal(cfg)
 	if err != nil {
 		return nil, nil, err
 	}
-	also := func(path string) {
-		if f, ok := s.Lookup(path); ok {
-			opts.Also = append(opts.Also, f)
+	var broken map[string]*Dependent
+	opts.Also = func() (also []index.FileID) {
+		waitForBroken()
+		broken = firstByPath(a.broken)
+		for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(broken)), maps.Keys(forGoal)) {
+			if f, ok := s.Lookup(path); ok {
+				also = append(also, f)
+			}
 		}
-	}
-	for path := range broken {
-		also(path)
-	}
-	for path := range forGoal {
-		also(path)
+		return also
 	}
 	found, err := companion.Find(a.ctx, s, a.sources(), opts)
 	if err != nil {
@@ -113,6 +111,18 @@ func (a *assessment) candidates(cfg config.Config) (companions, tests []*candida
 	setFeatures(s, companions)
 	setFeatures(s, tests)
 	return companions, tests, nil
+}
+
+// firstByPath returns each file's first dependent that is a definition, which says more
+// than an import, or else its last.
+func firstByPath(all []Dependent) map[string]*Dependent {
+	first := map[string]*Dependent{}
+	for i, d := range slices.Backward(all) {
+		if first[d.Path] == nil || d.Name != "" {
+			first[d.Path] = &all[i]
+		}
+	}
+	return first
 }
 
 // canRun tells a test from the data and the empty packages that lie beside it.

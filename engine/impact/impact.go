@@ -81,7 +81,7 @@ type assessment struct {
 	edits    []*edit
 	byPath   map[string]*edit
 	versions map[index.FileID]*change.Version // of after
-	broken   []Dependent
+	broken   []Dependent                      // set by candidates
 	warnings []string
 }
 
@@ -94,7 +94,6 @@ func assess(ctx context.Context, s *index.Snapshot, req Request) (*assessment, e
 	if err := a.compare(s, c); err != nil {
 		return nil, err
 	}
-	a.broken = a.findBroken()
 	return a, ctx.Err()
 }
 

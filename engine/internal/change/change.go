@@ -77,7 +77,13 @@ func sameText(a, b []byte) bool {
 	return (a == nil) == (b == nil) && (bytes.Equal(a, b) || bytes.Equal(withoutCR(a), withoutCR(b)))
 }
 
-func withoutCR(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+// withoutCR may return text itself.
+func withoutCR(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
 
 // finish lets each part of the filter that holds no change stand for itself, and puts
 // the files in order.

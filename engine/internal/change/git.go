@@ -24,7 +24,7 @@ func Uncommitted(ctx context.Context, s *index.Snapshot, base string, filter Fil
 		if err != nil {
 			return nil, err
 		}
-		if entries, err = compareWith(ctx, s, start); err != nil {
+		if entries, err = compareWorkTree(ctx, s, start); err != nil {
 			return nil, err
 		}
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.isOnlyTouched(s) })
@@ -64,7 +64,7 @@ func Staged(ctx context.Context, s *index.Snapshot, filter Filter) (*Change, err
 	if err != nil {
 		return nil, err
 	}
-	entries, err := compareWith(ctx, s, "--cached", start)
+	entries, err := compareWith(ctx, s, "--cached", start, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +105,32 @@ func startingPoint(ctx context.Context, s *index.Snapshot, base string) (string,
 // An entry is a file that may have changed. An id is "" if git has no such blob.
 type entry struct{ path, oldPath, id, oldID string }
 
+// maxPathspecs is how many bytes of paths git is given, well within what Windows allows.
+const maxPathspecs = 8000
+
+// compareWorkTree is compareWith for the files on disk. The index knows which of them
+// may differ from HEAD, and looking at all the others would take git as long as a search.
+func compareWorkTree(ctx context.Context, s *index.Snapshot, tree string) ([]entry, error) {
+	whole := []string{tree, "--"}
+	if tree != "HEAD" {
+		return compareWith(ctx, s, whole...)
+	}
+	narrowed, size := whole, 0
+	for _, name := range s.UnlikeHead() {
+		narrowed = append(narrowed, ":(literal)"+name)
+		if size += len(narrowed[len(narrowed)-1]); size > maxPathspecs {
+			return compareWith(ctx, s, whole...)
+		}
+	}
+	if size == 0 {
+		return nil, nil
+	}
+	return compareWith(ctx, s, narrowed...)
+}
+
 // compareWith lists the regular files that git finds to differ from a tree.
 func compareWith(ctx context.Context, s *index.Snapshot, args ...string) ([]entry, error) {
-	args = slices.Concat([]string{"diff-index", "--raw", "-z", "--no-abbrev", "-M"}, args, []string{"--"})
+	args = append([]string{"diff-index", "--raw", "-z", "--no-abbrev", "-M"}, args...)
 	out, err := index.Git(ctx, s.Root().Dir, args...)
 	if err != nil {
 		return nil, err
@@ -155,8 +178,16 @@ func untracked(s *index.Snapshot) []string {
 			paths = append(paths, path)
 		}
 	}
-	for f := range s.Files() {
-		add(s.Path(f))
+	if s.History() == nil {
+		for f := range s.Files() {
+			add(s.Path(f))
+		}
+	} else {
+		for _, name := range slices.Concat(s.UnlikeHead(), s.Unsaved()) {
+			if _, ok := s.Lookup(name); ok {
+				add(name)
+			}
+		}
 	}
 	for _, skip := range s.Skipped() {
 		if skip.Reason == files.Binary || skip.Reason == files.TooLarge || skip.Reason == files.MinifiedText {
@@ -164,7 +195,7 @@ func untracked(s *index.Snapshot) []string {
 		}
 	}
 	slices.Sort(paths)
-	return paths
+	return slices.Compact(paths)
 }
 
 // read gets the texts of entries: the new ones from git if they are staged, and

@@ -78,7 +78,7 @@ type Lines struct {
 
 // LinesOf finds the lines of a text.
 func LinesOf(text []byte) Lines {
-	l := Lines{string(text), []int{0}}
+	l := Lines{string(text), make([]int, 1, bytes.Count(text, []byte("\n"))+2)}
 	for line := range strings.Lines(l.text) {
 		l.starts = append(l.starts, l.starts[len(l.starts)-1]+len(line))
 	}

@@ -48,8 +48,9 @@ type Options struct {
 	// Keep, if set, says which files are wanted. A source is never its own companion,
 	// but may be another's.
 	Keep func(index.FileID) bool
-	// Also are files to measure even if no signal reaches them.
-	Also []index.FileID
+	// Also, if set, gives files to measure even if no signal reaches them. It is called
+	// late, so that the caller can look for them meanwhile.
+	Also func() []index.FileID
 	// Common is how many files may have a word, or be in a folder, for it to lead to them.
 	Common int
 	// Hub is how many files may be bound to find the users of one definition or file,
@@ -57,6 +58,9 @@ type Options struct {
 	Hub, Budget int
 	// Commits is how many of a source's latest commits are read.
 	Commits int
+	// TwoCores lets some signals be measured on a second goroutine, which calls Keep too.
+	// It changes no reading.
+	TwoCores bool
 }
 
 // A Companion is a file that some signal has reached.
@@ -93,6 +97,8 @@ type Signal struct {
 	Name string
 	// NeedsHistory says that it is 0 outside git, and NeedsEdit for a Source without an Edit.
 	NeedsHistory, NeedsEdit bool
+	// aside marks those for the second core. All that spend the Budget must be among them.
+	aside bool
 	// reach goes from a source to other files, and so makes them companions.
 	reach func(*search, *source, emit)
 	// describe says something of the files that other signals have reached.
@@ -105,33 +111,76 @@ type emit func(f index.FileID, value float64, c *Clue)
 // Find returns the companions of some sources, by path.
 func Find(ctx context.Context, s *index.Snapshot, sources []Source, opts Options) ([]*Companion, error) {
 	q := newSearch(ctx, s, sources, opts)
-	for _, f := range opts.Also {
-		q.companion(f)
+	aside := q
+	if opts.TwoCores {
+		aside = newSearch(ctx, s, sources, opts)
 	}
-	for i, signal := range opts.Signals {
-		for _, from := range q.sources {
-			if signal.reach == nil || !q.can(signal) || signal.NeedsEdit && from.Edit == nil || ctx.Err() != nil {
-				continue
-			}
-			signal.reach(q, from, func(f index.FileID, value float64, c *Clue) {
-				if f != from.File {
-					q.add(f, i, from.Weight*value, c)
-				}
-			})
+	q.share(aside, (*search).reach)
+	q.absorb(aside)
+	if opts.Also != nil {
+		for _, f := range opts.Also() {
+			q.companion(f)
 		}
 	}
 	slices.SortFunc(q.found, func(a, b *Companion) int { return strings.Compare(a.Path, b.Path) })
-	for i, signal := range opts.Signals {
-		if signal.describe != nil && q.can(signal) && ctx.Err() == nil {
-			signal.describe(q, q.found, func(f index.FileID, value float64, c *Clue) { q.add(f, i, value, c) })
+	q.share(aside, func(by *search, i int) {
+		// Every file has its companion by now, so each core writes only its signals' readings.
+		if describe := opts.Signals[i].describe; describe != nil {
+			describe(by, q.found, func(f index.FileID, value float64, c *Clue) { q.add(f, i, value, c) })
+		}
+	})
+	return q.found, ctx.Err()
+}
+
+// share calls measure for each signal that can be measured. If aside is another search,
+// that takes the signals which are marked for it, on a second core.
+func (q *search) share(aside *search, measure func(by *search, signal int)) {
+	take := func(by *search) {
+		for i, signal := range q.Signals {
+			if (aside == q || signal.aside == (by == aside)) && q.can(signal) && q.ctx.Err() == nil {
+				measure(by, i)
+			}
 		}
 	}
-	return q.found, ctx.Err()
+	if aside != q {
+		defer q.s.Meanwhile(func() { take(aside) })()
+	}
+	take(q)
+}
+
+// reach follows one signal from every source.
+func (q *search) reach(i int) {
+	signal := q.Signals[i]
+	for _, from := range q.sources {
+		if signal.reach == nil || signal.NeedsEdit && from.Edit == nil || q.ctx.Err() != nil {
+			continue
+		}
+		signal.reach(q, from, func(f index.FileID, value float64, c *Clue) {
+			if f != from.File {
+				q.add(f, i, from.Weight*value, c)
+			}
+		})
+	}
+}
+
+// absorb adds what the search on the second core has reached.
+func (q *search) absorb(aside *search) {
+	if aside == q {
+		return
+	}
+	for _, other := range aside.found {
+		for i, c := 0, q.companion(other.File); i < len(q.Signals); i++ {
+			if q.Signals[i].aside {
+				c.Readings[i] = other.Readings[i]
+			}
+		}
+	}
 }
 
 // A search is the state of one Find.
 type search struct {
 	Options
+	ctx     context.Context
 	s       *index.Snapshot
 	graph   *graph.Graph
 	sources []*source
@@ -140,11 +189,14 @@ type search struct {
 	byFile  map[index.FileID]*Companion
 	defs    map[index.FileID][]lang.Def
 	commits map[index.FileID][]int
+	passing map[index.FileID]*source // the files that passOn has gone through
 	users   map[index.DefRef][]graph.Edge
 
 	paths        map[index.FileID]*weighedPath
 	names        map[index.FileID][]terms.Term
 	pathRarities map[terms.Term]float64
+	parts        map[string][]terms.Term // of each word of a path or a name
+	postings     []index.Posting         // scratch space
 }
 
 // A source is a Source with what several signals need to know of it. The functions
@@ -152,6 +204,7 @@ type search struct {
 type source struct {
 	Source
 	path, base string
+	language   *lang.Language
 
 	// share is its part of the changed text, against the source that has most.
 	share float64
@@ -163,14 +216,15 @@ type source struct {
 
 func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Options) *search {
 	q := &search{
-		Options: opts, s: s, graph: graph.Of(s).WithContext(ctx),
+		Options: opts, ctx: ctx, s: s, graph: graph.Of(s).WithContext(ctx),
 		byFile: map[index.FileID]*Companion{}, defs: map[index.FileID][]lang.Def{},
-		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{},
+		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{}, passing: map[index.FileID]*source{},
 		paths: map[index.FileID]*weighedPath{}, names: map[index.FileID][]terms.Term{}, pathRarities: map[terms.Term]float64{},
+		parts: map[string][]terms.Term{},
 	}
 	for _, from := range sources {
 		path := s.Path(from.File)
-		q.sources = append(q.sources, &source{Source: from, path: path, base: path[strings.LastIndexByte(path, '/')+1:]})
+		q.sources = append(q.sources, &source{Source: from, path: path, base: path[strings.LastIndexByte(path, '/')+1:], language: s.Language(from.File)})
 	}
 	most := 1.0
 	for _, from := range q.sources {

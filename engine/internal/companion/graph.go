@@ -14,7 +14,7 @@ import (
 
 // Uses says that the file uses one of the Defs, which means more if few others do.
 var Uses = &Signal{
-	Name: "uses",
+	Name: "uses", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		for _, i := range from.Defs {
 			edges, met := q.usersOf(from.ref(i)), map[index.FileID]bool{}
@@ -34,7 +34,7 @@ var Uses = &Signal{
 // UsesIndirectly follows the uses of the Defs through other definitions, and through
 // the methods that they implement. It fades with each step and each fork.
 var UsesIndirectly = &Signal{
-	Name: "uses_indirectly",
+	Name: "uses_indirectly", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		const maxSteps, fading = 5, 0.7 // chosen by eye
 		type step struct {
@@ -80,7 +80,7 @@ var UsesIndirectly = &Signal{
 
 // TestsUser says that the file is the test, by its name, of a file that uses the Defs.
 var TestsUser = &Signal{
-	Name: "tests_user",
+	Name: "tests_user", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		met := map[index.FileID]bool{from.File: true}
 		for _, i := range from.Defs {
@@ -98,7 +98,7 @@ var TestsUser = &Signal{
 
 // UsedBy says that the changed text uses something that the file defines.
 var UsedBy = &Signal{
-	Name: "used_by",
+	Name: "used_by", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		var met []index.DefRef
 		var names []string
@@ -116,7 +116,7 @@ var UsedBy = &Signal{
 // Lacks says that the added text seeks a name in one of the file's types, or in the file
 // as a module, and that the file does not so much as spell it.
 var Lacks = &Signal{
-	Name: "lacks", NeedsEdit: true,
+	Name: "lacks", NeedsEdit: true, aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		met := map[string]bool{}
 		for _, m := range q.mentionsOf(from) {
@@ -141,7 +141,7 @@ var Lacks = &Signal{
 // Overrides says that the file has the method that one of the Defs implements, or
 // another implementation of either.
 var Overrides = &Signal{
-	Name: "overrides",
+	Name: "overrides", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		for _, i := range from.Defs {
 			def := q.def(from.ref(i))
@@ -162,7 +162,7 @@ var Overrides = &Signal{
 
 // Imports says that the file imports the source, which means more if few others do.
 var Imports = &Signal{
-	Name: "imports",
+	Name: "imports", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		if q.afford(q.graph.ImporterBound(from.File)) {
 			importers := slices.Collect(q.graph.Importers(from.File))
@@ -173,7 +173,7 @@ var Imports = &Signal{
 
 // ImportedBy says that the source imports the file, which means more if it imports few.
 var ImportedBy = &Signal{
-	Name: "imported_by",
+	Name: "imported_by", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		imported := q.graph.Imports(from.File)
 		spread(imported, 1/math.Sqrt(float64(len(imported))), clue("", "%s depends on it", from.base), emit)

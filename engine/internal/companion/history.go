@@ -99,7 +99,11 @@ var ChangedWithLikes = &Signal{
 
 // passOn shares a weight among the partners of a file.
 func (q *search) passOn(f index.FileID, weight float64, emit emit) {
-	next := &source{Source: Source{File: f}}
+	next := q.passing[f]
+	if next == nil {
+		next = &source{Source: Source{File: f}}
+		q.passing[f] = next
+	}
 	share := weight / float64(len(q.latestCommits(next))+2)
 	for _, far := range q.partnersOf(next) {
 		emit(far.file, share*far.votes, nil)

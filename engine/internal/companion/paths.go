@@ -27,7 +27,7 @@ var SameStem = &Signal{
 var NamesAlike = &Signal{
 	Name: "names_alike",
 	reach: func(q *search, from *source, emit emit) {
-		own, like := nameWords(from.path), clue("", "is named like %s", from.base)
+		own, like := q.nameWordsOf(from.File), clue("", "is named like %s", from.base)
 		weigh := func(words []terms.Term) (sum float64) {
 			for _, t := range words {
 				sum += q.pathRarity(t)
@@ -54,7 +54,7 @@ var NamesAlike = &Signal{
 
 // NamedTest says that the file is a test that is named after the source, or the reverse.
 var NamedTest = &Signal{
-	Name: "named_test",
+	Name: "named_test", aside: true,
 	reach: func(q *search, from *source, emit emit) {
 		spread(q.graph.NamedTests(from.File), 1, clue("", "is the test of %s by its name", from.base), emit)
 		spread(q.graph.NamedSubjects(from.File), 1, clue("", "is what %s is named after", from.base), emit)
@@ -146,11 +146,16 @@ var PathParts = &Signal{
 var SameType = &Signal{
 	Name: "same_type",
 	describe: func(q *search, all []*Companion, emit emit) {
+		var last *Companion
+		var language *lang.Language // of last, since each is met once for each source
 		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
 			if path.Ext(from.path) == path.Ext(c.Path) {
 				return 1
 			}
-			if l := q.s.Language(from.File); l.IsCode() && l.SameFamily(q.s.Language(c.File)) {
+			if c != last {
+				last, language = c, q.s.Language(c.File)
+			}
+			if from.language.IsCode() && from.language.SameFamily(language) {
 				return 1
 			}
 			return 0
@@ -199,7 +204,8 @@ func (q *search) rarity(having int) float64 {
 func (q *search) pathRarity(t terms.Term) float64 {
 	rarity, ok := q.pathRarities[t]
 	if !ok {
-		rarity = q.rarity(len(q.s.Postings(t.In(terms.Path))))
+		q.postings = q.s.AppendPostings(q.postings[:0], t.In(terms.Path))
+		rarity = q.rarity(len(q.postings))
 		q.pathRarities[t] = rarity
 	}
 	return rarity
@@ -216,7 +222,7 @@ func (q *search) pathOf(f index.FileID) *weighedPath {
 	p := q.paths[f]
 	if p == nil {
 		file := q.s.Path(f)
-		p = &weighedPath{words: distinctParts(strings.TrimSuffix(file, path.Ext(file)))}
+		p = &weighedPath{words: q.distinctParts(strings.TrimSuffix(file, path.Ext(file)))}
 		for _, t := range p.words {
 			rarity := q.pathRarity(t)
 			p.weights, p.sum = append(p.weights, rarity*rarity), p.sum+rarity*rarity
@@ -229,15 +235,15 @@ func (q *search) pathOf(f index.FileID) *weighedPath {
 func (q *search) nameWordsOf(f index.FileID) []terms.Term {
 	words, ok := q.names[f]
 	if !ok {
-		words = nameWords(q.s.Path(f))
+		words = q.distinctParts(ownName(q.s.Path(f)))
 		q.names[f] = words
 	}
 	return words
 }
 
-// nameWords returns the words of a file's name, less any that mark a test. A file
-// such as index.ts goes by the name of its folder.
-func nameWords(file string) []terms.Term {
+// ownName returns a file's name, less its extensions and any word that marks a test. A
+// file such as index.ts goes by the name of its folder.
+func ownName(file string) string {
 	name := lang.Detect(file).TestSubject(file)
 	if name == "" {
 		name, _, _ = strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
@@ -245,14 +251,18 @@ func nameWords(file string) []terms.Term {
 	if slices.Contains(lang.AllConventions().FolderStems, name) {
 		name = path.Base(lang.Dir(file))
 	}
-	return distinctParts(name)
+	return name
 }
 
 // distinctParts returns the terms of the parts of the words of text, in a fixed order.
-func distinctParts(text string) []terms.Term {
+func (q *search) distinctParts(text string) []terms.Term {
 	var all []terms.Term
 	for _, word := range terms.Words(text) {
-		parts := terms.Expand(word)
+		parts, ok := q.parts[word]
+		if !ok {
+			parts = terms.Expand(word)
+			q.parts[word] = parts
+		}
 		all = append(all, parts[min(1, len(parts)-1):]...)
 	}
 	slices.Sort(all)

@@ -212,7 +212,7 @@ func (q *search) defParts(from *source) []terms.Term {
 			names.WriteString(def.Name + " ")
 		}
 	}
-	return distinctParts(names.String())
+	return q.distinctParts(names.String())
 }
 
 // match scores files as BM25 does, as a part of the most that a file could score.
@@ -221,8 +221,8 @@ func (q *search) match(from *source, wanted []terms.Term, common int, emit emit)
 	mean, _ := q.s.MeanTokens()
 	scores, most := map[index.FileID]float64{}, 1.0
 	for _, t := range wanted {
-		having, _ := q.s.RarePostings(t, common)
-		if len(having) == 0 || len(having) == 1 && having[0].File == from.File {
+		having, rare := q.s.AppendRarePostings(q.postings[:0], t, common)
+		if q.postings = having; !rare || len(having) == 0 || len(having) == 1 && having[0].File == from.File {
 			continue
 		}
 		weight := math.Pow(q.rarity(len(having)), 2)
@@ -241,19 +241,19 @@ func (q *search) match(from *source, wanted []terms.Term, common int, emit emit)
 // OldText sums the runs of three words that the edit took away and the file still has,
 // each over the number of companions that have it. Such a file may need the same edit.
 var OldText = &Signal{
-	Name: "old_text", NeedsEdit: true,
+	Name: "old_text", NeedsEdit: true, aside: true,
 	describe: byPhrases("has the old text `%s`", func(e *Edit) (string, string) { return e.Removed, e.Added }),
 }
 
 // NewText is OldText for what the edit brought in.
 var NewText = &Signal{
-	Name: "new_text", NeedsEdit: true,
+	Name: "new_text", NeedsEdit: true, aside: true,
 	describe: byPhrases("also has `%s`", func(e *Edit) (string, string) { return e.Added, e.Removed }),
 }
 
 // NearText is OldText for the unchanged lines next to the edit.
 var NearText = &Signal{
-	Name: "near_text", NeedsEdit: true,
+	Name: "near_text", NeedsEdit: true, aside: true,
 	describe: byPhrases("has `%s`, which is next to the change", func(e *Edit) (string, string) { return e.Around, "" }),
 }
 
