@@ -272,3 +272,21 @@ func (s *Snapshot) Memo(key any, build func() any) any {
 	}
 	return value
 }
+
+// FileMemo is Memo for what depends only on one file's path and text. The value
+// serves every snapshot that has this version of the file, until [Workspace.Forget].
+// Nil is not kept.
+func (s *Snapshot) FileMemo(f FileID, key any, build func() any) any {
+	type fileKey struct {
+		file int
+		key  any
+	}
+	seg, file := s.segmentOf(f)
+	value, ok := seg.Memo.Load(fileKey{file, key})
+	if !ok {
+		if value = build(); value != nil {
+			value, _ = seg.Memo.LoadOrStore(fileKey{file, key}, value)
+		}
+	}
+	return value
+}

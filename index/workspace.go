@@ -169,11 +169,14 @@ func (w *Workspace) DropBuffer(path string) {
 	w.snapshot = nil
 }
 
-// Forget drops what has been worked out from the current snapshot and kept with
-// [Snapshot.Memo]. It changes no answer.
+// Forget drops what has been worked out and kept with [Snapshot.Memo] and
+// [Snapshot.FileMemo]. It changes no answer.
 func (w *Workspace) Forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	for _, seg := range w.disk.segments {
+		seg.Memo.Clear()
+	}
 	w.snapshot = nil
 }
 

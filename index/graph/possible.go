@@ -89,28 +89,13 @@ func (g *Graph) doubtsIn(id index.FileID, n index.DefRef, name string) doubts {
 		of   index.DefRef
 	}
 	find := sync.OnceValue(func() doubts {
-		text, _ := g.w.s.Text(id) // a file that has changed has none until the next snapshot
-		offsets := wordOffsets(text, name)
+		offsets := spelledAt(g.w.s, id, name)
 		if len(offsets) > 0 {
 			offsets = locked(g, func() []int { return g.w.undecided(g.w.file(id), offsets, n) })
 		}
 		return doubts{offsets, sync.OnceValue(func() []Place { return placesAt(g.w.s, id, offsets) })}
 	})
 	return locked(g, func() any { return g.w.Memo(key{id, n}, func() any { return find }) }).(func() doubts)()
-}
-
-func placesAt(s *index.Snapshot, id index.FileID, offsets []int) []Place {
-	text, err := s.Text(id)
-	if err != nil {
-		return nil
-	}
-	var places []Place
-	starts := lineStarts(text)
-	for _, offset := range s.Language(id).Unexplained(text, offsets) {
-		site := siteAt(id, starts, offset)
-		places = append(places, Place{site, excerpt(text, site)})
-	}
-	return places
 }
 
 // mayUse returns the files in which to seek the possible uses of n, likeliest first.

@@ -19,14 +19,10 @@ type Site struct {
 	Line, Column int
 }
 
-// site gives an offset its line and column. The index keeps no text, so this reads
-// the file once.
+// site gives an offset its line and column.
 func (f *file) site(offset int) Site {
 	if f.lineStarts == nil {
-		f.lineStarts = []int32{}
-		if text, err := f.s.Text(f.id); err == nil {
-			f.lineStarts = lineStarts(text)
-		}
+		f.lineStarts = nonNil(fromText(f.s, f.id, lineStartsPart, lineStarts))
 	}
 	return siteAt(f.id, f.lineStarts, offset)
 }

@@ -108,15 +108,9 @@ func (f *file) mentionAt(offset int32) (lang.Mention, bool) {
 
 // mentionsOf returns the mentions of a name in f, as indexes.
 func (f *file) mentionsOf(name string) []int32 {
-	if f.mentionNames == nil {
-		f.mentionNames = make([]string, len(f.mentions()))
-		for i, m := range f.mentions() {
-			f.mentionNames[i] = f.nameOf(m)
-		}
-	}
 	if f.mentionScans++; f.mentionScans <= scansBeforeMap {
 		var found []int32
-		for i, other := range f.mentionNames {
+		for i, other := range f.mentionNames() {
 			if other == name {
 				found = append(found, int32(i))
 			}
@@ -125,7 +119,7 @@ func (f *file) mentionsOf(name string) []int32 {
 	}
 	if f.mentionsByName == nil {
 		f.mentionsByName = map[string][]int32{}
-		for i, name := range f.mentionNames {
+		for i, name := range f.mentionNames() {
 			f.mentionsByName[name] = append(f.mentionsByName[name], int32(i))
 		}
 	}

@@ -120,7 +120,6 @@ type file struct {
 		defs     []lang.Def
 		mentions []lang.Mention
 	}
-	mentionNames   []string           // parallel to mentions
 	mentionScans   int                // how often mentionsOf has been called
 	mentionsByName map[string][]int32 // indexes into mentions
 	lineStarts     []int32
@@ -154,37 +153,6 @@ func (f *file) path() string             { return f.s.Path(f.id) }
 func (f *file) isTest() bool             { return f.s.Role(f.id) == files.Test }
 func (f *file) scoping() *lang.Scoping   { return &f.language.Scoping }
 func (f *file) ref(def int) index.DefRef { return index.DefRef{File: f.id, Def: max(def, wholeFile)} }
-
-func (f *file) header() *lang.Header {
-	if f.decoded.header == nil {
-		f.decoded.header = lang.DecodeHeader(f.s.Links(f.id))
-	}
-	return f.decoded.header
-}
-
-func (f *file) body() *lang.Body {
-	if f.decoded.body == nil {
-		f.decoded.body = lang.DecodeBody(f.s.Links(f.id))
-	}
-	return f.decoded.body
-}
-
-// mentions decodes the mentions of f, and adds their expressions to its body.
-func (f *file) mentions() []lang.Mention {
-	if f.decoded.mentions == nil {
-		body := f.body()
-		all := lang.DecodeMentions(f.s.Links(f.id), body)
-		body.Names, body.Exprs, f.decoded.mentions = all.Names, all.Exprs, nonNil(all.List)
-	}
-	return f.decoded.mentions
-}
-
-func (f *file) defs() []lang.Def {
-	if f.decoded.defs == nil {
-		f.decoded.defs = nonNil(f.s.Defs(f.id))
-	}
-	return f.decoded.defs
-}
 
 // nonNil lets nil mean that a list has not been worked out yet.
 func nonNil[T any](list []T) []T {

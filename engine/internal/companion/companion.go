@@ -193,7 +193,6 @@ type search struct {
 	users   map[index.DefRef][]graph.Edge
 
 	paths        map[index.FileID]*weighedPath
-	names        map[index.FileID][]terms.Term
 	pathRarities map[terms.Term]float64
 	parts        map[string][]terms.Term // of each word of a path or a name
 	postings     []index.Posting         // scratch space
@@ -212,6 +211,7 @@ type source struct {
 	words    []word
 	mentions []graph.Mention
 	partners []partner
+	weighed  *weighedPath
 }
 
 func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Options) *search {
@@ -219,7 +219,7 @@ func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Op
 		Options: opts, ctx: ctx, s: s, graph: graph.Of(s).WithContext(ctx),
 		byFile: map[index.FileID]*Companion{}, defs: map[index.FileID][]lang.Def{},
 		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{}, passing: map[index.FileID]*source{},
-		paths: map[index.FileID]*weighedPath{}, names: map[index.FileID][]terms.Term{}, pathRarities: map[terms.Term]float64{},
+		paths: map[index.FileID]*weighedPath{}, pathRarities: map[terms.Term]float64{},
 		parts: map[string][]terms.Term{},
 	}
 	for _, from := range sources {

@@ -157,13 +157,16 @@ func (q *search) commitsSaying(t terms.Term) (commits []int) {
 var CreatedTogether = &Signal{
 	Name: "created_together", NeedsHistory: true,
 	describe: func(q *search, all []*Companion, emit emit) {
-		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
-			own, other := q.commitsOf(from.File), q.commitsOf(c.File)
-			if len(own) == 0 || len(other) == 0 || own[len(own)-1] != other[len(other)-1] {
-				return 0
+		q.bestOverSources(all, emit, func(c *Companion) func(*source) float64 {
+			other := q.commitsOf(c.File)
+			return func(from *source) float64 {
+				own := q.commitsOf(from.File)
+				if len(own) == 0 || len(other) == 0 || own[len(own)-1] != other[len(other)-1] {
+					return 0
+				}
+				_, size := q.s.History().Size(own[len(own)-1])
+				return 1 / float64(max(size-1, 1))
 			}
-			_, size := q.s.History().Size(own[len(own)-1])
-			return 1 / float64(max(size-1, 1))
 		})
 	},
 }

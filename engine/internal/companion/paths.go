@@ -27,7 +27,7 @@ var SameStem = &Signal{
 var NamesAlike = &Signal{
 	Name: "names_alike",
 	reach: func(q *search, from *source, emit emit) {
-		own, like := q.nameWordsOf(from.File), clue("", "is named like %s", from.base)
+		own, like := q.wordsOfPath(from.File).name, clue("", "is named like %s", from.base)
 		weigh := func(words []terms.Term) (sum float64) {
 			for _, t := range words {
 				sum += q.pathRarity(t)
@@ -42,7 +42,7 @@ var NamesAlike = &Signal{
 					continue
 				}
 				met[p.File] = true
-				other := q.nameWordsOf(p.File)
+				other := q.wordsOfPath(p.File).name
 				shared := weigh(slices.DeleteFunc(slices.Clone(other), func(t terms.Term) bool { return !slices.Contains(own, t) }))
 				if shared > 0 {
 					emit(p.File, shared*shared/(weigh(own)*weigh(other)), like)
@@ -76,12 +76,16 @@ var NearFolder = &Signal{
 	Name: "near_folder",
 	describe: func(q *search, all []*Companion, emit emit) {
 		nearness := map[string]float64{}
-		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
-			dir := commonFolder(from.path, c.Path)
-			if _, ok := nearness[dir]; !ok && dir != "" {
-				nearness[dir] = q.rarity(len(q.s.Under(dir)))
+		q.bestOverSources(all, emit, func(c *Companion) func(*source) float64 {
+			return func(from *source) float64 {
+				dir := commonFolder(from.path, c.Path)
+				near, ok := nearness[dir]
+				if !ok && dir != "" {
+					near = q.rarity(len(q.s.Under(dir)))
+					nearness[dir] = near
+				}
+				return near
 			}
-			return nearness[dir]
 		})
 	},
 }
@@ -101,18 +105,23 @@ var MainPath = &Signal{
 
 func pathsAlike(weight func(*source) float64) func(*search, []*Companion, emit) {
 	return func(q *search, all []*Companion, emit emit) {
-		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
-			var shared float64
-			own, other := q.pathOf(from.File), q.pathOf(c.File)
-			for i, t := range other.words {
-				if slices.Contains(own.words, t) {
-					shared += other.weights[i]
+		for _, from := range q.sources {
+			from.weighed = q.pathOf(from.File)
+		}
+		q.bestOverSources(all, emit, func(c *Companion) func(*source) float64 {
+			other := q.pathOf(c.File)
+			return func(from *source) float64 {
+				var shared float64
+				for i, t := range other.words {
+					if slices.Contains(from.weighed.words, t) {
+						shared += other.weights[i]
+					}
 				}
+				if shared == 0 {
+					return 0
+				}
+				return weight(from) * shared * shared / (from.weighed.sum * other.sum)
 			}
-			if shared == 0 {
-				return 0
-			}
-			return weight(from) * shared * shared / (own.sum * other.sum)
 		})
 	}
 }
@@ -130,7 +139,7 @@ var PathParts = &Signal{
 		}
 		for _, c := range all {
 			var shared, whole float64
-			for _, t := range q.nameWordsOf(c.File) {
+			for _, t := range q.wordsOfPath(c.File).name {
 				rarity := q.pathRarity(t)
 				shared, whole = shared+weights[t]*rarity, whole+rarity
 			}
@@ -146,19 +155,14 @@ var PathParts = &Signal{
 var SameType = &Signal{
 	Name: "same_type",
 	describe: func(q *search, all []*Companion, emit emit) {
-		var last *Companion
-		var language *lang.Language // of last, since each is met once for each source
-		q.bestOverSources(all, emit, func(from *source, c *Companion) float64 {
-			if path.Ext(from.path) == path.Ext(c.Path) {
-				return 1
+		q.bestOverSources(all, emit, func(c *Companion) func(*source) float64 {
+			extension, language := path.Ext(c.Path), q.s.Language(c.File)
+			return func(from *source) float64 {
+				if path.Ext(from.path) == extension || from.language.IsCode() && from.language.SameFamily(language) {
+					return 1
+				}
+				return 0
 			}
-			if c != last {
-				last, language = c, q.s.Language(c.File)
-			}
-			if from.language.IsCode() && from.language.SameFamily(language) {
-				return 1
-			}
-			return 0
 		})
 	},
 }
@@ -175,13 +179,14 @@ var Length = &Signal{
 	},
 }
 
-// bestOverSources gives each companion the best value that any other source gives it.
-func (q *search) bestOverSources(all []*Companion, emit emit, value func(*source, *Companion) float64) {
+// bestOverSources gives each companion the best value that any other source gives it. The
+// function valuer looks at a companion once, for all the sources.
+func (q *search) bestOverSources(all []*Companion, emit emit, valuer func(*Companion) func(*source) float64) {
 	for _, c := range all {
-		var best float64
+		best, value := 0.0, valuer(c)
 		for _, from := range q.sources {
 			if from.File != c.File {
-				best = max(best, from.Weight*value(from, c))
+				best = max(best, from.Weight*value(from))
 			}
 		}
 		emit(c.File, best, nil)
@@ -221,24 +226,28 @@ type weighedPath struct {
 func (q *search) pathOf(f index.FileID) *weighedPath {
 	p := q.paths[f]
 	if p == nil {
-		file := q.s.Path(f)
-		p = &weighedPath{words: q.distinctParts(strings.TrimSuffix(file, path.Ext(file)))}
-		for _, t := range p.words {
+		p = &weighedPath{words: q.wordsOfPath(f).whole}
+		p.weights = make([]float64, len(p.words))
+		for i, t := range p.words {
 			rarity := q.pathRarity(t)
-			p.weights, p.sum = append(p.weights, rarity*rarity), p.sum+rarity*rarity
+			p.weights[i] = rarity * rarity
+			p.sum += p.weights[i]
 		}
 		q.paths[f] = p
 	}
 	return p
 }
 
-func (q *search) nameWordsOf(f index.FileID) []terms.Term {
-	words, ok := q.names[f]
-	if !ok {
-		words = q.distinctParts(ownName(q.s.Path(f)))
-		q.names[f] = words
-	}
-	return words
+// pathWords are the words of a whole path without its extension, and those of its ownName.
+type pathWords struct{ whole, name []terms.Term }
+
+// wordsOfPath keeps its result, since a change reaches thousands of files and stemming is slow.
+func (q *search) wordsOfPath(f index.FileID) *pathWords {
+	type key struct{}
+	return q.s.FileMemo(f, key{}, func() any {
+		file := q.s.Path(f)
+		return &pathWords{q.distinctParts(strings.TrimSuffix(file, path.Ext(file))), q.distinctParts(ownName(file))}
+	}).(*pathWords)
 }
 
 // ownName returns a file's name, less its extensions and any word that marks a test. A

@@ -74,6 +74,8 @@ type Segment struct {
 	// Names has each definition by its own name, and Dotted by its qualified name
 	// if that has a dot in it. The hits of Paths give only a file.
 	Names, Dotted, Paths Names
+	// Memo is for what callers work out from the files.
+	Memo sync.Map
 
 	parts  store.List              // numParts items for each file
 	byHash func() map[uint64][]int // built on the first call

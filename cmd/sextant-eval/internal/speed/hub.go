@@ -35,7 +35,7 @@ func (b *bench) dependentsOfHub() error {
 	var requests []time.Duration
 	err = s.editing(sub, func() error {
 		for run := range hubRuns {
-			// After an edit, nothing that the graph has worked out is of use to it.
+			// After an edit, every name is bound anew.
 			if err := s.rename(sub, run+1); err != nil {
 				return err
 			}

@@ -13,7 +13,7 @@ import (
 )
 
 // impactOfEdits times changes of one to ten unsaved files. Each is new to the server, so
-// nothing that the graph has worked out is of use to it.
+// every name is bound anew.
 func (b *bench) impactOfEdits() error {
 	const changes = 100
 	s, err := b.warmServer()
