@@ -157,3 +157,24 @@ func TestPossibleSaysWhatItDidNotRead(t *testing.T) {
 		}
 	})
 }
+
+// What is kept of a file outlives the snapshot, but not the file's text.
+func TestPossibleUsesFollowAnEdit(t *testing.T) {
+	view(t, writeFiles(t, []txtar.File{
+		{Name: "m.py", Data: []byte("def spin(): pass\n")},
+		{Name: "n.py", Data: []byte("x.spin()\n")},
+	}), func(s *index.Snapshot) {
+		edited := s.With(map[string][]byte{"z.py": []byte("\ny.spin()\n")})
+		rewritten := s.With(map[string][]byte{"n.py": []byte("\n\nw.spin()\n")})
+		for i, want := range []string{"n.py:1 x.spin()", "n.py:1 x.spin(), z.py:2 y.spin()", "n.py:3 w.spin()", "n.py:1 x.spin()"} {
+			s := []*index.Snapshot{s, edited, rewritten, s}[i]
+			var got []string
+			for _, p := range graph.Of(s).Possible(find(t, s, "m.py:spin"), -1, nil).List {
+				got = append(got, fmt.Sprintf("%s:%d %s", s.Path(p.File), p.Line, p.Text))
+			}
+			if strings.Join(got, ", ") != want {
+				t.Errorf("snapshot %d has %q, want %s", i, got, want)
+			}
+		}
+	})
+}

@@ -2,6 +2,8 @@ package change
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -201,4 +203,36 @@ func FuzzFromDiff(f *testing.F) {
 		})
 		return nil
 	})
+}
+
+// Git is asked only about the paths that the index doubts, unless those are many.
+func TestTheUncommittedChangeIsTheSameHoweverGitIsAsked(t *testing.T) {
+	for _, others := range []int{0, maxPathspecs / 20} {
+		r := repotest.New(t, start+"-- src/[id].py --\nold\n-- src/i.py --\nsame\n-- zz.py --\nlast\n")
+		r.Git("mv", "src/old name.py", "src/new name.py")
+		r.Replace("src/new name.py", "is", "is\nnow")
+		r.Replace("src/[id].py", "old", "new")
+		r.Write("src/i.py", "same\n")
+		r.Write("zzz.py", "after all\n")
+		if err := os.Remove(filepath.Join(r.Dir, "zz.py")); err != nil {
+			t.Fatal(err)
+		}
+		for i := range others {
+			r.Write(fmt.Sprintf("others/number%d.py", i), "other\n")
+		}
+		r.View(func(s *index.Snapshot) error {
+			if unlike := s.UnlikeHead(); len(unlike) != 5+others {
+				t.Errorf("with %d others, the index doubts %q", others, unlike)
+			}
+			c, err := Uncommitted(t.Context(), s, "", Filter{"src", "zz.py", "zzz.py"})
+			const want = `src/[id].py>src/[id].py "old\n">"new\n"
+src/old name.py>src/new name.py "moved\nas\nit\nis\n">"moved\nas\nit\nis\nnow\n"
+zz.py>zz.py "last\n">""
+zzz.py>zzz.py "">"after all\n"`
+			if err == nil && describe(c) != want {
+				t.Errorf("with %d others:\n%s", others, describe(c))
+			}
+			return err
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package companion
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -129,5 +130,22 @@ func TestDefinitionsStandInForAnEdit(t *testing.T) {
 			t.Errorf("a hub was followed to %v", got)
 		}
 		return nil
+	})
+}
+
+func TestASecondCoreChangesNoReading(t *testing.T) {
+	repotest.New(t, shop).View(func(s *index.Snapshot) error {
+		opts := Quick
+		opts.Signals = All
+		one, err := Find(t.Context(), s, refund(s), opts)
+		if err != nil {
+			return err
+		}
+		opts.TwoCores = true
+		two, err := Find(t.Context(), s, refund(s), opts)
+		if len(one) == 0 || !reflect.DeepEqual(one, two) {
+			t.Errorf("the %d companions of one core differ from the %d of two", len(one), len(two))
+		}
+		return err
 	})
 }
