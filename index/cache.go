@@ -21,7 +21,7 @@ import (
 
 // formatVersion changes with anything that changes what is stored for the same
 // input. Each version has a folder of its own, so none ever reads another's.
-const formatVersion = 9
+const formatVersion = 10
 
 const (
 	segmentSuffix = ".segment"
