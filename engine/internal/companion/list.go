@@ -10,12 +10,6 @@ var All = []*Signal{
 	Uses, UsesIndirectly, TestsUser, UsedBy, Lacks, Overrides, Imports, ImportedBy,
 }
 
-// Quick measures the signals that cost least and need no Edit, within bounds that suit
-// a caller who asks for every keystroke. The bounds were chosen by timing them.
-var Quick = Options{
-	Signals: []*Signal{
-		ChangedTogether, ChangedTogetherLately, SameStem, SameFolder, SameType,
-		SharedWords, DefNames, Uses, UsedBy, Overrides, ImportedBy,
-	},
-	Common: 24, Hub: 8, Budget: 24, Commits: 40,
-}
+// Quick has bounds that suit a caller who asks at every keystroke, and who adds the
+// signals. They were chosen by timing them.
+var Quick = Options{Common: 24, Hub: 8, Budget: 24, Commits: 40}

@@ -65,7 +65,7 @@ func addLikely(found *set, text *match.Text) {
 	s, best := found.snapshot, shortlist{limit: byActivity}
 	activity := ActivityOf(s)
 	offer := func(f index.FileID, role files.Role) {
-		if (role == files.Source || found.query.Wants(role)) && found.byFile[f] == nil && found.allows(f) {
+		if found.byFile[f] == nil && found.isPlausible(f, role) {
 			// The blend was chosen by how many right files it takes in.
 			best.offer(s, scored{f, float32(math.Log1p(activity.files[f]/0.3)) + 4*text.Relevance(f)})
 		}

@@ -8,7 +8,6 @@ import (
 	"sextant/engine/internal/companion"
 	"sextant/engine/internal/match"
 	"sextant/index"
-	"sextant/index/files"
 )
 
 // companionSignals are those of package companion that helped to rank goals.
@@ -44,7 +43,7 @@ func addCompanions(ctx context.Context, found *set, text *match.Text, seeds []*C
 	opts := companion.Quick
 	opts.Signals = companionSignals
 	opts.Keep = func(f index.FileID) bool {
-		return found.byFile[f] != nil || (found.wants(f) || found.snapshot.Role(f) == files.Source) && found.allows(f)
+		return found.byFile[f] != nil || found.isPlausible(f, found.snapshot.Role(f))
 	}
 	reached, err := companion.Find(ctx, found.snapshot, sources, opts)
 	if err != nil {

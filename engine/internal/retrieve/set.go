@@ -9,6 +9,7 @@ import (
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/query"
 	"sextant/index"
+	"sextant/index/files"
 )
 
 // A set holds the candidates so far. It only grows.
@@ -26,6 +27,11 @@ func newSet(s *index.Snapshot, q *query.Query) *set {
 
 func (s *set) allows(f index.FileID) bool { return s.query.Allows(s.snapshot, f) }
 func (s *set) wants(f index.FileID) bool  { return s.query.Wants(s.snapshot.Role(f)) }
+
+// isPlausible reports whether a file of a role may be a candidate with little to go by.
+func (s *set) isPlausible(f index.FileID, role files.Role) bool {
+	return (role == files.Source || s.query.Wants(role)) && s.allows(f)
+}
 
 // add returns the candidate for f, or nil if f may not be in the answer.
 func (s *set) add(f index.FileID) *Candidate {
