@@ -179,3 +179,16 @@ func TestAFileThatIsMappedIsDeletedOnceClosed(t *testing.T) {
 		})
 	}
 }
+
+// An idle session's timer may fire while it is being closed.
+func TestAClosedWorkspaceCanForget(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": function("first")})
+	w := Open(f.root(), Options{CacheDir: f.cache})
+	f.must(w.Close())
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.Errorf("Forget panicked: %v", cause)
+		}
+	}()
+	w.Forget()
+}

@@ -69,24 +69,28 @@ func (s *Snapshot) Changes(f FileID) Changes {
 	return c
 }
 
-// UnlikeHead returns, sorted, every path at which the disk may differ from the History's
-// last commit: the files with other bytes, the new ones, and those of the commit that
-// the index has not read. There must be a History. The caller must not change the list.
-func (s *Snapshot) UnlikeHead() []string {
+// UnlikeHead returns, sorted, the paths at or below which the disk may differ from the
+// History's last commit: the files with other bytes, the new ones, and what the commit
+// has that the index has not read. It reports false if there may be others, because there
+// is no History or files are excluded. The caller must not change the list.
+func (s *Snapshot) UnlikeHead() (_ []string, complete bool) {
 	d, h := s.disk, s.History()
+	if h == nil || len(s.workspace.opts.Exclude) > 0 {
+		return nil, false
+	}
 	if known := d.unlikeHead.Load(); known != nil {
-		return *known
+		return *known, true
 	}
 	paths := slices.Collect(maps.Keys(d.skipped))
 	// Head and each segment are sorted, so one pass through them all will do.
 	next := make([]int, len(d.segments))
-	for path, blob := range h.Blobs {
+	for path, blob := range h.Entries {
 		same := false
 		for i := range d.segments {
 			seg := &d.segments[i]
 			for ; next[i] < len(seg.Files) && seg.Files[next[i]].Path <= path; next[i]++ {
 				if f := &seg.Files[next[i]]; seg.live.has(next[i]) && f.Path == path {
-					same = blob != 0 && slices.Contains(f.Blobs[:], blob)
+					same = blob != 0 && (f.Blobs[0] == blob || f.Blobs[1] == blob && f.Skip == "") // only text has line ends
 				} else if seg.live.has(next[i]) && !h.Has(f.Path) {
 					paths = append(paths, f.Path)
 				}
@@ -106,7 +110,7 @@ func (s *Snapshot) UnlikeHead() []string {
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	d.unlikeHead.Store(&paths)
-	return paths
+	return paths, true
 }
 
 // isInLFS reports whether blob is the pointer that Git LFS would commit in place of

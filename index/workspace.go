@@ -169,13 +169,15 @@ func (w *Workspace) DropBuffer(path string) {
 	w.snapshot = nil
 }
 
-// Forget drops what has been worked out and kept with [Snapshot.Memo] and
-// [Snapshot.FileMemo]. It changes no answer.
+// Forget drops what has been worked out and kept with [Snapshot.Memo] and, of
+// the files on disk, with [Snapshot.FileMemo]. It changes no answer.
 func (w *Workspace) Forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, seg := range w.disk.segments {
-		seg.Memo.Clear()
+	if w.disk != nil { // or else the workspace is closed
+		for _, seg := range w.disk.segments {
+			seg.Memo.Clear()
+		}
 	}
 	w.snapshot = nil
 }

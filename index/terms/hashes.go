@@ -49,9 +49,13 @@ func (t *hashTable[V]) likely(key uint64) V { return t.slots[key&uint64(len(t.sl
 const minSlots = 1024
 
 func (t *hashTable[V]) grow() {
-	t.moving = append(t.moving[:0], t.slots...)
-	t.resize(max(2*len(t.slots), minSlots))
-	for _, s := range t.moving {
+	old, size := t.slots, max(2*len(t.slots), minSlots)
+	if size <= cap(old) { // after shrink, the larger table lies over the old one
+		t.moving = append(t.moving[:0], old...)
+		old = t.moving
+	}
+	t.resize(size)
+	for _, s := range old {
 		if s.key != 0 {
 			value, _ := t.at(s.key)
 			*value = s.value
@@ -66,7 +70,12 @@ func (t *hashTable[V]) shrink() { t.resize(min(len(t.slots), minSlots)) }
 
 // resize empties the table. It keeps the memory of a larger one.
 func (t *hashTable[V]) resize(slots int) {
-	t.slots, t.len = append(t.slots[:0], make([]slot[V], slots)...), 0
+	if t.len = 0; slots > cap(t.slots) {
+		t.slots = make([]slot[V], slots)
+		return
+	}
+	t.slots = t.slots[:slots]
+	clear(t.slots)
 }
 
 // A hashSorter sorts by keys that are spread evenly, in linear time: one pass on

@@ -221,7 +221,7 @@ func TestTheUncommittedChangeIsTheSameHoweverGitIsAsked(t *testing.T) {
 			r.Write(fmt.Sprintf("others/number%d.py", i), "other\n")
 		}
 		r.View(func(s *index.Snapshot) error {
-			if unlike := s.UnlikeHead(); len(unlike) != 5+others {
+			if unlike, _ := s.UnlikeHead(); len(unlike) != 5+others {
 				t.Errorf("with %d others, the index doubts %q", others, unlike)
 			}
 			c, err := Uncommitted(t.Context(), s, "", Filter{"src", "zz.py", "zzz.py"})
@@ -235,4 +235,41 @@ zzz.py>zzz.py "">"after all\n"`
 			return err
 		})
 	}
+}
+
+// These are the changes that the index cannot tell from the files that it has read.
+func TestGitIsAskedAboutWhatTheIndexCannotKnow(t *testing.T) {
+	check := func(r *repotest.Repo, s *index.Snapshot, want string) error {
+		t.Helper()
+		c, err := Uncommitted(r.Context(), s, "", nil)
+		if err == nil && describe(c) != want {
+			t.Errorf("got\n%s\nwant\n%s", describe(c), want)
+		}
+		return err
+	}
+
+	reset := repotest.New(t, start)
+	reset.Replace("src/gone.py", "bye", "back")
+	reset.Commit("Come back")
+	reset.View(func(s *index.Snapshot) error {
+		reset.Git("reset", "--soft", "HEAD~")
+		return check(reset, s, `src/gone.py>src/gone.py "bye\n">"back\n"`)
+	})
+
+	excluded := repotest.New(t, start)
+	excluded.Exclude = []string{"*.old"}
+	excluded.Git("mv", "src/gone.py", "src/gone.old")
+	excluded.View(func(s *index.Snapshot) error { return check(excluded, s, `src/gone.py>src/gone.old "bye\n">"bye\n"`) })
+
+	absorbed := repotest.New(t, start)
+	absorbed.Git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",sub")
+	absorbed.Git("commit", "-qm", "Add a submodule")
+	absorbed.Git("rm", "-q", "--cached", "sub")
+	absorbed.Write("sub/own.py", "own\n")
+	absorbed.Git("add", "sub")
+	absorbed.View(func(s *index.Snapshot) error { return check(absorbed, s, `sub/own.py>sub/own.py "">"own\n"`) })
+
+	binary := repotest.New(t, "-- data.bin --\n\x00\n")
+	binary.Write("data.bin", "\x00\r\n")
+	binary.View(func(s *index.Snapshot) error { return check(binary, s, `data.bin>data.bin "">"" binary`) })
 }

@@ -108,15 +108,16 @@ type entry struct{ path, oldPath, id, oldID string }
 // maxPathspecs is how many bytes of paths git is given, well within what Windows allows.
 const maxPathspecs = 8000
 
-// compareWorkTree is compareWith for the files on disk. The index knows which of them
-// may differ from HEAD, and looking at all the others would take git as long as a search.
+// compareWorkTree is compareWith for the files on disk. The index mostly knows which of
+// them may differ from HEAD, and looking at all the others would take git as long as a search.
 func compareWorkTree(ctx context.Context, s *index.Snapshot, tree string) ([]entry, error) {
 	whole := []string{tree, "--"}
-	if tree != "HEAD" {
+	doubted, complete := s.UnlikeHead()
+	if tree != "HEAD" || !complete || hasHeadMoved(ctx, s) {
 		return compareWith(ctx, s, whole...)
 	}
 	narrowed, size := whole, 0
-	for _, name := range s.UnlikeHead() {
+	for _, name := range doubted {
 		narrowed = append(narrowed, ":(literal)"+name)
 		if size += len(narrowed[len(narrowed)-1]); size > maxPathspecs {
 			return compareWith(ctx, s, whole...)
@@ -126,6 +127,13 @@ func compareWorkTree(ctx context.Context, s *index.Snapshot, tree string) ([]ent
 		return nil, nil
 	}
 	return compareWith(ctx, s, narrowed...)
+}
+
+// hasHeadMoved reports whether the snapshot's history may be behind, as it is until a
+// watcher has noticed a commit or a reset.
+func hasHeadMoved(ctx context.Context, s *index.Snapshot) bool {
+	head, err := index.Git(ctx, s.Root().Dir, "rev-parse", "--verify", "--quiet", "HEAD")
+	return err != nil || string(bytes.TrimSpace(head)) != s.History().Head
 }
 
 // compareWith lists the regular files that git finds to differ from a tree.
@@ -178,15 +186,15 @@ func untracked(s *index.Snapshot) []string {
 			paths = append(paths, path)
 		}
 	}
-	if s.History() == nil {
-		for f := range s.Files() {
-			add(s.Path(f))
-		}
-	} else {
-		for _, name := range slices.Concat(s.UnlikeHead(), s.Unsaved()) {
+	if doubted, complete := s.UnlikeHead(); complete {
+		for _, name := range slices.Concat(doubted, s.Unsaved()) {
 			if _, ok := s.Lookup(name); ok {
 				add(name)
 			}
+		}
+	} else {
+		for f := range s.Files() {
+			add(s.Path(f))
 		}
 	}
 	for _, skip := range s.Skipped() {

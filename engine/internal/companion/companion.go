@@ -58,8 +58,8 @@ type Options struct {
 	Hub, Budget int
 	// Commits is how many of a source's latest commits are read.
 	Commits int
-	// TwoCores lets some signals be measured on a second goroutine, which calls Keep too.
-	// It changes no reading.
+	// TwoCores lets some signals be measured on a second goroutine. It changes no reading,
+	// as long as Keep is safe for concurrent use and keeps to its answers.
 	TwoCores bool
 }
 

@@ -19,11 +19,13 @@ import (
 type Repo struct {
 	t   testing.TB
 	Dir string
+	// Exclude holds the globs that View leaves out of the index.
+	Exclude []string
 }
 
 // New returns a repository whose one commit holds the files of a txtar archive.
 func New(t testing.TB, archive string) *Repo {
-	r := &Repo{t, t.TempDir()}
+	r := &Repo{t: t, Dir: t.TempDir()}
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		r.Write(f.Name, string(f.Data))
 	}
@@ -92,7 +94,7 @@ func (r *Repo) View(use func(*index.Snapshot) error) {
 	r.t.Helper()
 	root, err := files.FindRoot(r.Dir)
 	r.must(err)
-	w := index.Open(root, index.Options{CacheDir: r.t.TempDir()})
+	w := index.Open(root, index.Options{CacheDir: r.t.TempDir(), Exclude: r.Exclude})
 	defer func() { r.must(w.Close()) }()
 	_, err = w.Refresh(r.t.Context())
 	r.must(err)

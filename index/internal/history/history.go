@@ -134,10 +134,10 @@ func (h *History) Has(name string) bool {
 	return h.File(name).Entry != Absent
 }
 
-// Blobs yields the files of Head in the order of paths, each with its File.Blob.
-func (h *History) Blobs(yield func(name string, blob uint64) bool) {
+// Entries yields the files and submodules of Head in the order of paths, each with its File.Blob.
+func (h *History) Entries(yield func(name string, blob uint64) bool) {
 	for i := range h.paths.Len() {
-		if d := coding.Decoder(h.states.At(i)); Entry(d.Int()) == Blob && !yield(string(h.paths.At(i)), d.Uint64()) {
+		if d := coding.Decoder(h.states.At(i)); Entry(d.Int()) != Absent && !yield(string(h.paths.At(i)), d.Uint64()) {
 			return
 		}
 	}

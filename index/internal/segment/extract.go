@@ -34,7 +34,7 @@ func Extract(text []byte, language *lang.Language, embedder Embedder) (Measures,
 	return x.Extract(text, language, embedder)
 }
 
-// Extract is the function [Extract].
+// Extract parses text and encodes its facts. Nothing in the result belongs to x.
 func (x *Extractor) Extract(text []byte, language *lang.Language, embedder Embedder) (Measures, Content) {
 	facts := language.Extract(text)
 	isWritten := !language.IsData() // data has no phrases or vectors

@@ -86,10 +86,13 @@ func Build(docs []Doc) store.Image {
 	slices.SortFunc(docs, func(a, b Doc) int { return strings.Compare(a.Path, b.Path) })
 	image := store.Image{}
 	saveFiles(image, docs)
-	// The last segment of an index is built while the other cores have nothing to do.
 	names := store.Image{}
 	var naming sync.WaitGroup
-	naming.Go(func() { saveNames(names, docs) })
+	if len(docs) > 1 { // an index ends by building a segment, with the other cores idle
+		naming.Go(func() { saveNames(names, docs) })
+	} else { // a request builds that of a buffer, and must be the one to meet any panic
+		saveNames(names, docs)
+	}
 	ordinals := savePostings(image, docs)
 
 	var parts store.ListBuilder
