@@ -45,7 +45,8 @@ type Snapshot struct {
 	// attributes reads the .gitattributes files on its first call.
 	attributes func() *files.Attributes
 
-	memo sync.Map // see Memo
+	memo sync.Map    // see Memo
+	aged []sync.Once // one for each segment; see FileMemo
 }
 
 func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Snapshot {
@@ -80,6 +81,7 @@ func (s *Snapshot) number() {
 		s.nameTokens += seg.nameTokens
 	}
 	s.attributes = sync.OnceValue(s.readAttributes)
+	s.aged = make([]sync.Once, len(s.segments))
 }
 
 func (s *Snapshot) readAttributes() *files.Attributes {
@@ -274,19 +276,20 @@ func (s *Snapshot) Memo(key any, build func() any) any {
 }
 
 // FileMemo is Memo for what depends only on one file's path and text. The value
-// serves every snapshot that has this version of the file, until [Workspace.Forget].
-// Nil is not kept.
+// serves later snapshots that have this version of the file, until they stop asking
+// for it or [Workspace.Forget] is called. Nil is not kept.
 func (s *Snapshot) FileMemo(f FileID, key any, build func() any) any {
-	type fileKey struct {
-		file int
-		key  any
+	seg, file := s.locate(f)
+	memo := &s.segments[seg].Memo
+	if value := memo.Load(file, key); value != nil {
+		return value
 	}
-	seg, file := s.segmentOf(f)
-	value, ok := seg.Memo.Load(fileKey{file, key})
-	if !ok {
-		if value = build(); value != nil {
-			value, _ = seg.Memo.LoadOrStore(fileKey{file, key}, value)
-		}
+	value := build()
+	if value == nil {
+		return nil
 	}
-	return value
+	// Only a snapshot that adds to a memo ages it, so that typing in one file does
+	// not push out what is kept of the others.
+	s.aged[seg].Do(memo.Age)
+	return memo.Keep(file, key, value)
 }

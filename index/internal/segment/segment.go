@@ -75,7 +75,7 @@ type Segment struct {
 	// if that has a dot in it. The hits of Paths give only a file.
 	Names, Dotted, Paths Names
 	// Memo is for what callers work out from the files.
-	Memo sync.Map
+	Memo Memo
 
 	parts  store.List              // numParts items for each file
 	byHash func() map[uint64][]int // built on the first call
