@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -100,14 +99,7 @@ func (st state) executeCommand(ctx context.Context, params *protocol.ExecuteComm
 	if err != nil {
 		return nil, err
 	}
-	raw, err := json.Marshal(result)
-	if err != nil {
-		return nil, err
-	}
-	// With its keys in order, a reply does not depend on how its type is put together.
-	reply := jsontext.Value(raw)
-	err = reply.Format(jsontext.ReorderRawObjects(true))
-	return reply, err
+	return json.Marshal(result)
 }
 
 func decodeArgument(raw []protocol.LSPAny, args any) error {

@@ -76,7 +76,7 @@ func (c call) dependencies(ctx context.Context, args dependenciesArgs) (*depende
 	}
 	deps, err := c.folder.Dependencies(ctx, session.DependenciesRequest{
 		NodeRequest: args.request(), Reverse: args.Reverse, Depth: args.Depth,
-		TestsOnly: args.TestsOnly, Kinds: args.Kind, AllPossible: args.AllPossible,
+		TestsOnly: args.TestsOnly, Kinds: args.Kind, AllPossible: args.AllPossible, WithPlaces: true,
 	})
 	if err != nil {
 		return nil, err

@@ -73,6 +73,8 @@ type DependenciesRequest struct {
 	Kinds []string
 	// AllPossible lists every possible use, rather than the first hundred.
 	AllPossible bool
+	// WithPlaces asks for the result's Places, which takes a read of each file that has a site.
+	WithPlaces bool
 }
 
 // maxPossible bounds the possible uses of a common name, each of which may cost a
@@ -84,7 +86,7 @@ type DependenciesResult struct {
 	Found *NodeResult
 	// Graph is nil if Found has no node.
 	Graph *node.Graph
-	// Places has each site of the graph's edges and of its possible uses.
+	// Places, if asked for, has each site of the graph's edges and of its possible uses.
 	Places map[node.Site]Place
 }
 
@@ -106,9 +108,12 @@ func (s *Session) Dependencies(ctx context.Context, req DependenciesRequest) (*D
 		if err != nil {
 			return nil, err
 		}
-		places, placeOf := map[node.Site]Place{}, sitesIn(snapshot)
-		for site := range graph.Sites() {
-			places[site] = placeOf(site)
+		places := map[node.Site]Place{}
+		if req.WithPlaces {
+			placeOf := sitesIn(snapshot)
+			for site := range graph.Sites() {
+				places[site] = placeOf(site)
+			}
 		}
 		found.Warnings = maskWarnings(snapshot, found, graph.Possible)
 		return &DependenciesResult{found, graph, places}, nil
