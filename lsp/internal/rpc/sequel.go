@@ -29,9 +29,7 @@ func (c *Conn) guardSequel(method string, sequel func()) func() {
 
 // startSequel starts what waits for a response. The caller holds s.mu until the
 // response is written, so nothing that the sequel sends can overtake it.
-func (s *stream) startSequel(response []byte) {
-	view, _ := jsonrpc2.ScanMessageView(response)
-	id, _ := view.ID.ID()
+func (s *stream) startSequel(id jsonrpc2.ID) {
 	if sequel, ok := s.sequels.LoadAndDelete(id); ok {
 		go sequel.(func())()
 	}

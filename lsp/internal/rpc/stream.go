@@ -198,10 +198,11 @@ func idOf(raw json.RawMessage) jsonrpc2.ID {
 
 func (s *stream) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 	body := jsonrpc2.AppendMessage(nil, msg)
+	id, isResponse := respondsTo(body)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if isResponse(body) {
-		s.startSequel(body)
+	if isResponse {
+		s.startSequel(id)
 		if s.unanswered--; s.unanswered == 0 {
 			select {
 			case s.answered <- struct{}{}:
@@ -212,10 +213,12 @@ func (s *stream) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 	return int64(len(body)), s.frame(body)
 }
 
-// isResponse looks at the encoding, since jsonrpc2 writes private types.
-func isResponse(body []byte) bool {
+// respondsTo returns the id of a response. It looks at the encoding, since jsonrpc2
+// writes private types.
+func respondsTo(body []byte) (id jsonrpc2.ID, isResponse bool) {
 	view, err := jsonrpc2.ScanMessageView(body)
-	return err == nil && (view.Kind == jsonrpc2.MessageViewResponseResult || view.Kind == jsonrpc2.MessageViewResponseError)
+	id, _ = view.ID.ID()
+	return id, err == nil && (view.Kind == jsonrpc2.MessageViewResponseResult || view.Kind == jsonrpc2.MessageViewResponseError)
 }
 
 func (s *stream) frame(body []byte) error {

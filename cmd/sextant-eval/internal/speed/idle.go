@@ -53,6 +53,7 @@ func (b *bench) sleep(d time.Duration) {
 func (b *bench) endurance() error {
 	const parts = 10
 	saveEvery := max(min(b.Edits/parts, 50), 1)
+	n := b.Edits / saveEvery / parts // samples in a tenth
 	sub, err := b.corpus.subject(100)
 	if err != nil {
 		return err
@@ -74,7 +75,12 @@ func (b *bench) endurance() error {
 				if err := save(edit); err != nil {
 					return err
 				}
-				if _, err := s.resolve(title(b.Goals[len(samples)%len(b.Goals)])); err != nil {
+				// Some goals need more memory than others, so the last tenth repeats the second's.
+				goal := len(samples)
+				if last := b.Edits/saveEvery - n; goal >= last {
+					goal += n - last
+				}
+				if _, err := s.resolve(title(b.Goals[goal%len(b.Goals)])); err != nil {
 					return err
 				}
 				samples = append(samples, ownMemory(s.cmd.Process))
@@ -85,7 +91,7 @@ func (b *bench) endurance() error {
 	if err != nil {
 		return err
 	}
-	name, n := fmt.Sprintf("Memory over %d edits, second tenth against last", b.Edits), len(samples)/parts
+	name := fmt.Sprintf("Memory over %d edits, second tenth against last", b.Edits)
 	if n == 0 || samples[0] == 0 {
 		return b.printUnknown(name)
 	}

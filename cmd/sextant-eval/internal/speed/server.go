@@ -42,10 +42,10 @@ func (b *bench) startServer(cacheDir string) (*server, error) {
 	}{out, in}))
 	s.conn.Go(b.ctx, func(context.Context, *jsonrpc2.Request) (any, error) { return nil, nil })
 
-	err := s.call("initialize", object{
+	_, err := s.call("initialize", object{
 		"processId": os.Getpid(), "rootUri": uri.File(s.root.Dir),
 		"capabilities": object{"general": object{"positionEncodings": []string{"utf-8"}}},
-	}, new(object))
+	})
 	if err == nil {
 		err = s.conn.Notify(b.ctx, "initialized", object{})
 	}
@@ -84,16 +84,24 @@ func (s *server) stop() {
 	_ = s.cmd.Wait()
 }
 
-func (s *server) call(method string, params, result any) error {
-	var raw json.RawMessage
-	if _, err := s.conn.Call(s.ctx, method, params, &raw); err != nil {
-		return fmt.Errorf("%s: %w", method, err)
+func (s *server) call(method string, params any) (reply json.RawMessage, _ error) {
+	if _, err := s.conn.Call(s.ctx, method, params, &reply); err != nil {
+		return nil, fmt.Errorf("%s: %w", method, err)
 	}
-	return json.Unmarshal(raw, result)
+	return reply, nil
+}
+
+// reply runs a command, and leaves its result undecoded.
+func (s *server) reply(command string, argument object) (json.RawMessage, error) {
+	return s.call("workspace/executeCommand", object{"command": "sextant." + command, "arguments": []any{argument}})
 }
 
 func (s *server) execute(command string, argument object, result any) error {
-	return s.call("workspace/executeCommand", object{"command": "sextant." + command, "arguments": []any{argument}}, result)
+	reply, err := s.reply(command, argument)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(reply, result)
 }
 
 func (s *server) awaitIndex() error { return s.execute("status", object{}, new(struct{})) }
