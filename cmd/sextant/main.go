@@ -23,7 +23,14 @@ const (
 	exitFailure   = 4
 )
 
+// gcPercent is twice Go's default. The index is mapped, so the heap is small and would be
+// collected several times in one question. This saves about a tenth of a large one's time.
+const gcPercent = 200
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	a := &app{stdin: os.Stdin, out: newPrinter(os.Stdout), log: newPrinter(os.Stderr)}
 	os.Exit(a.run(context.Background(), os.Args[1:]))
 }
