@@ -73,6 +73,7 @@ func TestEverySpellingOfAChangeReadsTheSame(t *testing.T) {
 	plain := r.Git("diff", "--cached")
 	diffs := map[string]string{
 		"plain": plain, "CRLF": strings.ReplaceAll(plain, "\n", "\r\n"), "mail": "Subject: Pay\n\n---\n" + plain + "-- \n2.40\n",
+		"no final newline": strings.TrimSuffix(plain, "\n"),
 	}
 	for _, flag := range []string{"--no-prefix", "--binary", "--color", "-U0"} {
 		diffs[flag] = r.Git("diff", "--cached", flag)

@@ -62,6 +62,10 @@ func parseDiff(raw []byte) ([]*gitdiff.File, error) {
 	if bytes.HasPrefix(text, []byte("\x1b[")) {
 		text = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAll(text, nil) // from git diff --color
 	}
+	// A shell's $(…) drops the last newline. Where a file itself has none, the diff says so.
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(slices.Clip(text), '\n')
+	}
 	lines := strings.SplitAfter(string(withoutCR(text)), "\n")
 	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "@@@ -") }); i >= 0 {
 		return nil, badInput("diff", "line %d: the combined diff of a merge cannot be read; compare with one parent", i+1)
