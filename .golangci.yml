@@ -13,7 +13,7 @@ linters:
   exclusions:
     rules:
       # MCP has deprecated roots, but they are how today's clients name the workspace.
-      - path: cmd/sextant/(internal/mcp/roots|mcp_test)\.go
+      - path: cmd/sextant/(internal/mcp/roots|mcp_test|mcp_trees_test)\.go
         linters: [staticcheck]
         text: the roots feature is deprecated
 

@@ -38,11 +38,9 @@ lint: $(linter)
 $(linter):
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(linter_version)
 
-## record-release: record what the release VERSION promises; see docs/compatibility.md
+## record-release: record what the release VERSION promises; see docs/dev/releases.md
 record-release:
 	$(if $(VERSION),,$(error name the release, as in: make record-release VERSION=v1.0.0))
-	go run ./cmd/internal/recordapi cmd/internal/released/$(VERSION)_test.go
-	go test ./cmd/internal/released
 	go test ./cmd/sextant -run TestReleasedInterface -record $(VERSION)
 
 ## help: list these targets

@@ -3,10 +3,8 @@ package index
 import (
 	"encoding/binary"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +14,7 @@ import (
 
 	"sextant/index/files"
 	"sextant/index/internal/coding"
+	"sextant/index/internal/source"
 )
 
 // A logbook collects what Options.Log is told.
@@ -71,7 +70,7 @@ func TestOneChangedByteOfStructure(t *testing.T) {
 	want, c := f.dump(w), w.cache
 	f.must(w.Close())
 	sound := map[string][]byte{}
-	for _, name := range c.list("") {
+	for _, name := range f.cacheFiles(w, "") {
 		data, err := os.ReadFile(name)
 		f.must(err)
 		sound[name] = data
@@ -79,7 +78,7 @@ func TestOneChangedByteOfStructure(t *testing.T) {
 
 	// try reports whether the change was noticed.
 	try := func(name string, at int, value byte) bool {
-		for _, other := range c.list("") {
+		for _, other := range f.cacheFiles(w, "") {
 			f.must(os.Remove(other))
 		}
 		for other, data := range sound {
@@ -104,8 +103,8 @@ func TestOneChangedByteOfStructure(t *testing.T) {
 	}
 
 	// A random byte seldom makes a cycle, so each is also made on purpose.
-	segment := c.list(segmentSuffix)[0]
-	names := []string{segment, segment, segment, c.list(historySuffix)[0]}
+	segment := c.Segments()[0]
+	names := []string{segment, segment, segment, c.Histories()[0]}
 	_, links := structureOf(sound[segment])
 	if len(links) == 0 {
 		t.Fatal("the segment has no branch page")
@@ -131,52 +130,30 @@ func TestOneChangedByteOfStructure(t *testing.T) {
 
 // A faultySource reads past the end of a record, as a bug might.
 type faultySource struct {
-	source
+	source.Source
 	reads int
 }
 
-func (s *faultySource) read(string) ([]byte, files.Reason) {
+func (s *faultySource) Read(string) ([]byte, files.Reason) {
 	s.reads++
 	new(coding.Decoder).Uint64()
 	return nil, ""
 }
 
-func (s *faultySource) reader() fileReader { return readFunc(s.read) }
+func (s *faultySource) NewReader() source.Reader { return source.ReadFunc(s.Read) }
 
 func TestABugInARefreshIsNotTakenForDamage(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.py": function("first")})
 	var log logbook
 	w := Open(f.root(), Options{CacheDir: f.cache, Log: log.add})
 	defer func() { f.must(w.Close()) }()
-	faulty := &faultySource{source: w.source}
-	w.source = faulty
+	faulty := &faultySource{Source: w.source}
+	w.refresher.Source = faulty
 	if _, err := w.Refresh(t.Context()); faulty.reads != 1 || err == nil || !strings.Contains(err.Error(), "internal error") {
 		t.Errorf("after %d reads: %v", faulty.reads, err)
 	}
 	if len(log.lines) != 1 || !strings.Contains(log.lines[0], "faultySource") {
 		t.Errorf("the log does not lead to the bug: %q", log.lines)
-	}
-}
-
-func TestAFileThatIsMappedIsDeletedOnceClosed(t *testing.T) {
-	f := newFixture(t, map[string]string{"a.py": function("first")})
-	w, _ := f.open(Options{})
-	if runtime.GOOS == "linux" { // refuse as Windows does
-		w.cache.unlink = func(name string) error {
-			if mapped, _ := os.ReadFile("/proc/self/maps"); strings.Contains(string(mapped), name) {
-				return fs.ErrPermission
-			}
-			return os.Remove(name)
-		}
-	}
-	for step := range 3 * mergeAt {
-		f.write("a.py", function(fmt.Sprint("name", step)))
-		w.Invalidate("a.py")
-		f.view(w, func(s *Snapshot) {
-			if stored := w.cache.list(segmentSuffix); len(stored) != len(s.segments) {
-				t.Fatalf("after %d edits, %d segments are used and %d are stored", step+1, len(s.segments), len(stored))
-			}
-		})
 	}
 }
 

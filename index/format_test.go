@@ -14,22 +14,24 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/tools/txtar"
 
+	"sextant/index/files"
+	"sextant/index/internal/cache"
 	"sextant/index/internal/coding"
 	"sextant/index/internal/segment"
 	"sextant/index/internal/store"
 	"sextant/index/lang"
 )
 
-var update = flag.Bool("update", false, "record the fingerprints of a new formatVersion")
+var update = flag.Bool("update", false, "record the fingerprints of a new FormatVersion")
 
 const fingerprintFile = "testdata/format.txt"
 
 // TestFormatVersion fails when a text is stored otherwise than the same version
 // used to store it, since users' caches would then be stale and never know.
 func TestFormatVersion(t *testing.T) {
-	got := map[string]string{"version": fmt.Sprint(formatVersion)}
+	got := map[string]string{"version": fmt.Sprint(cache.FormatVersion)}
 	for path, text := range sampleTexts(t) {
-		doc := segment.Doc{File: describe(path, text)}
+		doc := segment.Doc{File: segment.Describe(path, files.Text{Bytes: text}, files.Formats{})}
 		doc.Measures, doc.Content = segment.Extract(text, lang.Detect(path), nil)
 		// The input is part of the key, so that a sample can be edited freely.
 		got[fmt.Sprintf("%s@%08x", path, uint32(doc.Hash))] = fingerprint(segment.Build([]segment.Doc{doc}))
@@ -52,7 +54,7 @@ func TestFormatVersion(t *testing.T) {
 			continue
 		}
 		if compared++; got[key] != want[key] {
-			t.Fatalf("%s is stored differently now: bump formatVersion in cache.go, then %s", key, record)
+			t.Fatalf("%s is stored differently now: bump FormatVersion in index/internal/cache/cache.go, then %s", key, record)
 		}
 	}
 	if *update {

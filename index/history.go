@@ -1,12 +1,11 @@
 package index
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"maps"
+	"os"
 	"slices"
 	"time"
 
+	"sextant/index/files"
 	"sextant/index/internal/history"
 )
 
@@ -15,10 +14,10 @@ type History = history.History
 
 // History returns nil outside git, and before the first commit.
 func (s *Snapshot) History() *History {
-	if s.disk.history == nil {
+	if s.disk.History == nil {
 		return nil
 	}
-	return s.disk.history.History
+	return s.disk.History.History
 }
 
 // Changes is a file's past.
@@ -42,13 +41,13 @@ const longAgo = 180 * 24 * time.Hour
 // Changes returns the past of a file.
 func (s *Snapshot) Changes(f FileID) Changes {
 	seg, at := s.locate(f)
-	file, unsaved := s.file(f), seg >= len(s.disk.segments)
+	file, unsaved := s.file(f), seg >= len(s.disk.Segments)
 	h := s.History()
 	if h == nil {
 		if unsaved {
 			return Changes{Known: true}
 		}
-		modified := time.Unix(s.segments[seg].sighting(at).modTime, 0)
+		modified := time.Unix(s.segments[seg].Sighting(at).ModTime, 0)
 		return Changes{Age: max(time.Since(modified), 0), Known: true}
 	}
 	past := h.File(file.Path)
@@ -56,7 +55,7 @@ func (s *Snapshot) Changes(f FileID) Changes {
 	age := func(commit int) time.Duration { return time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second }
 	differs := unsaved
 	if past.Blob != 0 && past.Entry == history.Blob {
-		differs = !slices.Contains(file.Blobs[:], past.Blob) && (unsaved || !s.isInLFS(f, past.Blob))
+		differs = !slices.Contains(file.Blobs[:], past.Blob) && (unsaved || s.disk.LFSPointerID(file.Path, s.source.Read) != past.Blob)
 	}
 	switch {
 	case differs || past.Entry == history.Absent:
@@ -70,58 +69,23 @@ func (s *Snapshot) Changes(f FileID) Changes {
 }
 
 // UnlikeHead returns, sorted, the paths at or below which the disk may differ from the
-// History's last commit: the files with other bytes, the new ones, and what the commit
-// has that the index has not read. It reports false if there may be others, because there
-// is no History or files are excluded. The caller must not change the list.
+// History's last commit. They are the files with other bytes, the new files, and the files
+// of the commit that the index has not read.
+//
+// If there is no History, or files are excluded, the index cannot tell, and complete is false.
 func (s *Snapshot) UnlikeHead() (_ []string, complete bool) {
-	d, h := s.disk, s.History()
-	if h == nil || len(s.workspace.opts.Exclude) > 0 {
+	if s.History() == nil || len(s.opts.Exclude) > 0 {
 		return nil, false
 	}
-	if known := d.unlikeHead.Load(); known != nil {
-		return *known, true
-	}
-	paths := slices.Collect(maps.Keys(d.skipped))
-	// Head and each segment are sorted, so one pass through them all will do.
-	next := make([]int, len(d.segments))
-	for path, blob := range h.Entries {
-		same := false
-		for i := range d.segments {
-			seg := &d.segments[i]
-			for ; next[i] < len(seg.Files) && seg.Files[next[i]].Path <= path; next[i]++ {
-				if f := &seg.Files[next[i]]; seg.live.has(next[i]) && f.Path == path {
-					same = blob != 0 && (f.Blobs[0] == blob || f.Blobs[1] == blob && f.Skip == "") // only text has line ends
-				} else if seg.live.has(next[i]) && !h.Has(f.Path) {
-					paths = append(paths, f.Path)
-				}
-			}
-		}
-		if !same {
-			paths = append(paths, path)
-		}
-	}
-	for i, seg := range d.segments {
-		for file := next[i]; file < len(seg.Files); file++ {
-			if path := seg.Files[file].Path; seg.live.has(file) && !h.Has(path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	d.unlikeHead.Store(&paths)
-	return paths, true
+	return slices.DeleteFunc(slices.Clone(s.disk.UnlikeHead()), s.isCommittedLink), true
 }
 
-// isInLFS reports whether blob is the pointer that Git LFS would commit in place of
-// the file as it is on disk. The file is read once for each index of the disk.
-func (s *Snapshot) isInLFS(f FileID, blob uint64) bool {
-	path := s.Path(f)
-	pointer, ok := s.disk.lfsPointers.Load(path)
-	if !ok {
-		raw, _ := s.workspace.source.read(path) // a file that has gone matches no pointer
-		text := fmt.Appendf(nil, "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256(raw), len(raw))
-		pointer, _ = s.disk.lfsPointers.LoadOrStore(path, blobID(text))
+// isCommittedLink reports whether a path is a symbolic link that leads where the last commit says.
+// Many repositories have a few, and git would have to be asked about them after every edit.
+func (s *Snapshot) isCommittedLink(path string) bool {
+	if s.disk.Skipped[path] != files.Symlink || !s.source.IsDisk() {
+		return false
 	}
-	return pointer == blob
+	target, err := os.Readlink(s.root.Abs(path))
+	return err == nil && history.BlobIDs([]byte(target))[0] == s.History().File(path).Blob
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 )
 
 // Meanwhile reads the snapshot on another goroutine. The caller must wait for it
@@ -23,4 +24,23 @@ func (s *Snapshot) Meanwhile(read func()) (wait func()) {
 			}
 		})
 	}
+}
+
+// Lanes is how many goroutines [Snapshot.Share] uses. One question takes no more, since its
+// steps are short and other questions may be waiting.
+const Lanes = 2
+
+// Share calls do once for each number below n, in no fixed order, and returns when all are
+// done. Calls with the same lane never overlap, so each lane can have its own scratch space.
+func (s *Snapshot) Share(n int, do func(lane, i int)) {
+	var next atomic.Int64
+	work := func(lane int) {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			do(lane, i)
+		}
+	}
+	for lane := 1; lane < min(n, Lanes); lane++ {
+		defer s.Meanwhile(func() { work(lane) })()
+	}
+	work(0)
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"sextant/index/internal/segment"
@@ -10,10 +11,7 @@ import (
 )
 
 // A DefRef is a definition, or a whole file.
-type DefRef struct {
-	File FileID
-	Def  int // an index into the file's Defs, or -1 for the file itself
-}
+type DefRef = lang.DefRef
 
 // A NameHit is a definition, with what can be known without decoding it.
 type NameHit struct {
@@ -24,24 +22,33 @@ type NameHit struct {
 	capitals uint8 // see segment.Capitals
 }
 
-// MayEndIn reports whether the name, which ends in text if case is ignored, may
-// also do so if it is not. False is certain.
+// MayEndIn checks the case of a name that is known to end in text when case is ignored.
+// False means that the case differs. True is not certain, as only the last bytes are stored.
 func (h NameHit) MayEndIn(text string) bool {
 	return h.capitals&(1<<min(len(text), 8)-1) == segment.Capitals(text)
 }
 
 func (s *Snapshot) nameHit(seg int, hit segment.Hit) NameHit {
-	return NameHit{DefRef{s.firstIDs[seg] + FileID(hit.File), hit.Def}, hit.Kind, hit.Test, hit.Capitals}
+	return NameHit{DefRef{File: s.firstIDs[seg] + FileID(hit.File), Def: hit.Def}, hit.Kind, hit.Test, hit.Capitals}
 }
 
 // Defining returns the definitions of name, ignoring case, in no particular
-// order. Sections of documents are left out.
+// order. Fields and the sections of documents are left out.
 func (s *Snapshot) Defining(name string) []NameHit {
+	return s.named(name, func(seg *segment.Segment) *segment.Names { return &seg.Names })
+}
+
+// FieldsNamed is Defining for fields.
+func (s *Snapshot) FieldsNamed(name string) []NameHit {
+	return s.named(name, func(seg *segment.Segment) *segment.Names { return &seg.Fields })
+}
+
+func (s *Snapshot) named(name string, list func(*segment.Segment) *segment.Names) []NameHit {
 	name = strings.ToLower(name)
 	var hits []NameHit
 	for i := range s.segments {
-		for hit := range s.segments[i].Names.Defining(name) {
-			if s.segments[i].live.has(hit.File) {
+		for hit := range list(s.segments[i].Segment).Defining(name) {
+			if s.segments[i].IsLive(hit.File) {
 				hits = append(hits, s.nameHit(i, hit))
 			}
 		}
@@ -55,6 +62,11 @@ func (s *Snapshot) NamesContaining(part string) iter.Seq2[string, NameHit] {
 	return s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Names })
 }
 
+// FieldsContaining is NamesContaining for fields.
+func (s *Snapshot) FieldsContaining(part string) iter.Seq2[string, NameHit] {
+	return s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Fields })
+}
+
 // DottedContaining is NamesContaining for the qualified names that have a dot.
 func (s *Snapshot) DottedContaining(part string) iter.Seq2[string, NameHit] {
 	return s.containing(part, func(seg *segment.Segment) *segment.Names { return &seg.Dotted })
@@ -65,7 +77,7 @@ func (s *Snapshot) containing(part string, list func(*segment.Segment) *segment.
 	return func(yield func(string, NameHit) bool) {
 		for i := range s.segments {
 			for name, hit := range list(s.segments[i].Segment).Containing(part) {
-				if s.segments[i].live.has(hit.File) && !yield(name, s.nameHit(i, hit)) {
+				if s.segments[i].IsLive(hit.File) && !yield(name, s.nameHit(i, hit)) {
 					return
 				}
 			}
@@ -93,10 +105,4 @@ func (s *Snapshot) WithKey(key string) []FileID { return s.having(segment.KeyTer
 // CountKey returns how many files WithKey would.
 func (s *Snapshot) CountKey(key string) int { return len(s.Postings(segment.KeyTerm(key))) }
 
-func (s *Snapshot) having(t terms.Term) []FileID {
-	var found []FileID
-	for _, p := range s.Postings(t) {
-		found = append(found, p.File)
-	}
-	return s.SortByPath(found)
-}
+func (s *Snapshot) having(t terms.Term) []FileID { return s.SortByPath(slices.Collect(s.Having(t))) }

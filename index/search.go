@@ -20,11 +20,11 @@ func (s *Snapshot) Postings(t terms.Term) []Posting { return s.AppendPostings(ni
 func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
 	for i := range s.segments {
 		seg, start := &s.segments[i], s.firstIDs[i]
-		if seg.files == 0 {
+		if seg.Totals.Files == 0 {
 			continue
 		}
 		for file, count := range seg.Docs(t) {
-			if seg.live.has(file) {
+			if seg.IsLive(file) {
 				list = append(list, Posting{start + FileID(file), int32(count)})
 			}
 		}
@@ -32,8 +32,22 @@ func (s *Snapshot) AppendPostings(list []Posting, t terms.Term) []Posting {
 	return list
 }
 
-// RarePostings is Postings for a term that at most limit files have. For any other it
-// reports false, at no more cost.
+// Having yields the files of Postings, with no list made.
+func (s *Snapshot) Having(t terms.Term) iter.Seq[FileID] {
+	return func(yield func(FileID) bool) {
+		for i := range s.segments {
+			seg := &s.segments[i]
+			for file := range seg.Docs(t) {
+				if seg.IsLive(file) && !yield(s.firstIDs[i]+FileID(file)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// RarePostings is Postings for a term that at most limit files have. For a more common
+// term it stops after that many files, and reports false.
 func (s *Snapshot) RarePostings(t terms.Term, limit int) (list []Posting, rare bool) {
 	if list, rare = s.AppendRarePostings(nil, t, limit); !rare {
 		return nil, false
@@ -47,11 +61,11 @@ func (s *Snapshot) AppendRarePostings(list []Posting, t terms.Term, limit int) (
 	limit += len(list)
 	for i := range s.segments {
 		seg, start := &s.segments[i], s.firstIDs[i]
-		if seg.files == 0 {
+		if seg.Totals.Files == 0 {
 			continue
 		}
 		for file, count := range seg.Docs(t) {
-			if !seg.live.has(file) {
+			if !seg.IsLive(file) {
 				continue
 			}
 			if len(list) == limit {
@@ -76,8 +90,8 @@ func (s *Snapshot) Tokens(f FileID) int { return int(s.file(f).Tokens) }
 // MeanTokens returns the average length of a file's text, and of the names
 // that it defines, in terms.
 func (s *Snapshot) MeanTokens() (body, names float64) {
-	n := float64(max(s.files, 1))
-	return float64(s.tokens) / n, float64(s.nameTokens) / n
+	n := float64(max(s.totals.Files, 1))
+	return float64(s.totals.Tokens) / n, float64(s.totals.NameTokens) / n
 }
 
 // NameTokens returns the length in terms of the names that a file defines.
@@ -124,7 +138,7 @@ func (s *Snapshot) Phrases(f FileID) (has func(terms.Phrase) bool) {
 }
 
 // Embedder returns the model behind Similar, or nil.
-func (s *Snapshot) Embedder() Embedder { return s.workspace.opts.Embedder }
+func (s *Snapshot) Embedder() Embedder { return s.opts.Embedder }
 
 // Similar returns the cosine of a vector of unit length with each unit of a
 // file, or nil if the file has no embeddings.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -13,57 +12,69 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"sextant/index/files"
+	"sextant/index/internal/live"
 	"sextant/index/internal/segment"
+	"sextant/index/internal/source"
 	"sextant/index/lang"
 )
 
 // A FileID names a file within one Snapshot. Equal snapshots may number their
 // files differently, so results are never ordered by it.
-type FileID int32
+type FileID = lang.File
 
 // idBlock is how many ids a segment takes at a time, so that a small table can
 // give the segment of any id. A larger block makes the table shorter, and leaves
 // more ids unused. It was chosen by eye.
 const idBlock = 64
 
+// An origin says which files a workspace has, and how they are read. It never changes, and
+// is all that a snapshot knows of its workspace.
+type origin struct {
+	root   files.Root
+	opts   Options
+	source source.Source
+	// folders finds the files that lie beside those of the source.
+	folders *files.FolderReader
+}
+
 // A Snapshot is the index at one moment: the files on disk, overlaid with
 // unsaved buffers. It never changes. Get one from Workspace.View.
 type Snapshot struct {
 	// All fields but memo are set once, by newSnapshot or With, and read without a lock.
-	workspace *Workspace
-	disk      *diskIndex
-	buffers   map[string]*buffer
+	*origin
+	disk    *live.Index
+	buffers map[string]*buffer
 	// segments are those of disk, and then one for each buffer that differs from its
 	// file. A path is live in at most one of them.
-	segments []liveSegment
+	segments []live.Segment
 	// firstIDs holds the id of each segment's first file. The others follow in order.
 	firstIDs []FileID
 	// segmentOfBlock holds an index into segments for each block of ids.
 	segmentOfBlock []int32
-	totals
+	totals         live.Totals
 
 	// attributes reads the .gitattributes files on its first call.
 	attributes func() *files.Attributes
 
-	memo sync.Map    // see Memo
-	aged []sync.Once // one for each segment; see FileMemo
+	memo sync.Map  // see Memo
+	aged sync.Once // see FileMemo
 }
 
-func (w *Workspace) newSnapshot(disk *diskIndex, buffers map[string]*buffer) *Snapshot {
-	s := &Snapshot{workspace: w, disk: disk, buffers: buffers, segments: slices.Clone(disk.segments)}
+func newSnapshot(o *origin, disk *live.Index, buffers map[string]*buffer) *Snapshot {
+	s := &Snapshot{origin: o, disk: disk, buffers: buffers, segments: slices.Clone(disk.Segments)}
 	for _, path := range slices.Sorted(maps.Keys(buffers)) {
-		if !w.admits(disk, path) {
+		if !s.admits(path) {
 			delete(buffers, path)
 			continue
 		}
-		if i, file, ok := disk.find(path); ok {
-			if disk.segments[i].Files[file].Hash == buffers[path].decoded().hash {
+		if i, file, ok := disk.Find(path); ok {
+			if disk.Segments[i].Files[file].Hash == buffers[path].decoded().hash {
 				continue
 			}
-			s.segments[i] = s.segments[i].clone()
-			s.segments[i].setLive(file, false)
+			s.segments[i] = s.segments[i].Clone()
+			s.segments[i].SetLive(file, false)
 		}
-		s.segments = append(s.segments, allLive(buffers[path].segment()))
+		s.segments = append(s.segments, live.All(buffers[path].segment()))
 	}
 	s.number()
 	return s
@@ -76,25 +87,11 @@ func (s *Snapshot) number() {
 		for n := 0; n < len(seg.Files); n += idBlock {
 			s.segmentOfBlock = append(s.segmentOfBlock, int32(i))
 		}
-		s.files += seg.files
-		s.tokens += seg.tokens
-		s.nameTokens += seg.nameTokens
+		s.totals.Files += seg.Totals.Files
+		s.totals.Tokens += seg.Totals.Tokens
+		s.totals.NameTokens += seg.Totals.NameTokens
 	}
 	s.attributes = sync.OnceValue(s.readAttributes)
-	s.aged = make([]sync.Once, len(s.segments))
-}
-
-func (s *Snapshot) readAttributes() *files.Attributes {
-	found := slices.Clone(s.Named(lang.AttributesFile))
-	// Outer folders come first, since their paths are shorter.
-	slices.SortFunc(found, func(a, b FileID) int { return len(s.Path(a)) - len(s.Path(b)) })
-	attributes := new(files.Attributes)
-	for _, f := range found {
-		if path.Base(s.Path(f)) == lang.AttributesFile {
-			attributes.Add(s.Path(f), s.Links(f))
-		}
-	}
-	return attributes
 }
 
 // locate returns the index of f's segment, and of f within that.
@@ -115,19 +112,19 @@ func (s *Snapshot) file(f FileID) *segment.File {
 }
 
 // Root returns the workspace's folder.
-func (s *Snapshot) Root() files.Root { return s.workspace.root }
+func (s *Snapshot) Root() files.Root { return s.root }
 
 // Len returns the number of indexed files.
-func (s *Snapshot) Len() int { return int(s.files) }
+func (s *Snapshot) Len() int { return int(s.totals.Files) }
 
-// Limit is above every FileID, for sizing a slice that is indexed by them.
+// Limit returns a number above every FileID, for sizing a slice that is indexed by them.
 func (s *Snapshot) Limit() int { return len(s.segmentOfBlock) * idBlock }
 
 // Files yields every indexed file, in no particular order.
 func (s *Snapshot) Files() iter.Seq[FileID] {
 	return func(yield func(FileID) bool) {
 		for i, seg := range s.segments {
-			for file := range seg.live.all() {
+			for file := range seg.Live() {
 				if seg.Files[file].Skip == "" && !yield(s.firstIDs[i]+FileID(file)) {
 					return
 				}
@@ -139,14 +136,19 @@ func (s *Snapshot) Files() iter.Seq[FileID] {
 // Skipped returns, by path, the files that are not indexed and those that are
 // searched as text because parsing was given up.
 func (s *Snapshot) Skipped() []files.Skip {
+	type key struct{}
+	return slices.Clone(s.Memo(key{}, func() any { return s.listSkipped() }).([]files.Skip))
+}
+
+func (s *Snapshot) listSkipped() []files.Skip {
 	skipped := []files.Skip{}
-	for path, reason := range s.disk.skipped {
+	for path, reason := range s.disk.Skipped {
 		if s.buffers[path] == nil {
 			skipped = append(skipped, files.Skip{Path: path, Reason: reason})
 		}
 	}
 	for _, seg := range s.segments {
-		for file := range seg.live.all() {
+		for file := range seg.Live() {
 			if f := &seg.Files[file]; f.Skip != "" {
 				skipped = append(skipped, files.Skip{Path: f.Path, Reason: f.Skip})
 			} else if f.Incomplete != "" {
@@ -161,7 +163,7 @@ func (s *Snapshot) Skipped() []files.Skip {
 // Lookup returns the indexed file at path.
 func (s *Snapshot) Lookup(path string) (FileID, bool) {
 	for i := range s.segments {
-		if file, ok := s.segments[i].Find(path); ok && s.segments[i].indexed(file) {
+		if file, ok := s.segments[i].Find(path); ok && s.segments[i].IsIndexed(file) {
 			return s.firstIDs[i] + FileID(file), true
 		}
 	}
@@ -171,19 +173,21 @@ func (s *Snapshot) Lookup(path string) (FileID, bool) {
 // Path returns a file's path below the root, with slashes.
 func (s *Snapshot) Path(f FileID) string { return s.file(f).Path }
 
-// Role returns what a file is for, after the user's patterns and .gitattributes.
-func (s *Snapshot) Role(f FileID) files.Role {
-	file := s.file(f)
-	return s.attributes().Role(file.Path, file.Role)
-}
-
 // Language returns a file's language.
 func (s *Snapshot) Language(f FileID) *lang.Language { return s.file(f).Language() }
 
 // Size returns the length of a file's text in bytes.
 func (s *Snapshot) Size(f FileID) int { return int(s.file(f).Size) }
 
-// Defs decodes a file's definitions.
+// AllDefs decodes a file's definitions and, after those, its fields. It is the list that
+// a [DefRef] indexes.
+func (s *Snapshot) AllDefs(f FileID) []lang.Def {
+	seg, file := s.segmentOf(f)
+	return seg.AllDefs(file)
+}
+
+// Defs is AllDefs without the fields. These are the passages that ranking reads, and they
+// are ordered by Start.
 func (s *Snapshot) Defs(f FileID) []lang.Def {
 	seg, file := s.segmentOf(f)
 	return seg.Defs(file)
@@ -206,15 +210,26 @@ func (s *Snapshot) Text(f FileID) ([]byte, error) {
 	if b := s.buffers[file.Path]; b != nil {
 		return b.decoded().text, nil
 	}
-	raw, reason := s.workspace.source.read(file.Path)
+	raw, reason := s.source.Read(file.Path)
 	if reason != "" {
 		return nil, fmt.Errorf("%s: %s", file.Path, reason)
 	}
-	text, err := files.DecodeFile(file.Path, raw)
-	if err != nil || xxh3.Hash(text) != file.Hash {
+	text, err := s.opts.Formats.Decode(file.Path, raw)
+	if err != nil || xxh3.Hash(text.Bytes) != file.Hash {
 		return nil, fmt.Errorf("%s: %w", file.Path, ErrChanged)
 	}
-	return text, nil
+	return text.Bytes, nil
+}
+
+// Saved returns the bytes that a file has on disk, whatever the editor has.
+func (s *Snapshot) Saved(path string) ([]byte, files.Reason) {
+	if s.Root().Dir == "" {
+		return nil, files.Vanished
+	}
+	if _, reason := s.source.Stat(path); reason != "" {
+		return nil, reason
+	}
+	return s.source.Read(path)
 }
 
 // Under returns the files at any depth below dir, by path. The root is "".
@@ -229,7 +244,7 @@ func (s *Snapshot) HasDir(dir string) bool {
 	for i := range s.segments {
 		seg := &s.segments[i]
 		for file, _ := seg.Find(prefix); file < len(seg.Files) && strings.HasPrefix(seg.Files[file].Path, prefix); file++ {
-			if seg.indexed(file) {
+			if seg.IsIndexed(file) {
 				return true
 			}
 		}
@@ -250,7 +265,7 @@ func (s *Snapshot) below(dir string, recursive bool) []FileID {
 				file, _ = seg.Find(prefix + child + string('/'+1)) // the first path after all those in that folder
 				continue
 			}
-			if seg.indexed(file) {
+			if seg.IsIndexed(file) {
 				found = append(found, s.firstIDs[i]+FileID(file))
 			}
 			file++
@@ -288,8 +303,15 @@ func (s *Snapshot) FileMemo(f FileID, key any, build func() any) any {
 	if value == nil {
 		return nil
 	}
-	// Only a snapshot that adds to a memo ages it, so that typing in one file does
-	// not push out what is kept of the others.
-	s.aged[seg].Do(memo.Age)
+	// Only a snapshot that adds to the memos of the disk ages them, so that typing in one file
+	// does not push out what is kept of the others. All age together, or else those of the
+	// segments that are seldom asked about would go on growing for hours.
+	if seg < len(s.disk.Segments) {
+		s.aged.Do(func() {
+			for _, each := range s.segments {
+				each.Memo.Age()
+			}
+		})
+	}
 	return memo.Keep(file, key, value)
 }

@@ -5,6 +5,10 @@
 // A changed file goes into a new segment, and an unsaved buffer into one that is
 // only in memory. A [Snapshot] is a list of segments that knows which version of
 // each file is the live one.
+//
+// This package holds the snapshot's questions, and the [Workspace] that decides when a new
+// snapshot is due. The rest is done by internal packages: cache and segment store the
+// facts, refresh keeps them fresh, and live says which of them are current.
 package index
 
 import (
@@ -15,53 +19,23 @@ import (
 	"sync"
 
 	"sextant/index/files"
+	"sextant/index/internal/cache"
+	"sextant/index/internal/live"
+	"sextant/index/internal/refresh"
+	"sextant/index/internal/source"
 	"sextant/index/internal/store"
 )
 
-// Options say what is indexed and where it is kept.
-type Options struct {
-	// CacheDir holds the caches of all workspaces. The default is DefaultCacheDir.
-	CacheDir string
-	// MaxFileSize is in bytes. The default is 1 MiB.
-	MaxFileSize int64
-	// Exclude, Tests and NotTests are globs, as files.MatchAny reads them.
-	Exclude, Tests, NotTests []string
-	// Embedder, if set, gives each definition a vector.
-	Embedder Embedder
-	// Progress, if set, is told how many of the changed files have been read.
-	// Calls do not overlap.
-	Progress func(done, total int)
-	// Log, if set, is told of each damaged cache file that is replaced, and is given
-	// the stack of an internal error. It is called on any goroutine.
-	Log func(message string)
-}
-
-// An Embedder maps text to a vector of unit length, or to nil if it knows none
-// of the words. It is called concurrently.
-type Embedder interface {
-	// ID changes whenever the vectors would.
-	ID() string
-	Dim() int
-	Embed(text string) []float32
-}
-
-// Stats say what a refresh did.
-type Stats struct {
-	Files    int // files that are indexed now
-	Parsed   int // files whose facts were extracted
-	Reused   int // files that looked changed, but whose text the cache had met
-	Commits  int // commits that were read from git
-	Warnings []string
-}
+// Stats say how many files a refresh has indexed, parsed and reused, and what went wrong.
+type Stats = refresh.Stats
 
 // A Workspace is the index of one folder. It is safe for concurrent use.
 type Workspace struct {
 	// These are set before the workspace is used, and never change.
-	root   files.Root
-	opts   Options
-	source source
-	cache  *cache
-	ready  chan struct{} // closed, under mu, by the first update that succeeds
+	origin
+	cache     *cache.Cache
+	refresher refresh.Refresher
+	ready     chan struct{} // closed, under mu, by the first update that succeeds
 
 	// updating is a lock that a waiter can give up on: sending takes it. It is held
 	// while the next disk index is made, and is taken before mu. A View takes it
@@ -72,7 +46,7 @@ type Workspace struct {
 	mu sync.Mutex
 	// disk is the latest disk index, to which the workspace holds a reference. It is
 	// nil after Close. Replacing it takes updating as well as mu.
-	disk *diskIndex
+	disk *live.Index
 	// buffers holds the editor's latest text for each open path.
 	buffers map[string]*buffer
 	// stale holds the paths that may have changed since disk was made, each with the
@@ -91,20 +65,25 @@ var errClosed = errors.New("the workspace is closed")
 // Open returns the workspace at root, without reading anything yet. With a zero
 // root it holds only buffers, whose paths can then be any slash-separated names.
 func Open(root files.Root, opts Options) *Workspace {
-	if opts.MaxFileSize <= 0 {
-		opts.MaxFileSize = 1 << 20
-	}
-	w := &Workspace{
-		root: root, opts: opts,
-		cache:    newCache(root, opts),
+	opts = opts.withDefaults()
+	c := cache.New(root, opts.cache())
+	return newWorkspace(origin{root, opts, source.WorkTree(root, opts.limits(), c.Home()), files.NewFolderReader(root)}, c)
+}
+
+func newWorkspace(o origin, c *cache.Cache) *Workspace {
+	return &Workspace{
+		origin: o,
+		cache:  c,
+		refresher: refresh.Refresher{
+			Root: o.root, Source: o.source, Cache: c, Formats: o.opts.Formats,
+			Tests: o.opts.testPatterns(), Embedder: o.opts.Embedder, Progress: o.opts.Progress,
+		},
 		ready:    make(chan struct{}),
 		updating: make(chan struct{}, 1),
-		disk:     new(diskIndex).retain(),
+		disk:     new(live.Index).Retain(),
 		buffers:  map[string]*buffer{},
 		stale:    map[string]int{},
 	}
-	w.source = &workTree{root: root, opts: opts, cacheDir: w.cache.home}
-	return w
 }
 
 // Root returns the folder that is indexed.
@@ -112,7 +91,7 @@ func (w *Workspace) Root() files.Root { return w.root }
 
 // Cache returns the folder that holds this workspace's cache, and its size. The work
 // trees of a repository share one.
-func (w *Workspace) Cache() (dir string, bytes int64) { return w.cache.dir, w.cache.size() }
+func (w *Workspace) Cache() (dir string, bytes int64) { return w.cache.Dir(), w.cache.Size() }
 
 // Ready is closed after the first Refresh. Until then a View has only buffers.
 func (w *Workspace) Ready() <-chan struct{} { return w.ready }
@@ -127,10 +106,27 @@ func (w *Workspace) isReady() bool {
 }
 
 // Refresh looks at every file, parses those that changed, and reads new commits.
-func (w *Workspace) Refresh(ctx context.Context) (Stats, error) { return w.update(ctx, checkAll) }
+func (w *Workspace) Refresh(ctx context.Context) (Stats, error) {
+	return w.update(ctx, refresh.CheckAll)
+}
 
 // Rebuild is Refresh with nothing taken from the cache.
-func (w *Workspace) Rebuild(ctx context.Context) (Stats, error) { return w.update(ctx, rebuild) }
+func (w *Workspace) Rebuild(ctx context.Context) (Stats, error) {
+	return w.update(ctx, refresh.Rebuild)
+}
+
+// Fingerprint identifies the last commit and the files on disk, as the latest refresh saw them.
+func (w *Workspace) Fingerprint() uint64 {
+	w.mu.Lock()
+	disk := w.disk
+	if disk == nil {
+		w.mu.Unlock()
+		return 0
+	}
+	defer disk.Retain().Release()
+	w.mu.Unlock()
+	return disk.Fingerprint()
+}
 
 // Invalidate says that files were written, created or deleted. The next View
 // sees that.
@@ -175,7 +171,7 @@ func (w *Workspace) Forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.disk != nil { // or else the workspace is closed
-		for _, seg := range w.disk.segments {
+		for _, seg := range w.disk.Segments {
 			seg.Memo.Clear()
 		}
 	}
@@ -192,7 +188,7 @@ func (w *Workspace) View(ctx context.Context, read func(*Snapshot) error) error 
 		if !errors.Is(err, store.ErrDamaged) || attempt == attempts {
 			return err
 		}
-		if _, err := w.update(ctx, repairCache); err != nil {
+		if _, err := w.update(ctx, refresh.RepairCache); err != nil {
 			return err
 		}
 	}
@@ -203,7 +199,7 @@ func (w *Workspace) view(ctx context.Context, read func(*Snapshot) error) error 
 	behind := len(w.stale) > 0
 	w.mu.Unlock()
 	if behind && w.isReady() {
-		if _, err := w.update(ctx, checkStale); err != nil {
+		if _, err := w.update(ctx, refresh.CheckStale); err != nil {
 			return err
 		}
 	}
@@ -216,16 +212,16 @@ func (w *Workspace) view(ctx context.Context, read func(*Snapshot) error) error 
 	}
 	if w.snapshot == nil {
 		buffers := maps.Clone(w.buffers)
-		w.snapshot = sync.OnceValue(func() *Snapshot { return w.newSnapshot(disk, buffers) })
+		w.snapshot = sync.OnceValue(func() *Snapshot { return newSnapshot(&w.origin, disk, buffers) })
 	}
 	snapshot := w.snapshot
-	defer disk.retain().release()
+	defer disk.Retain().Release()
 	w.mu.Unlock()
-	return w.blame(store.Guard(func() error { return read(snapshot()) }), disk.cacheFiles())
+	return w.cache.Diagnose(store.Guard(func() error { return read(snapshot()) }), disk.CacheFiles())
 }
 
 // update replaces the disk index with a refreshed one.
-func (w *Workspace) update(ctx context.Context, mode refreshMode) (Stats, error) {
+func (w *Workspace) update(ctx context.Context, mode refresh.Mode) (Stats, error) {
 	if err := ctx.Err(); err != nil {
 		return Stats{}, err
 	}
@@ -243,22 +239,22 @@ func (w *Workspace) update(ctx context.Context, mode refreshMode) (Stats, error)
 	}
 
 	next, stats := old, Stats{}
-	if w.root.Dir != "" && (mode != checkStale || len(stale) > 0) {
+	if w.root.Dir != "" && (mode != refresh.CheckStale || len(stale) > 0) {
 		var err error
 		paths := slices.Sorted(maps.Keys(stale))
-		next, stats, err = w.refresh(ctx, old, mode, paths)
+		next, stats, err = w.refresher.Run(ctx, old, mode, paths)
 		if errors.Is(err, store.ErrDamaged) {
-			next, stats, err = w.refresh(ctx, old, repairCache, paths)
+			next, stats, err = w.refresher.Run(ctx, old, refresh.RepairCache, paths)
 		}
 		if err != nil {
 			return stats, err
 		}
-		defer old.release()
+		defer old.Release()
 	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if next != old {
+	if next != old || len(stale) > 0 { // whether a buffer is admitted also depends on the disk
 		w.disk, w.snapshot = next, nil
 	}
 	maps.DeleteFunc(w.stale, func(path string, report int) bool { return stale[path] == report })
@@ -275,7 +271,7 @@ func (w *Workspace) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.disk != nil {
-		w.disk.release()
+		w.disk.Release()
 		w.disk, w.snapshot = nil, nil
 	}
 	return nil

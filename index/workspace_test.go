@@ -122,6 +122,16 @@ func (f *fixture) wantFresh(w *Workspace) {
 	f.must(fresh.Close())
 }
 
+// maxSegments is room for two classes of size that are each about to be merged.
+const maxSegments = 16
+
+// cacheFiles returns the files of a workspace's cache whose names end in suffix.
+func (f *fixture) cacheFiles(w *Workspace, suffix string) []string {
+	names, err := filepath.Glob(filepath.Join(w.cache.Dir(), "*"+suffix))
+	f.must(err)
+	return names
+}
+
 func function(name string) string { return "def " + name + "(order):\n    return order.total\n" }
 
 func TestOnlyChangedFilesAreParsed(t *testing.T) {
@@ -157,7 +167,7 @@ func TestEditsEqualFreshAndSegmentsStayFew(t *testing.T) {
 		}
 		w.Invalidate(path)
 		f.view(w, func(s *Snapshot) {
-			if len(s.segments) > 2*mergeAt {
+			if len(s.segments) > maxSegments {
 				t.Fatalf("%d segments after %d edits", len(s.segments), step)
 			}
 		})
@@ -165,7 +175,7 @@ func TestEditsEqualFreshAndSegmentsStayFew(t *testing.T) {
 			f.wantFresh(w)
 		}
 	}
-	if n := len(w.cache.list(segmentSuffix)); n > 2*mergeAt {
+	if n := len(w.cache.Segments()); n > maxSegments {
 		t.Errorf("%d segments are left on disk", n)
 	}
 }
@@ -208,7 +218,7 @@ func TestDamagedCacheIsRepaired(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 100 {
-		names := slices.Concat(c.list(segmentSuffix), c.list(historySuffix))
+		names := slices.Concat(c.Segments(), c.Histories())
 		name := names[random.IntN(len(names))]
 		data, err := os.ReadFile(name)
 		f.must(err)
@@ -286,7 +296,7 @@ func TestUnwritableCacheFallsBackToMemory(t *testing.T) {
 func TestAHalfWrittenFileIsIgnoredAndLaterRemoved(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.py": function("first")})
 	w, _ := f.open(Options{})
-	name := w.cache.list(segmentSuffix)[0]
+	name := w.cache.Segments()[0]
 	f.must(w.Close())
 	data, err := os.ReadFile(name)
 	f.must(err)
@@ -298,7 +308,7 @@ func TestAHalfWrittenFileIsIgnoredAndLaterRemoved(t *testing.T) {
 	if _, err := os.Stat(torn); err != nil || len(stats.Warnings) > 0 { // another process may still be writing it
 		t.Errorf("a recent file: %v, with the warnings %q", err, stats.Warnings)
 	}
-	f.must(os.Chtimes(torn, time.Time{}, time.Now().Add(-2*keepTemp)))
+	f.must(os.Chtimes(torn, time.Time{}, time.Now().Add(-time.Hour)))
 	f.open(Options{})
 	if _, err := os.Stat(torn); err == nil {
 		t.Error("an old file was kept")
@@ -331,11 +341,11 @@ func TestSweep(t *testing.T) {
 
 	f := newFixture(t, map[string]string{"a.py": ""})
 	f.cache = gone.cache
-	current := newCache(f.root(), Options{CacheDir: f.cache}).dir
+	current := Open(f.root(), Options{CacheDir: f.cache}).cache.Dir()
 	old, recent := filepath.Join(current, "..", "v0"), filepath.Join(current, "..", "v0-model")
 	f.must(os.MkdirAll(old, 0o700))
 	f.must(os.MkdirAll(recent, 0o700))
-	f.must(os.Chtimes(old, time.Time{}, time.Now().Add(-2*keepUnused)))
+	f.must(os.Chtimes(old, time.Time{}, time.Now().Add(-14*24*time.Hour)))
 	f.open(Options{})
 	for dir, want := range map[string]bool{goneCache: false, old: false, recent: true, current: true} {
 		if _, err := os.Stat(dir); (err == nil) != want {

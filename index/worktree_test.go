@@ -29,7 +29,7 @@ func (f *fixture) addWorkTree() *fixture {
 }
 
 func storedFiles(w *Workspace) []string {
-	return slices.Concat(w.cache.list(segmentSuffix), w.cache.list(historySuffix))
+	return slices.Concat(w.cache.Segments(), w.cache.Histories())
 }
 
 func (f *fixture) wantNoWork() *Workspace {
@@ -44,10 +44,10 @@ func (f *fixture) wantNoWork() *Workspace {
 
 // waitForStamps returns once every file is old enough to have a stamp.
 func (f *fixture) waitForStamps(w *Workspace) {
-	listing, err := w.source.list(f.Context())
+	listing, err := w.source.List(f.Context())
 	f.must(err)
 	for _, path := range listing.Paths {
-		for info, _ := w.source.stat(path); info.Stamp == 0; info, _ = w.source.stat(path) {
+		for info, _ := w.source.Stat(path); info.Stamp == 0; info, _ = w.source.Stat(path) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}
@@ -122,7 +122,7 @@ func TestABorrowedFileHasTheAgeOfThisWorkTree(t *testing.T) {
 func TestADamagedClaimCostsNoParse(t *testing.T) {
 	f := newRepository(t)
 	w, _ := f.open(Options{})
-	for _, name := range w.cache.list(claimSuffix) {
+	for _, name := range f.cacheFiles(w, ".claim") {
 		f.must(os.Truncate(name, 11))
 	}
 	f.wantNoWork()
@@ -149,7 +149,7 @@ func TestWorkTreesNeverMix(t *testing.T) {
 			open[i] = f.wantNoWork() // whatever the others have merged meanwhile
 		}
 	}
-	if n := len(open[0].cache.list(segmentSuffix)); n > len(trees)*2*mergeAt {
+	if n := len(open[0].cache.Segments()); n > len(trees)*maxSegments {
 		t.Errorf("%d segments are left on disk", n)
 	}
 }

@@ -1,88 +1,51 @@
 package lsp
 
 import (
-	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
+	"go.lsp.dev/uri"
 
 	"sextant/engine/session"
 )
+
+// A call is a request at work in the workspace folder that it picked.
+type call struct {
+	state
+	folder *folder
+	// own asks that folder alone, and all asks it and then every other. The answers of
+	// both name their folders, if the client has several.
+	own, all *session.Session
+}
+
+// callIn begins a request in the folder around u, or else in the first.
+func (st state) callIn(u uri.URI) call {
+	f := st.folderFor(u)
+	all := session.Join(f.Session, convert(st.folders, func(f *folder) *session.Session { return f.Session })...)
+	return call{st, f, all.Folders()[0], all}
+}
 
 // acrossArgs is the key of the commands that can look in every workspace folder.
 type acrossArgs struct {
 	AllFolders bool `json:"allFolders,omitzero"`
 }
 
-// everywhere reports whether to look in every folder. A scope lies in one.
-func (a acrossArgs) everywhere(scope string) bool { return a.AllFolders && scope == "" }
-
-// inEveryFolder returns c, and then a call in each folder that has other files.
-// Folders in one work tree all index the whole of it.
-func (c call) inEveryFolder() []call {
-	calls := []call{c}
-	for _, f := range c.folders {
-		if !slices.ContainsFunc(calls, func(other call) bool { return other.folder.Root().Dir == f.Root().Dir }) {
-			calls = append(calls, call{c.state, f})
-		}
+// asked returns the session for a command. A scope always lies in the call's own folder.
+func (c call) asked(args acrossArgs, scope string) *session.Session {
+	if args.AllFolders && scope == "" {
+		return c.all
 	}
-	return calls
+	return c.own
 }
 
-// gather returns the answer of c's folder, and then those of the others if they
-// are wanted too.
-func gather[T any](c call, everywhere bool, ask func(call) (T, error)) ([]T, error) {
-	own, err := ask(c)
-	answers := []T{own}
-	if err != nil || !everywhere {
-		return answers, err
-	}
-	for _, other := range c.inEveryFolder()[1:] {
-		answer, err := ask(other)
-		if err == nil {
-			answers = append(answers, answer)
-		} else if !errors.Is(err, session.ErrClosed) { // the folder was removed meanwhile
-			return nil, fmt.Errorf("in %s: %w", other.folderName(), err)
+// uriOf returns the URI of a file in an answer.
+func (c call) uriOf(folderName, path string) uri.URI {
+	if folderName != c.own.Name() {
+		root := c.all.Folder(folderName).Root()
+		for _, f := range c.folders {
+			if f.Root().Dir == root.Dir {
+				return f.uriOf(path)
+			}
 		}
 	}
-	return answers, nil
-}
-
-// folderName tells the root of c's paths from the other roots, by as many of its
-// last names as that takes. It is "" if there is no other.
-func (c call) folderName() string {
-	others := c.inEveryFolder()[1:]
-	if len(others) == 0 {
-		return ""
-	}
-	root := c.folder.Root().Dir
-	for names := 1; ; names++ {
-		name := lastNames(root, names)
-		if name == filepath.ToSlash(root) ||
-			!slices.ContainsFunc(others, func(other call) bool { return lastNames(other.folder.Root().Dir, names) == name }) {
-			return name
-		}
-	}
-}
-
-func lastNames(dir string, n int) string {
-	above := dir
-	for range n {
-		if above == filepath.Dir(above) {
-			return filepath.ToSlash(dir)
-		}
-		above = filepath.Dir(above)
-	}
-	rel, _ := filepath.Rel(above, dir) // one holds the other
-	return filepath.ToSlash(rel)
-}
-
-// inFolder returns a path as the user is shown it.
-func inFolder(folder, path string) string {
-	if folder == "" {
-		return path
-	}
-	return folder + "/" + path
+	return c.folder.uriOf(path)
 }
 
 // noFolderWarnings tells why little or nothing is found, if no folder is open.
@@ -91,13 +54,4 @@ func (c call) noFolderWarnings() []string {
 		return []string{}
 	}
 	return []string{"no project folder is open, so only the open files were searched"}
-}
-
-// distinctBy drops the elements whose key an earlier one has. Folders can overlap.
-func distinctBy[T any, K comparable](list []T, key func(T) K) []T {
-	seen := map[K]bool{}
-	return slices.DeleteFunc(list, func(element T) bool {
-		defer func() { seen[key(element)] = true }()
-		return seen[key(element)]
-	})
 }

@@ -8,8 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sextant/engine/goal"
-	"sextant/engine/todo"
+	"sextant/engine/answer"
+	"sextant/engine/session"
 )
 
 // actionKind is under none of the standard kinds, which editors run on save or
@@ -41,12 +41,14 @@ func (st state) codeAction(ctx context.Context, params *protocol.CodeActionParam
 			}
 		}
 	}
-	// One character is no selection but a cursor, as Helix has it.
+	// Helix sends its cursor as a selection of one character, so that does not count as a
+	// goal.
 	start, end := d.text.Offsets(params.Range)
-	if text := strings.TrimSpace(string(d.text.Bytes()[start:end])); goal.Check(text) == nil && utf8.RuneCountInString(text) > 1 {
-		commands = append(commands, newCommand("Resolve files for this selection", cmdResolveGoal, d.resolveArgs(todo.Goal{Text: text, Start: start, End: end})))
+	if text := strings.TrimSpace(d.quote(start, end)); session.CheckGoal(text) == nil && utf8.RuneCountInString(text) > 1 {
+		commands = append(commands, newCommand("Resolve files for this selection", cmdResolveGoal, d.resolveArgs(answer.Todo{Text: text, Start: start, End: end})))
 	}
-	// A client that asks at every move of the cursor would mark every line.
+	// This action applies on any line. It is not offered when the client asks at every
+	// move of the cursor, or every line would show that it has an action.
 	if !st.client.takesLenses && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic && st.folderFor(d.uri).Root().Git {
 		commands = append(commands, newCommand("Show the impact of the uncommitted change", cmdImpact, shownIn(d.uri)))
 	}

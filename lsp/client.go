@@ -31,6 +31,10 @@ type client struct {
 	takesAllSymbolKinds bool
 	takesLenses         bool
 	takesChanges        bool // the notification sextant/changed
+	takesSettled        bool // the notification sextant/settled
+	takesDiagnostics    bool
+	takesRelated        bool // a diagnostic's links to other places
+	dropsRepeats        bool // it hides a diagnostic that another server gives too
 
 	tokens atomic.Int32                    // progress tokens handed out
 	listed atomic.Pointer[menu]            // the last result, if the client cannot be told to open a file
@@ -53,9 +57,13 @@ func newClient(ctx context.Context, conn *rpc.Conn, caps *protocol.ClientCapabil
 		takesCodeActions:    value(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		takesAllSymbolKinds: value(workspace.Symbol).SymbolKind != nil,
 		takesLenses:         text.CodeLens != nil || workspace.CodeLens != nil,
+		takesDiagnostics:    text.PublishDiagnostics != nil,
+		takesRelated:        value(value(text.PublishDiagnostics).RelatedInformation),
 	}
-	var experimental struct{ SextantChanged bool }
-	c.takesChanges = json.Unmarshal(caps.Experimental, &experimental) == nil && experimental.SextantChanged
+	var own struct{ SextantChanged, SextantSettled, SextantDropsRepeats bool }
+	if json.Unmarshal(caps.Experimental, &own) == nil {
+		c.takesChanges, c.takesSettled, c.dropsRepeats = own.SextantChanged, own.SextantSettled, own.SextantDropsRepeats
+	}
 	known := []protocol.PositionEncodingKind{protocol.PositionEncodingKindUTF8, protocol.PositionEncodingKindUTF16, protocol.PositionEncodingKindUTF32}
 	for _, offered := range value(caps.General).PositionEncodings {
 		if slices.Contains(known, offered) {

@@ -20,8 +20,10 @@ const (
 	cmdBuildContext = "sextant.buildContext"
 	cmdCompleteNode = "sextant.completeNode"
 	cmdDependencies = "sextant.dependencies"
+	cmdDiagnostics  = "sextant.diagnostics"
 	cmdGotoNode     = "sextant.gotoNode"
 	cmdImpact       = "sextant.impact"
+	cmdMap          = "sextant.map"
 	cmdPullModel    = "sextant.pullModel"
 	cmdReindex      = "sextant.reindex"
 	cmdResolveGoal  = "sextant.resolveGoal"
@@ -33,8 +35,10 @@ var commands = map[string]command{
 	cmdBuildContext: commandOf(call.buildContext, packMenu),
 	cmdCompleteNode: commandOf(call.completeNode, completionMenu),
 	cmdDependencies: commandOf(call.dependencies, dependenciesMenu),
+	cmdDiagnostics:  commandOf(call.diagnostics, diagnosticsMenu),
 	cmdGotoNode:     commandOf(call.gotoNode, nodeMenu),
 	cmdImpact:       commandOf(call.impact, impactMenu),
+	cmdMap:          commandOf(call.mapOf, mapMenu),
 	cmdPullModel:    commandOf(call.pullModel, statusMenu),
 	cmdReindex:      commandOf(call.reindex, statusMenu),
 	cmdResolveGoal:  commandOf(call.resolveGoal, goalMenu),
@@ -46,12 +50,6 @@ func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
 
 // A command decodes its argument, does its work, and returns its result.
 type command func(ctx context.Context, st state, params *protocol.ExecuteCommandParams) (any, error)
-
-// A call is a command at work in the folder that it picked.
-type call struct {
-	state
-	folder *folder
-}
 
 // commonArgs are the keys that every command takes.
 type commonArgs struct {
@@ -78,10 +76,10 @@ func commandOf[A argument, R any](run func(call, context.Context, A) (R, error),
 		if err := decodeArgument(params.Arguments, &args); err != nil {
 			return nil, badParams(fmt.Errorf("%s: %w", params.Command, err))
 		}
-		c := call{st, st.folderFor(args.where())}
+		c := st.callIn(args.where())
 		result, err := run(c, ctx, args)
 		if bad, ok := errors.AsType[*session.InputError](err); ok && bad.Field != "" && strings.HasPrefix(bad.Error(), bad.Field) {
-			err = fmt.Errorf("%s: %w", params.Command, err) // a key means little without its command
+			err = fmt.Errorf("%s: %w", params.Command, err) // name the command, since the message has only the name of its key
 		} else if err == nil && args.shown() {
 			m := menuOf(result)
 			rpc.AfterReply(ctx, func() { c.client.present(m) })

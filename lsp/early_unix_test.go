@@ -10,30 +10,35 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"go.lsp.dev/protocol"
 
 	"sextant/lsp/lsptest"
 )
 
-// holdHistory puts a git on PATH that reads no history until release is called,
-// which keeps a first index from getting ready.
-func holdHistory(t *testing.T) (release func()) {
+// holdGit puts a git on PATH that does not run one of its commands until release is
+// called. The function isHeld reports whether that command has been tried.
+func holdGit(t *testing.T, command string) (isHeld func() bool, release func()) {
 	git, err := exec.LookPath("git")
 	check(t, err)
 	bin := newFolder(t, "")
 	script := fmt.Sprintf(`#!/bin/sh
-case " $* " in *" rev-list "*) while [ -e '%s' ]; do sleep 0.05; done ;; esac
+case " $* " in *" %s "*) : >'%s'; while [ -e '%s' ]; do sleep 0.05; done ;; esac
 exec '%s' "$@"
-`, bin.abs("hold"), git)
+`, command, bin.abs("held"), bin.abs("hold"), git)
 	check(t, os.WriteFile(bin.abs("git"), []byte(script), 0o755))
 	bin.write("hold", "")
 	t.Setenv("PATH", bin.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	return func() { check(t, os.Remove(bin.abs("hold"))) }
+	isHeld = func() bool {
+		_, err := os.Stat(bin.abs("held"))
+		return err == nil
+	}
+	return isHeld, func() { check(t, os.Remove(bin.abs("hold"))) }
 }
 
 func TestBeforeTheIndexIsReady(t *testing.T) {
 	f := newRepository(t, shop)
-	release := holdHistory(t)
+	_, release := holdGit(t, "rev-list") // without its history, a first index is not ready
 	e := connect(t, f.dir)
 	e.Initialize(object{"capabilities": capable})
 
@@ -76,7 +81,7 @@ func TestACachedIndexIsWaitedFor(t *testing.T) {
 	check(t, first.quit())
 	f.write("new.py", "")
 	f.commit("Give the history something to read")
-	release := holdHistory(t)
+	_, release := holdGit(t, "rev-list")
 	e := connect(t, f.dir)
 	e.Initialize(nil)
 	time.AfterFunc(time.Second, release) // well after an early answer would have come
@@ -87,9 +92,26 @@ func TestACachedIndexIsWaitedFor(t *testing.T) {
 
 func TestExitsDuringTheFirstIndex(t *testing.T) {
 	f := newRepository(t, shop)
-	holdHistory(t)
+	holdGit(t, "rev-list")
 	e := connect(t, f.dir)
 	e.Initialize(object{"capabilities": capable})
 	e.await("$/progress", "begin")
 	check(t, e.quit())
+}
+
+func TestACheckHoldsNothingUpAndIsDroppedOnceStale(t *testing.T) {
+	f := newRepository(t, payments)
+	e := connect(t, f.dir)
+	e.Initialize(object{"capabilities": live})
+	e.await("sextant/settled", "")
+
+	isHeld, release := holdGit(t, "rev-parse") // a check asks for HEAD once it has its snapshot
+	e.Open("pay.py", f.read("pay.py"))
+	e.replace("pay.py", "refund_order", "repay")
+	lsptest.Eventually(t, func() string { return cmp.Diff(true, isHeld()) })
+	same(t, "a request during the check", "fn:pay.py:repay", e.node("repay"))
+	e.replace("pay.py", "repay", "refund_order")
+	same(t, "a request after the undo", "fn:pay.py:refund_order", e.node("refund_order"))
+	e.settle(release)
+	same(t, "published", nil, e.Received(publish))
 }

@@ -5,16 +5,17 @@ import (
 	"time"
 )
 
-// followEditor ends the server when the editor dies while another of its children
-// keeps our input open. An editor that cannot be seen at the start, as from inside
-// a container, is not followed.
+// followEditor stops the server when the editor's process dies. Our input does not
+// always end then, because another child of the editor may hold the pipe open. It does
+// nothing if that process cannot be seen at the start, as from inside a container.
 func (s *server) followEditor(id int) {
 	editor, err := os.FindProcess(id)
 	if id <= 0 || err != nil {
 		return
 	}
 	defer func() { _ = editor.Release() }()
-	// A dead editor that nobody has waited for still seems to run, but is no longer our parent.
+	// A process that has died, but has not been waited for, still seems to run. It is no
+	// longer our parent, though, so check that too.
 	isParent := os.Getppid() == id
 	runs := func() bool { return isRunning(editor) && (!isParent || os.Getppid() == id) }
 	if !runs() {

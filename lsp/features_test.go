@@ -186,7 +186,7 @@ func TestNodeLenses(t *testing.T) {
 	e.click(lenses[0], nil)
 	e.await("window/showDocument", "")
 	holds(t, fmt.Sprint(e.Received("window/showDocument")), e.URI("billing/payout.py"), `"character":6`)
-	e.await("window/showMessage", "other matches")
+	e.await("window/showMessage", "also matches PayoutService in tests/fakes.py:1")
 
 	lenses, titles = e.lenses("billing/payout.py")
 	same(t, "source", []string{"0 Tests", "0 Dependents"}, titles)
@@ -252,10 +252,26 @@ func TestFeaturesCanBeTurnedOffForALanguage(t *testing.T) {
 func TestSymbolsAndCompletionFollowTheResolver(t *testing.T) {
 	e := start(t, newFolder(t, shop).dir, nil)
 	same(t, "symbols", []string{"PayoutService billing/payout.py", "PayoutService tests/fakes.py", "PayoutServiceTests tests/test_payout.py"}, e.symbols("PayoutService"))
-	same(t, "no query", nil, e.symbols(""))
+	same(t, "letters in order", []string{"validate_token auth/oauth.py"}, e.symbols("valtok"))
+	same(t, "no query", []string{"handle api/routes.py", "validate_token auth/oauth.py", "PayoutService billing/payout.py"}, e.symbols(""))
 	var result struct{ Nodes []struct{ ID string } }
 	e.Run("completeNode", object{"prefix": "PayoutS", "limit": 1}, &result)
 	same(t, "completion", "[{"+payoutService+"}]", fmt.Sprint(result.Nodes))
+}
+
+func TestFieldsHaveTheirSymbolKinds(t *testing.T) {
+	e := start(t, newFolder(t, `
+-- Card.cs --
+class Card { int pinField; int pinProperty { get; } }
+enum Mode { pinMember }
+`).dir, nil)
+	var symbols []struct {
+		Name, ContainerName string
+		Kind                int
+	}
+	e.Call("workspace/symbol", object{"query": "pin"}, &symbols)
+	// This client lists no kinds, so it gets Constant for a member of an enum.
+	same(t, "symbols", "[{pinField Card 8} {pinProperty Card 7} {pinMember Mode 14}]", fmt.Sprint(symbols))
 }
 
 func TestPromptsOnlyWithShow(t *testing.T) {

@@ -11,10 +11,11 @@ import (
 	"go.lsp.dev/uri"
 
 	"sextant/engine/session"
+	"sextant/lsp/internal/debounce"
 )
 
-// quietRescan is how many files a rescan may read without showing progress. So few
-// are read before a progress report could be.
+// quietRescan is how many files a rescan may read without showing progress. Such a
+// rescan ends before the editor could show a report.
 const quietRescan = 100
 
 // A folder is a workspace folder: its session, and the URIs by which the client
@@ -27,6 +28,10 @@ type folder struct {
 	dir string
 
 	news *news
+	// check renews the folder's diagnostics.
+	check *debounce.Task
+	// complaint is why the last check was not complete, or "". Only check uses it.
+	complaint string
 
 	mu      sync.Mutex
 	buffers map[uri.URI]buffer // the open documents that lie in the folder
@@ -36,35 +41,43 @@ type folder struct {
 type buffer struct {
 	path    string
 	text    []byte
-	deleted bool // its file is, so the session does not have it
+	deleted bool // its file has been deleted, so the session is not given this text
+}
+
+// newFolder returns a folder that has no session yet.
+func (s *server) newFolder(u uri.URI) *folder {
+	f := &folder{uri: u, news: &news{client: s.state.client, folder: u}, buffers: map[uri.URI]buffer{}}
+	f.check = debounce.New(s.ctx, typingPause, func(ctx context.Context) { s.check(ctx, f) })
+	return f
 }
 
 // openFolder starts to index the workspace folder at u.
-func (c *client) openFolder(u uri.URI) (*folder, error) {
+func (s *server) openFolder(u uri.URI) (_ *folder, err error) {
 	if !u.IsFile() {
 		return nil, fmt.Errorf("cannot index %s: it is not a folder on this machine", u)
 	}
-	news := &news{client: c, folder: u}
-	s, err := session.Open(u.FsPath(), c.sessionOptions(&u, u.FsPath(), news))
+	f := s.newFolder(u)
+	f.dir = filepath.Clean(u.FsPath())
+	f.Session, err = session.Open(u.FsPath(), s.state.client.sessionOptions(f, &u, u.FsPath()))
 	if errors.Is(err, session.ErrTooBroad) {
 		return nil, fmt.Errorf("%w: open a project's folder instead", err)
 	} else if err != nil {
 		return nil, err
 	}
-	return &folder{Session: s, uri: u, dir: filepath.Clean(u.FsPath()), news: news, buffers: map[uri.URI]buffer{}}, nil
+	return f, nil
 }
 
-// openStandIn returns the folder for a client that has none open. It indexes only
-// the open documents under dir.
-func (c *client) openStandIn(dir string) *folder {
-	news := &news{client: c}
-	s, _ := session.OpenEmpty(dir, c.sessionOptions(nil, dir, news)) // a watching session only warns of bad settings
-	return &folder{Session: s, news: news, buffers: map[uri.URI]buffer{}}
+// openStandIn returns the folder to use when the client has no workspace folder. It
+// indexes only the open documents under dir.
+func (s *server) openStandIn(dir string) *folder {
+	f := s.newFolder("")
+	f.Session, _ = session.OpenEmpty(dir, s.state.client.sessionOptions(f, nil, dir)) // a watching session only warns of bad settings
+	return f
 }
 
-// sessionOptions connects a session to the client. The settings are asked for at
+// sessionOptions connects a folder's session to the client. The settings are asked for at
 // scope, which is nil for those of no folder.
-func (c *client) sessionOptions(scope *uri.URI, dir string, news *news) session.Options {
+func (c *client) sessionOptions(f *folder, scope *uri.URI, dir string) session.Options {
 	shown, activity := &progress{client: c}, "Indexing "+filepath.Base(dir)
 	return session.Options{
 		Watch:    true,
@@ -80,8 +93,11 @@ func (c *client) sessionOptions(scope *uri.URI, dir string, news *news) session.
 				}
 			},
 			ProgressEnd: shown.end,
-			Changed:     news.changed,
-			Problems:    news.setProblems,
+			Problems:    f.news.setProblems,
+			Changed: func() {
+				f.check.Soon()
+				f.news.changed()
+			},
 		},
 	}
 }
@@ -110,8 +126,8 @@ func (f *folder) uriOf(path string) uri.URI {
 	return uri.File(f.Root().Abs(path))
 }
 
-// documentAt finds the document open at path. A link can make that two documents,
-// of which it takes the first by URI. The caller holds f.mu.
+// documentAt finds the document that is open at path. With symbolic links two documents
+// can have the same path, and it then takes the first by URI. The caller holds f.mu.
 func (f *folder) documentAt(path string) (first uri.URI, ok bool) {
 	for u, b := range f.buffers {
 		if b.path == path && (!ok || u < first) {
@@ -127,6 +143,7 @@ func (f *folder) setDocument(d *doc) {
 		defer f.mu.Unlock()
 		f.buffers[d.uri] = buffer{path: path, text: d.text.Bytes()}
 		f.SetBuffer(path, d.text.Bytes())
+		f.check.AfterPause()
 	}
 }
 
@@ -159,4 +176,5 @@ func (f *folder) closeDocument(u uri.URI) {
 	} else {
 		f.DropBuffer(b.path)
 	}
+	f.check.AfterPause()
 }

@@ -2,29 +2,48 @@ package lsp
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sextant/engine/goal"
-	"sextant/engine/pack"
-	"sextant/engine/plan"
-	"sextant/engine/rank"
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/engine/todo"
 )
 
 // goalArgs are the keys of the commands that take a goal, besides its text.
 type goalArgs struct {
 	Context string             `json:"context,omitzero"`
-	Type    goal.ChangeType    `json:"type,omitzero"`
-	Scope   string             `json:"scope,omitzero"`
+	Type    answer.ChangeType  `json:"type,omitzero"`
 	Origin  *protocol.Location `json:"origin,omitzero"`
 	// Reread has the goal read again from around its origin, where it may have been edited.
 	Reread bool `json:"reread,omitzero"`
+	// Neighbors tells the goals that stood around it from a new wording of it. Clients pass it on unread.
+	Neighbors string `json:"neighbors,omitzero"`
+	steeringArgs
+	// Rerank asks the user's language model for a second opinion. No setting does, since a
+	// workspace can carry an editor's settings.
+	Rerank bool `json:"rerank,omitzero"`
 	acrossArgs
+}
+
+// steeringArgs is a [session.Steering] with keys. An entry may also be a URI.
+type steeringArgs struct {
+	Scope   session.List `json:"scope,omitzero"`
+	Exclude session.List `json:"exclude,omitzero"`
+	Like    session.List `json:"like,omitzero"`
+}
+
+func (a steeringArgs) steering() session.Steering {
+	name := func(entry string) string { return string(scopeOf(entry)) }
+	return session.Steering{Scopes: convert(a.Scope, name), Exclude: convert(a.Exclude, name), Like: convert(a.Like, name)}
+}
+
+// steered returns the session for a goal. One scope that the call's own folder has is meant there.
+func (c call) steered(args goalArgs) *session.Session {
+	if len(args.Scope) == 1 && len(c.own.InScope(scopeOf(args.Scope[0]))) > 0 {
+		return c.own
+	}
+	return c.asked(args.acrossArgs, "")
 }
 
 // cutoffArgs is a [session.Cutoff] with keys.
@@ -42,17 +61,13 @@ func (a goalArgs) originOr(u uri.URI) uri.URI {
 }
 
 func (c call) goal(text string, args goalArgs) session.Goal {
-	return session.Goal{Text: text, Context: args.Context, Type: args.Type, Scope: scopeOf(args.Scope), Origin: c.origin(args.Origin)}
+	return session.Goal{Text: text, Context: args.Context, Type: args.Type, Steering: args.steering(), Origin: c.origin(args.Origin)}
 }
 
-// origin converts the place where a goal is written. A place outside the
-// folder cannot affect its ranking, and gives nil.
-func (c call) origin(at *protocol.Location) *rank.Origin {
-	if at == nil {
-		return nil
-	}
-	path, ok := c.folder.pathOf(at.URI)
-	if !ok {
+// origin converts the range in which a goal is written. It returns nil for a document
+// that is no file, or cannot be read.
+func (c call) origin(at *protocol.Location) *session.Origin {
+	if at == nil || !at.URI.IsFile() {
 		return nil
 	}
 	text, err := c.read(at.URI)
@@ -60,7 +75,7 @@ func (c call) origin(at *protocol.Location) *rank.Origin {
 		return nil
 	}
 	start, end := text.Offsets(at.Range)
-	return &rank.Origin{Path: path, Start: start, End: end}
+	return &session.Origin{Path: at.URI.FsPath(), Start: start, End: end}
 }
 
 type resolveGoalArgs struct {
@@ -70,35 +85,39 @@ type resolveGoalArgs struct {
 	cutoffArgs
 	// Wait refuses an early answer.
 	Wait bool `json:"wait,omitzero"`
+	// These get the second opinion from the client's own model. RerankRequest asks for the
+	// messages to give it, and RerankReply hands its reply back.
+	RerankRequest bool    `json:"rerankRequest,omitzero"`
+	RerankReply   *string `json:"rerankReply,omitzero"`
+	RerankModel   string  `json:"rerankModel,omitzero"`
+}
+
+func (a resolveGoalArgs) ownModel() *session.OwnModel {
+	if !a.RerankRequest && a.RerankReply == nil {
+		return nil
+	}
+	return &session.OwnModel{Name: a.RerankModel, Reply: a.RerankReply}
 }
 
 func (a resolveGoalArgs) where() uri.URI { return a.originOr(a.URI) }
 
 func (c call) resolveGoal(ctx context.Context, args resolveGoalArgs) (*goalResult, error) {
 	if args.Reread {
-		d, g, err := c.reread(args.Goal, args.Origin, false)
+		d, g, err := c.reread(args.Goal, args.goalArgs, false)
 		if err != nil {
 			return nil, err
 		}
 		args.Goal, args.Context, args.Origin = g.Text, g.Context, d.originOf(g)
 	}
-	cut, err := c.cutoff(ctx, args.cutoffArgs)
-	if err != nil {
-		return nil, err
-	}
-	answers, err := gather(c, args.everywhere(args.Scope), func(c call) (*goalResult, error) {
-		result, err := c.folder.Resolve(ctx, session.ResolveRequest{Goal: c.goal(args.Goal, args.goalArgs), Cutoff: cut.request(), Early: !args.Wait})
-		if err != nil {
-			return nil, err
-		}
-		return c.goalResult(result.Result), nil
+	ranking, err := c.steered(args.goalArgs).Resolve(ctx, session.ResolveRequest{
+		Goal: c.goal(args.Goal, args.goalArgs), Cutoff: session.Cutoff(args.cutoffArgs), Early: !args.Wait,
+		Rerank: args.Rerank, OwnModel: args.ownModel(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	result := cut.merge(answers)
-	result.Warnings = append(c.noFolderWarnings(), result.Warnings...)
-	return result, nil
+	ranking.Warnings = append(c.noFolderWarnings(), ranking.Warnings...)
+	return c.goalResult(ranking), nil
 }
 
 type resolvePlanArgs struct {
@@ -113,34 +132,9 @@ type resolvePlanArgs struct {
 
 func (a resolvePlanArgs) where() uri.URI { return a.originOr(a.URI) }
 
-type planResult struct {
-	*plan.Result
-	steps []*goalResult // parallel to Answers
-}
-
-// MarshalJSON leaves the writing to the plan, which keeps a JSON plan's own keys.
-func (r *planResult) MarshalJSON() ([]byte, error) {
-	// The plan hands back each list of an answer, which its first element identifies.
-	linked := map[*rank.File][]rankedFile{}
-	for _, step := range r.steps {
-		if len(step.Files) > 0 {
-			linked[&step.Result.Files[0]] = step.Files
-		}
-		if len(step.RunnersUp) > 0 {
-			linked[&step.Result.RunnersUp[0]] = step.RunnersUp
-		}
-	}
-	return r.MarshalWith(func(files []rank.File) any {
-		if len(files) == 0 {
-			return []rankedFile{}
-		}
-		return linked[&files[0]]
-	})
-}
-
 func (c call) resolvePlan(ctx context.Context, args resolvePlanArgs) (*planResult, error) {
 	if args.Reread {
-		d, g, err := c.reread(args.Text, args.Origin, true)
+		d, g, err := c.reread(args.Text, args.goalArgs, true)
 		if err != nil {
 			return nil, err
 		}
@@ -153,30 +147,17 @@ func (c call) resolvePlan(ctx context.Context, args resolvePlanArgs) (*planResul
 		args.Text = string(whole.Bytes())
 		args.Origin = &protocol.Location{URI: args.URI, Range: whole.Range(0, len(args.Text))}
 	}
-	if args.IfPlan && !plan.IsWrittenIn(fileName(value(args.Origin).URI), args.Text) {
+	if args.IfPlan && !session.IsPlan(fileName(value(args.Origin).URI), args.Text) {
 		return nil, nil
 	}
-	cut, err := c.cutoff(ctx, args.cutoffArgs)
-	if err != nil {
-		return nil, err
-	}
-	plans, err := gather(c, args.everywhere(args.Scope), func(c call) (*planResult, error) {
-		result, err := c.folder.Plan(ctx, session.PlanRequest{Plan: c.goal(args.Text, args.goalArgs), Cutoff: cut.request()})
-		if err != nil {
-			return nil, err
-		}
-		return &planResult{result.Result, convert(result.Answers, c.goalResult)}, nil
+	plan, err := c.steered(args.goalArgs).Plan(ctx, session.PlanRequest{
+		Plan: c.goal(args.Text, args.goalArgs), Cutoff: session.Cutoff(args.cutoffArgs), Rerank: args.Rerank,
 	})
 	if err != nil {
 		return nil, err
 	}
-	result := plans[0]
-	for i := range result.steps {
-		step := cut.merge(convert(plans, func(p *planResult) *goalResult { return p.steps[i] }))
-		result.steps[i], result.Answers[i] = step, step.Result
-	}
-	result.Plan.Warnings = append(c.noFolderWarnings(), result.Plan.Warnings...)
-	return result, nil
+	plan.Warnings = append(c.noFolderWarnings(), plan.Warnings...)
+	return &planResult{plan, c.rankedFiles}, nil
 }
 
 // fileName returns the name of the file at u, or "" if it is no file.
@@ -192,68 +173,48 @@ type buildContextArgs struct {
 	Goal string `json:"goal,omitzero"`
 	goalArgs
 	Budget *int `json:"budget,omitzero"`
+	// Plan says that the goal is a plan, whose open steps the code is for.
+	Plan bool `json:"plan,omitzero"`
 }
 
 func (a buildContextArgs) where() uri.URI { return a.originOr(a.URI) }
 
 type packResult struct {
-	*pack.Pack
+	*answer.Pack
 	Tiers    []packTier `json:"tiers"`
 	Markdown string     `json:"markdown"`
 }
 
 type packTier struct {
-	pack.Tier
+	answer.Tier
 	Items []packItem `json:"items"`
 }
 
 type packItem struct {
-	pack.Item
-	link
+	answer.Excerpt
+	URI uri.URI `json:"uri"`
 }
 
 func (c call) buildContext(ctx context.Context, args buildContextArgs) (*packResult, error) {
 	if args.Reread {
-		d, g, err := c.reread(args.Goal, args.Origin, false)
+		d, g, err := c.reread(args.Goal, args.goalArgs, false)
 		if err != nil {
 			return nil, err
 		}
-		args.Goal, args.Context, args.Origin, args.Reread = g.Text, g.Context, d.originOf(g), false
-		if g.Kind == todo.Heading {
-			args.Goal, args.Context = d.sectionOf(g), ""
+		args.Goal, args.Context, args.Origin = g.Text, g.Context, d.originOf(g)
+		if g.Kind == answer.TodoHeading {
+			args.Goal, args.Context, args.Plan = d.sectionOf(g), "", true
 		}
 	}
-	c, warnings, err := c.bestFolder(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	p, err := c.folder.Pack(ctx, session.PackRequest{Goal: c.goal(args.Goal, args.goalArgs), Budget: args.Budget})
-	if err != nil {
-		return nil, err
-	}
-	p.Warnings = append(append(c.noFolderWarnings(), warnings...), p.Warnings...)
-	tiers := convert(p.Tiers, func(tier pack.Tier) packTier {
-		return packTier{tier, convert(tier.Items, func(item pack.Item) packItem { return packItem{item, c.link(item.Path)} })}
+	p, err := c.steered(args.goalArgs).Pack(ctx, session.PackRequest{
+		Goal: c.goal(args.Goal, args.goalArgs), Budget: args.Budget, IsPlan: args.Plan, Rerank: args.Rerank,
 	})
-	return &packResult{p, tiers, p.Markdown()}, nil
-}
-
-// bestFolder returns the folder with the best file for a pack, which holds only one
-// folder's code. It warns of each other folder that has a confident file.
-func (c call) bestFolder(ctx context.Context, args buildContextArgs) (_ call, warnings []string, _ error) {
-	calls := c.inEveryFolder()
-	if !args.everywhere(args.Scope) || len(calls) == 1 {
-		return c, nil, nil
+	if err != nil {
+		return nil, err
 	}
-	result, err := c.resolveGoal(ctx, resolveGoalArgs{Goal: args.Goal, goalArgs: args.goalArgs, Wait: true})
-	if err != nil || len(result.Files) == 0 {
-		return c, nil, err
-	}
-	files := distinctBy(result.Files, func(f rankedFile) string { return f.Folder })
-	for _, f := range files[1:] {
-		if !result.BestEffort {
-			warnings = append(warnings, fmt.Sprintf("the context is from %s alone, though %s matches too", files[0].Folder, inFolder(f.Folder, f.Path)))
-		}
-	}
-	return calls[slices.IndexFunc(calls, func(c call) bool { return c.folderName() == files[0].Folder })], warnings, nil
+	p.Warnings = append(c.noFolderWarnings(), p.Warnings...)
+	tiers := convert(p.Tiers, func(tier answer.Tier) packTier {
+		return packTier{tier, convert(tier.Items, func(item answer.Excerpt) packItem { return packItem{item, c.uriOf(item.Folder, item.Path)} })}
+	})
+	return &packResult{p, tiers, p.Markdown}, nil
 }

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
 	"sextant/lsp/internal/markup"
 )
 
@@ -15,6 +16,7 @@ import (
 const (
 	maxHoverFiles      = 10
 	maxHoverCandidates = 8
+	maxHoverValue      = 600 // characters
 	// runnerUpFacts is how much evidence is shown for each file after the first.
 	runnerUpFacts = 3
 )
@@ -38,7 +40,11 @@ func (st state) hover(ctx context.Context, params *protocol.HoverParams) (*proto
 		}
 	}
 
-	name, err := v.nameAt(ctx, params.Position)
+	name, err := v.own.NameAt(ctx, v.cursor(params.Position))
+	if err == nil && name.Value != nil {
+		w.value(name.Value, v.uriOf(name.Value.Site.Folder, name.Value.Site.Path))
+		return w.hover(v.doc.text.Range(name.Start, name.End)), nil
+	}
 	if err != nil || name.Plain || len(name.Candidates) < 2 {
 		return nil, err
 	}
@@ -61,11 +67,12 @@ func (w *hoverWriter) hover(at protocol.Range) *protocol.Hover {
 	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: strings.TrimSpace(w.text.String())}, Range: &at}
 }
 
-func (w *hoverWriter) link(to link, path string, line int) string {
-	return w.Link(to.label(path, line), fmt.Sprintf("%s#L%d", to.URI, line))
+func (w *hoverWriter) link(to uri.URI, folder, path string, line int) string {
+	return w.Link(fileLine(folder, path, line), fmt.Sprintf("%s#L%d", to, line))
 }
 
-// goal shows each confidence as the sum that it is, over the evidence for it.
+// goal shows each file with its confidence, the factors that add up to it, and the
+// evidence.
 func (w *hoverWriter) goal(result *goalResult) {
 	title := "Files for this goal"
 	if len(result.Files) == 0 {
@@ -74,7 +81,7 @@ func (w *hoverWriter) goal(result *goalResult) {
 		title = "Best guesses for this goal"
 	}
 	w.printf("%s", w.Bold(title))
-	if result.ChangeType != goal.Unknown {
+	if result.ChangeType != answer.Unknown {
 		w.printf(" · %s", w.Code(string(result.ChangeType)))
 	}
 	w.printf("\n\n")
@@ -87,7 +94,7 @@ func (w *hoverWriter) goal(result *goalResult) {
 
 	weights := result.Weights
 	for i, f := range result.Files[:min(maxHoverFiles, len(result.Files))] {
-		w.printf("%d. %s %s", i+1, w.Bold(fmt.Sprintf("%.2f", f.Confidence)), w.link(f.link, f.Path, f.Line))
+		w.printf("%d. %s %s", i+1, w.Bold(fmt.Sprintf("%.2f", f.Confidence)), w.link(f.URI, f.Folder, f.Path, f.Line))
 		if len(f.Symbols) > 0 {
 			w.printf(" %s", w.Code(f.Symbols[0].Name))
 		}
@@ -107,7 +114,7 @@ func (w *hoverWriter) goal(result *goalResult) {
 	}
 	if len(result.RunnersUp) > 0 {
 		links := convert(result.RunnersUp[:min(maxHoverFiles, len(result.RunnersUp))], func(f rankedFile) string {
-			return fmt.Sprintf("%s (%.2f)", w.link(f.link, f.Path, f.Line), f.Confidence)
+			return fmt.Sprintf("%s (%.2f)", w.link(f.URI, f.Folder, f.Path, f.Line), f.Confidence)
 		})
 		if more := len(result.RunnersUp) - len(links); more > 0 {
 			links = append(links, fmt.Sprintf("and %d more", more))
@@ -118,18 +125,32 @@ func (w *hoverWriter) goal(result *goalResult) {
 		weights.Semantic, weights.Structural, weights.Recency, weights.TypeRelevance)
 }
 
+// value shows a message in quotes or a setting as code, and where it comes from.
+func (w *hoverWriter) value(v *answer.Value, in uri.URI) {
+	text := v.Text
+	if characters := []rune(text); len(characters) > maxHoverValue {
+		text = string(characters[:maxHoverValue]) + "…"
+	}
+	if v.Kind == "message" {
+		w.printf("“%s”", w.Text(text))
+	} else {
+		w.printf("%s", w.Code(text))
+	}
+	w.printf("\n\n%s", w.link(in, v.Site.Folder, v.Site.Path, v.Site.Line))
+}
+
 // candidates shows the definitions that a name could mean, and why the first leads.
 func (w *hoverWriter) candidates(name string, nodes []linkedNode) {
 	total := len(nodes)
 	w.printf("%s could mean %d definitions\n\n", w.Code(name), total)
 	shown := nodes[:min(maxHoverCandidates, len(nodes))]
 	for i, n := range shown {
-		place := "source"
+		role := "source"
 		if n.IsTest {
-			place = "test"
+			role = "test"
 		}
-		w.printf("%d. %s %s %s %s · %s, %s\n", i+1, w.Bold(fmt.Sprint(n.Score)), w.link(n.link, n.Path, n.Line),
-			n.Kind, w.Code(n.Qualified()), strings.ReplaceAll(n.Match, "_", " "), place)
+		w.printf("%d. %s %s %s %s · %s, %s\n", i+1, w.Bold(fmt.Sprint(n.Score)), w.link(n.URI, n.Folder, n.Path, n.Line),
+			n.Kind, w.Code(n.Qualified()), strings.ReplaceAll(n.Match, "_", " "), role)
 	}
 	if total > len(shown) {
 		w.printf("\nand %d more\n", total-len(shown))

@@ -3,12 +3,13 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sextant/engine/impact"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
@@ -22,6 +23,7 @@ type impactArgs struct {
 	Goal  string   `json:"goal,omitzero"`
 	Scope string   `json:"scope,omitzero"`
 	cutoffArgs
+	acrossArgs
 }
 
 type impactResult struct {
@@ -33,23 +35,23 @@ type impactResult struct {
 }
 
 type changedFile struct {
-	impact.Changed
+	answer.ChangedFile
 	URI uri.URI `json:"uri"`
 }
 
 type neededFile struct {
-	impact.File
+	answer.NeededFile
 	URI uri.URI `json:"uri"`
 }
 
 type impactDependent struct {
-	impact.Dependent
+	answer.Dependent
 	URI   uri.URI      `json:"uri"`
 	Sites []impactSite `json:"sites"`
 }
 
 type impactSite struct {
-	impact.Site
+	answer.Position
 	// Range is empty, at the start of the name.
 	Range protocol.Range `json:"range"`
 }
@@ -62,22 +64,30 @@ func (c call) impact(ctx context.Context, args impactArgs) (*impactResult, error
 	if args.Diff != nil {
 		req.Diff = append([]byte{}, *args.Diff...)
 	}
-	result, err := c.folder.Impact(ctx, req)
+	// A diff, a branch and the next commit each belong to one repository.
+	args.AllFolders = args.AllFolders && args.Diff == nil && args.Base == "" && !args.Staged
+	asked := c.asked(args.acrossArgs, args.Scope)
+	result, err := asked.Impact(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	needed := func(f impact.File) neededFile { return neededFile{f, c.folder.uriOf(f.Path)} }
-	site := func(s impact.Site) impactSite {
-		return impactSite{s, c.client.rangeOf(session.Place{Line: s.Line, Before: s.Before})}
+	for _, f := range asked.Folders() {
+		if root := f.Root(); !root.Git && args.Diff == nil && !c.folder.isStandIn() {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("the folder %s is not a git repository, so only its unsaved edits count", filepath.Base(root.Dir)))
+		}
+	}
+	needed := func(f answer.NeededFile) neededFile { return neededFile{f, c.uriOf(f.Folder, f.Path)} }
+	site := func(s answer.Span) impactSite {
+		return impactSite{s.Position, c.client.rangeOf(answer.Site{Position: s.Position})}
 	}
 	return &impactResult{
-		Changed:    convert(result.Changed, func(f impact.Changed) changedFile { return changedFile{f, c.folder.uriOf(f.Path)} }),
+		Changed:    convert(result.Changed, func(f answer.ChangedFile) changedFile { return changedFile{f, c.uriOf(f.Folder, f.Path)} }),
 		Companions: convert(result.Companions, needed),
 		Tests:      convert(result.Tests, needed),
-		Dependents: convert(result.Dependents, func(d impact.Dependent) impactDependent {
-			return impactDependent{d, c.folder.uriOf(d.Path), convert(d.Sites, site)}
+		Dependents: convert(result.Dependents, func(d answer.Dependent) impactDependent {
+			return impactDependent{d, c.uriOf(d.Folder, d.Path), convert(d.Sites, site)}
 		}),
-		Warnings: result.Warnings,
+		Warnings: append(c.noFolderWarnings(), result.Warnings...),
 	}, nil
 }
 
@@ -88,11 +98,12 @@ func impactMenu(result *impactResult) menu {
 		m.empty = "there is no change"
 	}
 	if len(result.Warnings) > 0 {
-		m.title += " (" + strings.Join(result.Warnings, "; ") + ")"
+		warnings := " (" + strings.Join(result.Warnings, "; ") + ")"
+		m.title, m.empty = m.title+warnings, m.empty+warnings
 	}
 	for _, d := range result.Dependents {
-		if site := d.Sites[0]; d.Broken {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (broken) %s", d.Path, site.Line, d.Evidence), d.URI, site.Range})
+		if site := d.Sites[0]; d.Verdict() != answer.NoVerdict {
+			m.choices = append(m.choices, choice{fmt.Sprintf("%s:%d (%s) %s", d.Path, site.Line, d.Verdict(), d.Evidence), d.URI, site.Range})
 		}
 	}
 	add := func(kind string, list []neededFile) {

@@ -7,9 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/engine/todo"
 	"sextant/lsp/internal/markup"
 )
 
@@ -40,14 +39,14 @@ func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 			break
 		}
 		args := d.resolveArgs(g)
-		args.Reread = true
+		args.Reread, args.Neighbors = true, neighborsOf(d.goals(), i)
 		at := args.Origin.Range
 		// Editors want a lens on one line.
 		if at.End.Line != at.Start.Line {
 			at = d.text.Range(g.Start, g.Start+bytes.IndexByte(d.text.Bytes()[g.Start:], '\n'))
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve files for this goal", cmdResolveGoal, args)})
-		if g.Kind == todo.Heading {
+		if g.Kind == answer.TodoHeading {
 			plan := resolvePlanArgs{commonArgs: shownIn(d.uri), Text: d.sectionOf(g), goalArgs: args.goalArgs}
 			plan.Context = ""
 			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand("Resolve this plan", cmdResolvePlan, plan)})
@@ -57,17 +56,17 @@ func goalLenses(d *doc) (lenses []protocol.CodeLens) {
 }
 
 // resolveArgs returns what resolves a goal that is written in d.
-func (d *doc) resolveArgs(g todo.Goal) resolveGoalArgs {
+func (d *doc) resolveArgs(g answer.Todo) resolveGoalArgs {
 	args := goalArgs{Context: g.Context, Origin: d.originOf(g), acrossArgs: acrossArgs{AllFolders: true}}
 	return resolveGoalArgs{commonArgs: shownIn(d.uri), Goal: g.Text, goalArgs: args}
 }
 
-func (v *visit) nodeLenses(marks session.Landmarks) (lenses []protocol.CodeLens) {
-	add := func(mark session.Landmark, title, name string, args argument) {
-		lenses = append(lenses, protocol.CodeLens{Range: v.client.rangeOf(mark.Place), Command: newCommand(markup.Line(title), name, args)})
+func (v *visit) nodeLenses(marks answer.Landmarks) (lenses []protocol.CodeLens) {
+	add := func(mark answer.Landmark, title, name string, args argument) {
+		lenses = append(lenses, protocol.CodeLens{Range: v.client.rangeOf(mark.Site), Command: newCommand(markup.Line(title), name, args)})
 	}
 	for _, test := range marks.Tests {
-		subject := gotoNodeArgs{commonArgs: shownIn(v.doc.uri), Reference: test.Reference, Strategy: node.PreferSource}
+		subject := gotoNodeArgs{commonArgs: shownIn(v.doc.uri), Reference: test.Reference, Strategy: answer.PreferSource}
 		add(test, "Go to node (prefer source): "+test.Name, cmdGotoNode, subject)
 	}
 	for _, mark := range marks.Types {

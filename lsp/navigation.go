@@ -2,13 +2,12 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"regexp"
 
 	"go.lsp.dev/protocol"
 
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/engine/todo"
 )
 
 func (st state) definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.LocationSlice, error) {
@@ -23,53 +22,35 @@ func (st state) definition(ctx context.Context, params *protocol.DefinitionParam
 		}
 		return convert(result.Files, func(f rankedFile) protocol.Location { return protocol.Location{URI: f.URI, Range: lineRange(f.Line)} }), nil
 	}
-	name, err := v.nameAt(ctx, params.Position)
+	name, err := v.all.NameAt(ctx, v.cursor(params.Position))
 	if err != nil || v.features.Definition == "text" && !name.InText {
 		return nil, err
 	}
-	if len(name.Places) == 0 && name.InText {
-		return v.definitionElsewhere(ctx, params.Position)
-	}
-	return v.locations(name.Places), nil
+	return v.locations(name.Sites), nil
 }
 
 // goalMarkedAt returns the goal whose marker, such as TODO or a checkbox, is at an
 // offset. Every client can go to a definition, so that is one way to a goal's files.
-func (d *doc) goalMarkedAt(offset int) (todo.Goal, bool) {
+func (d *doc) goalMarkedAt(offset int) (answer.Todo, bool) {
 	for _, g := range d.goals() {
 		if g.Start <= offset && offset < g.End {
 			return g, offset < g.Start+len(goalMarker.Find(d.text.Bytes()[g.Start:g.End]))
 		}
 	}
-	return todo.Goal{}, false
+	return answer.Todo{}, false
 }
 
 var goalMarker = regexp.MustCompile(`^(?:TODO|FIXME|GOAL|[^\n[]{0,8}\[ \])`)
-
-// definitionElsewhere looks for a name in text in the other workspace folders.
-func (v *visit) definitionElsewhere(ctx context.Context, at protocol.Position) (locations protocol.LocationSlice, _ error) {
-	req := v.cursor(at)
-	req.Document.Path = ""
-	for _, other := range v.inEveryFolder()[1:] {
-		name, err := other.folder.NameAt(ctx, req)
-		if err == nil {
-			locations = append(locations, other.locations(name.Places)...)
-		} else if !errors.Is(err, session.ErrClosed) {
-			return nil, err
-		}
-	}
-	return distinctBy(locations, func(l protocol.Location) protocol.Location { return l }), nil
-}
 
 func (st state) references(ctx context.Context, params *protocol.ReferenceParams) (protocol.LocationSlice, error) {
 	v, err := st.visit(ctx, params.TextDocument.URI)
 	if v == nil || v.features.References == "off" {
 		return nil, err
 	}
-	places, err := v.folder.References(ctx, session.ReferencesRequest{
+	sites, err := v.own.References(ctx, session.ReferencesRequest{
 		UsesRequest: v.usesRequest(params.Position), Declaration: params.Context.IncludeDeclaration,
 	})
-	return v.locations(places), err
+	return v.locations(sites), err
 }
 
 func (st state) implementation(ctx context.Context, params *protocol.ImplementationParams) (protocol.LocationSlice, error) {
@@ -77,21 +58,21 @@ func (st state) implementation(ctx context.Context, params *protocol.Implementat
 	if v == nil || v.features.References == "off" {
 		return nil, err
 	}
-	places, err := v.folder.Implementations(ctx, v.usesRequest(params.Position))
-	return v.locations(places), err
+	sites, err := v.own.Implementations(ctx, v.usesRequest(params.Position))
+	return v.locations(sites), err
 }
 
 func (v *visit) usesRequest(at protocol.Position) session.UsesRequest {
 	return session.UsesRequest{NameRequest: v.cursor(at), TextOnly: v.features.References == "text"}
 }
 
-func (c call) locations(places []session.Place) (locations protocol.LocationSlice) {
-	for _, place := range places {
-		locations = append(locations, c.location(place))
+func (c call) locations(sites []answer.Site) (locations protocol.LocationSlice) {
+	for _, site := range sites {
+		locations = append(locations, c.location(site))
 	}
 	return locations
 }
 
-func (c call) location(place session.Place) protocol.Location {
-	return protocol.Location{URI: c.folder.uriOf(place.Path), Range: c.client.rangeOf(place)}
+func (c call) location(site answer.Site) protocol.Location {
+	return protocol.Location{URI: c.uriOf(site.Folder, site.Path), Range: c.client.rangeOf(site)}
 }

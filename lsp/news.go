@@ -11,7 +11,8 @@ import (
 
 const methodChanged = "sextant/changed"
 
-// news tells the client that what it shows of a folder may be out of date.
+// news notifies the client when a folder's files or settings change, so that it can
+// refresh the results that it shows.
 type news struct {
 	client *client
 	folder uri.URI

@@ -3,21 +3,25 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 	"sextant/lsp/internal/document"
 )
 
 type gotoNodeArgs struct {
 	commonArgs
-	Reference string        `json:"reference,omitzero"`
-	Strategy  node.Strategy `json:"strategy,omitzero"`
-	Scope     string        `json:"scope,omitzero"`
-	Limit     *int          `json:"limit,omitzero"`
+	Reference string          `json:"reference,omitzero"`
+	Strategy  answer.Strategy `json:"strategy,omitzero"`
+	Scope     string          `json:"scope,omitzero"`
+	Limit     *int            `json:"limit,omitzero"`
+	// Position is a cursor in the document at URI. The name there stands in for Reference.
+	Position *protocol.Position `json:"position,omitzero"`
 	acrossArgs
 }
 
@@ -26,107 +30,69 @@ func (a gotoNodeArgs) request() session.NodeRequest {
 }
 
 type nodeResult struct {
-	*node.Result
-	Node         *placedNode   `json:"node"`
-	Alternatives []placedNode  `json:"alternatives"`
-	Strategy     node.Strategy `json:"strategy"`
-	Warnings     []string      `json:"warnings"`
+	*answer.Lookup
+	Node         *rangedNode     `json:"node"`
+	Alternatives []rangedNode    `json:"alternatives"`
+	Strategy     answer.Strategy `json:"strategy"`
+	Warnings     []string        `json:"warnings"`
+	// Equal counts the matches of the best kind. MoreEqual says that the limit cut them short.
+	Equal     int  `json:"equal"`
+	MoreEqual bool `json:"more_equal"`
 }
 
 // A linkedNode is a node with the URI of its file.
 type linkedNode struct {
-	node.Node
-	link
+	answer.Node
+	URI uri.URI `json:"uri"`
 }
 
-// A placedNode is a linkedNode with the range of its name.
-type placedNode struct {
+// A rangedNode is a linkedNode with the range of its name.
+type rangedNode struct {
 	linkedNode
 	Range protocol.Range `json:"range"`
 }
 
-func (c call) linkedNode(n node.Node) linkedNode { return linkedNode{n, c.link(n.Path)} }
+func (c call) linkedNode(n answer.Node) linkedNode { return linkedNode{n, c.uriOf(n.Folder, n.Path)} }
 
-func (c call) nodeResult(found *session.NodeResult) *nodeResult {
-	place := func(n node.Node) placedNode {
-		return placedNode{c.linkedNode(n), c.client.rangeOf(found.Places[n.ID])}
+func (c call) nodeResult(found *answer.Lookup) *nodeResult {
+	withRange := func(n answer.Node) rangedNode { return rangedNode{c.linkedNode(n), c.client.rangeOf(*n.Site)} }
+	result := &nodeResult{
+		Lookup: found, Alternatives: convert(found.Alternatives, withRange), Strategy: found.Strategy,
+		Warnings: append(c.noFolderWarnings(), found.Warnings...),
 	}
-	result := &nodeResult{Result: found.Result, Alternatives: convert(found.Alternatives, place), Strategy: found.Strategy, Warnings: append(c.noFolderWarnings(), found.Warnings...)}
+	result.Equal, result.MoreEqual = found.Equals()
 	if found.Node != nil {
-		result.Node = new(place(*found.Node))
+		result.Node = new(withRange(*found.Node))
 	}
 	return result
 }
 
 func (c call) gotoNode(ctx context.Context, args gotoNodeArgs) (*nodeResult, error) {
-	req := args.request()
-	answers, err := gather(c, args.everywhere(args.Scope), func(c call) (*nodeResult, error) {
-		found, err := c.folder.FindNode(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		req.Strategy = found.Strategy // that of the first folder holds for all
-		return c.nodeResult(found), nil
-	})
+	found, err := c.findNode(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	return mergeNodes(answers), nil
+	return c.nodeResult(found), nil
+}
+
+func (c call) findNode(ctx context.Context, args gotoNodeArgs) (*answer.Lookup, error) {
+	asked := c.asked(args.acrossArgs, args.Scope)
+	if args.Position == nil {
+		return asked.FindNode(ctx, args.request())
+	}
+	v, err := c.visit(ctx, args.URI)
+	if v == nil {
+		return nil, cmp.Or(err, badParams(errors.New("position needs the uri of a document that can be read")))
+	}
+	return asked.NodeAt(ctx, session.NodeAtRequest{NameRequest: v.cursor(*args.Position), NodeRequest: args.request()})
 }
 
 // matches returns the node, if there is one, and then its alternatives.
-func (r *nodeResult) matches() []placedNode {
+func (r *nodeResult) matches() []rangedNode {
 	if r.Node == nil {
 		return slices.Clone(r.Alternatives)
 	}
-	return append([]placedNode{*r.Node}, r.Alternatives...)
-}
-
-// mergeNodes makes one answer of those of several folders. The first wins a tie.
-func mergeNodes(answers []*nodeResult) *nodeResult {
-	first := answers[0]
-	if len(answers) == 1 {
-		return first
-	}
-	merged := &nodeResult{Result: &node.Result{Reference: first.Reference}, Alternatives: []placedNode{}, Strategy: first.Strategy, Warnings: first.Warnings}
-	var all []placedNode
-	for _, answer := range answers {
-		all = append(all, answer.matches()...)
-		merged.Total += answer.Total - len(answer.matches())
-		merged.Suggestions = append(merged.Suggestions, answer.Suggestions...)
-	}
-	if len(all) == 0 {
-		merged.Suggestions = distinctBy(merged.Suggestions, func(name string) string { return name })
-		return merged
-	}
-	// A folder lists its own choice first, so that stays ahead of its equals.
-	slices.SortStableFunc(all, func(a, b placedNode) int { return cmp.Compare(b.Score, a.Score) })
-	all = distinctBy(all, placedNode.key)
-	merged.Total, merged.Suggestions = merged.Total+len(all), nil
-	merged.Ambiguous = len(all) > 1 && all[1].Match == all[0].Match
-
-	chosen := all[0]
-	if first.Strategy == node.FirstMatch {
-		if i := slices.IndexFunc(answers, func(a *nodeResult) bool { return a.Node != nil && a.Node.Match == chosen.Match }); i >= 0 {
-			chosen = *answers[i].Node
-		}
-	}
-	if first.Strategy != node.Strict || !merged.Ambiguous {
-		merged.Node = &chosen
-		all = slices.DeleteFunc(all, func(n placedNode) bool { return n.key() == chosen.key() })
-	}
-	merged.Alternatives = all
-	return merged
-}
-
-// A nodeKey is the same for one node in folders that overlap, which its id is not.
-type nodeKey struct {
-	at   protocol.Location
-	kind string
-}
-
-func (n placedNode) key() nodeKey {
-	return nodeKey{protocol.Location{URI: n.URI, Range: n.Range}, n.Kind}
+	return append([]rangedNode{*r.Node}, r.Alternatives...)
 }
 
 type completeNodeArgs struct {
@@ -143,26 +109,19 @@ type completionResult struct {
 }
 
 func (c call) completeNode(ctx context.Context, args completeNodeArgs) (*completionResult, error) {
-	lists, err := gather(c, args.AllFolders, func(c call) ([]linkedNode, error) {
-		nodes, err := c.folder.Complete(ctx, session.CompleteRequest{Prefix: args.Prefix, Limit: args.Limit})
-		return convert(nodes, c.linkedNode), err
-	})
+	nodes, err := c.asked(args.acrossArgs, "").Complete(ctx, session.CompleteRequest{Prefix: args.Prefix, Limit: args.Limit})
 	if err != nil {
 		return nil, err
 	}
-	nodes := append([]linkedNode{}, slices.Concat(lists...)...)
-	if len(lists) > 1 {
-		slices.SortStableFunc(nodes, func(a, b linkedNode) int { return cmp.Compare(b.Score, a.Score) })
-	}
-	return &completionResult{nodes, args.Prefix}, nil
+	return &completionResult{convert(nodes, c.linkedNode), args.Prefix}, nil
 }
 
 // rangeOf returns the range of a name, in the client's columns.
-func (c *client) rangeOf(place session.Place) protocol.Range {
-	line := []byte(place.Before + place.Name)
-	at := document.New(line, c.encoding).Range(len(place.Before), len(line))
-	at.Start.Line += uint32(place.Line - 1)
-	at.End.Line += uint32(place.Line - 1)
+func (c *client) rangeOf(site answer.Site) protocol.Range {
+	line := []byte(site.Before + site.Name)
+	at := document.New(line, c.encoding).Range(len(site.Before), len(line))
+	at.Start.Line += uint32(site.Line - 1)
+	at.End.Line += uint32(site.Line - 1)
 	return at
 }
 

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/lsp/internal/markup"
 )
 
@@ -88,6 +88,11 @@ func (c *client) ask(question string, labels []string) int {
 	return slices.Index(labels, picked.Title)
 }
 
+// fileLine returns a line of a file as the user is shown it.
+func fileLine(folder, path string, line int) string {
+	return fmt.Sprintf("%s:%d", answer.InFolder(folder, path), line)
+}
+
 // noted returns a message with the warnings that go with it.
 func noted(message string, warnings []string) string {
 	if len(warnings) == 0 {
@@ -113,7 +118,10 @@ func goalMenu(result *goalResult) menu {
 		if i >= len(result.Files) {
 			score += ", runner-up"
 		}
-		m.choices = append(m.choices, choice{fmt.Sprintf("%s (%s) %s", f.label(f.Path, f.Line), score, f.Explanation), f.URI, lineRange(f.Line)})
+		if f.ModelChoice != nil {
+			score += ", the model's choice"
+		}
+		m.choices = append(m.choices, choice{fmt.Sprintf("%s (%s) %s", fileLine(f.Folder, f.Path, f.Line), score, f.Explanation), f.URI, lineRange(f.Line)})
 	}
 	return m
 }
@@ -122,17 +130,17 @@ func planMenu(result *planResult) menu {
 	if result == nil {
 		return menu{empty: "this document is not written as a plan"}
 	}
-	m := menu{empty: noted("no file matches any step of this plan", result.Plan.Warnings)}
+	m := menu{empty: noted("no file matches any step of this plan", result.Warnings)}
 	// A long plan shows fewer files for each step rather than fewer steps.
-	each, notes := max(1, maxChoices/len(result.steps)), slices.Clone(result.Plan.Warnings)
-	if slices.ContainsFunc(result.steps, func(step *goalResult) bool { return len(step.Files) > each }) {
+	each, notes := max(1, maxChoices/len(result.Subgoals)), slices.Clone(result.Warnings)
+	if slices.ContainsFunc(result.Subgoals, func(step answer.Subgoal) bool { return len(step.Ranking.Files) > each }) {
 		notes = append(notes, fmt.Sprintf("the best %d for each step", each))
 	}
-	m.title = noted("Files for the plan: "+headline(result.Plan.Goal), notes)
-	for i, answer := range result.steps {
-		step := headline(result.Plan.Subgoals[i].Title)
-		for _, f := range answer.Files[:min(each, len(answer.Files))] {
-			m.choices = append(m.choices, choice{fmt.Sprintf("%s → %s (%.2f)", step, f.label(f.Path, f.Line), f.Confidence), f.URI, lineRange(f.Line)})
+	m.title = noted("Files for the plan: "+headline(result.Goal), notes)
+	for _, sub := range result.Subgoals {
+		step, files := headline(sub.Title), sub.Ranking.Files
+		for _, f := range result.withURIs(files[:min(each, len(files))]) {
+			m.choices = append(m.choices, choice{fmt.Sprintf("%s → %s (%.2f)", step, fileLine(f.Folder, f.Path, f.Line), f.Confidence), f.URI, lineRange(f.Line)})
 		}
 	}
 	return m
@@ -142,7 +150,7 @@ func packMenu(p *packResult) menu {
 	m := menu{title: noted(fmt.Sprintf("Context, %d of %d tokens", p.Used, p.Budget), p.Warnings), empty: noted("no context for: "+headline(p.Goal), p.Warnings)}
 	for _, tier := range p.Tiers {
 		for _, item := range tier.Items {
-			m.choices = append(m.choices, choice{item.label(item.Path, item.Line) + " " + item.Reason, item.URI, lineRange(item.Line)})
+			m.choices = append(m.choices, choice{fileLine(item.Folder, item.Path, item.Line) + " " + item.Reason, item.URI, lineRange(item.Line)})
 		}
 	}
 	return m
@@ -159,27 +167,37 @@ func nodeMenu(result *nodeResult) menu {
 	}
 
 	candidates := result.matches()
-	if result.Node != nil && (result.Strategy != node.Interactive || !result.Ambiguous) {
+	if result.Node != nil && (result.Strategy != answer.Interactive || !result.Ambiguous) {
 		m.title, m.direct = "", true
 		if result.Ambiguous {
-			m.title = fmt.Sprintf("%s has %d other matches", name, result.Total-1)
-			if result.Total == 2 {
+			m.title = fmt.Sprintf("took the best of %s equal matches for %s", result.equalCount(), name)
+			if result.Equal == 2 && !result.MoreEqual {
 				m.title = name + " also matches " + nodeChoice(result.Alternatives[0].linkedNode).label
 			}
 		}
 		candidates = candidates[:1]
 	} else if best := candidates[0].Match; candidates[len(candidates)-1].Match != best {
-		candidates = slices.DeleteFunc(candidates, func(n placedNode) bool { return n.Match != best })
+		candidates = slices.DeleteFunc(candidates, func(n rangedNode) bool { return n.Match != best })
 	} else if len(candidates) < result.Total {
 		m.title += fmt.Sprintf(" (the best %d of %d matches)", len(candidates), result.Total)
 	}
-	m.choices = convert(candidates, func(n placedNode) choice { return choice{nodeChoice(n.linkedNode).label, n.URI, n.Range} })
+	m.choices = convert(candidates, func(n rangedNode) choice { return choice{nodeChoice(n.linkedNode).label, n.URI, n.Range} })
 	return m
+}
+
+func (r *nodeResult) equalCount() string {
+	if r.MoreEqual {
+		return fmt.Sprint(r.Equal, " or more")
+	}
+	return fmt.Sprint(r.Equal)
 }
 
 func dependenciesMenu(result *dependenciesResult) menu {
 	if result.Node == nil {
 		return nodeMenu(&result.nodeResult)
+	}
+	if result.waysResult != nil {
+		return waysMenu(result)
 	}
 	what := "Dependencies"
 	if result.testsOnly {
@@ -197,10 +215,13 @@ func dependenciesMenu(result *dependenciesResult) menu {
 	if result.MorePossible > 0 {
 		m.title += fmt.Sprintf(", less up to %d possible uses", result.MorePossible)
 	}
+	if result.MoreSpellings+result.Unsearched > 0 {
+		m.title += ", with only the likeliest spellings"
+	}
 	return m
 }
 
-// useChoices offers the first use in each dependent, and then the possible uses.
+// useChoices offers the first use in each dependent, then the possible uses and the spellings.
 func useChoices(result *dependenciesResult) (choices []choice) {
 	unlisted := map[string]linkedNode{}
 	for _, n := range result.Nodes {
@@ -220,7 +241,10 @@ func useChoices(result *dependenciesResult) (choices []choice) {
 		choices = append(choices, choice{label, site.URI, site.Range})
 	}
 	for _, use := range result.Possible {
-		choices = append(choices, choice{use.label(use.Path, use.Line) + " (possible) " + headline(use.Text), use.URI, use.Range})
+		choices = append(choices, choice{fileLine(use.Folder, use.Path, use.Line) + " (possible) " + headline(use.Text), use.URI, use.Range})
+	}
+	for _, s := range result.Spellings {
+		choices = append(choices, choice{fileLine(s.Folder, s.Path, s.Line) + " (spelling) " + headline(s.Written), s.URI, s.Range})
 	}
 	return choices
 }
@@ -239,8 +263,8 @@ func nodeChoice(n linkedNode) choice {
 }
 
 func nodeLabel(n linkedNode, path string, line int) string {
-	label := n.label(path, line)
-	if n.Ref.Def >= 0 {
+	label := fileLine(n.Folder, path, line)
+	if !n.IsFile() {
 		label = n.Qualified() + " in " + label
 	}
 	if n.IsTest {

@@ -52,6 +52,7 @@ type server struct {
 	log     *log.Logger
 	conn    *rpc.Conn
 	closing sync.WaitGroup // folders that were removed and are still closing
+	shown   shownDiagnostics
 
 	mu      sync.Mutex // held while a message is taken, and guards the rest
 	phase   phase
@@ -74,14 +75,17 @@ const (
 type request func(st state, params []byte) (rpc.Work, error)
 
 var requests = map[string]request{
-	protocol.MethodTextDocumentCodeAction:     requestOf(state.codeAction),
-	protocol.MethodTextDocumentCodeLens:       requestOf(state.codeLens),
-	protocol.MethodTextDocumentDefinition:     requestOf(state.definition),
-	protocol.MethodTextDocumentHover:          requestOf(state.hover),
-	protocol.MethodTextDocumentImplementation: requestOf(state.implementation),
-	protocol.MethodTextDocumentReferences:     requestOf(state.references),
-	protocol.MethodWorkspaceExecuteCommand:    requestOf(state.executeCommand),
-	protocol.MethodWorkspaceSymbol:            requestOf(state.workspaceSymbols),
+	protocol.MethodCallHierarchyIncomingCalls:       requestOf(state.incomingCalls),
+	protocol.MethodCallHierarchyOutgoingCalls:       requestOf(state.outgoingCalls),
+	protocol.MethodTextDocumentCodeAction:           requestOf(state.codeAction),
+	protocol.MethodTextDocumentCodeLens:             requestOf(state.codeLens),
+	protocol.MethodTextDocumentDefinition:           requestOf(state.definition),
+	protocol.MethodTextDocumentHover:                requestOf(state.hover),
+	protocol.MethodTextDocumentImplementation:       requestOf(state.implementation),
+	protocol.MethodTextDocumentPrepareCallHierarchy: requestOf(state.prepareCallHierarchy),
+	protocol.MethodTextDocumentReferences:           requestOf(state.references),
+	protocol.MethodWorkspaceExecuteCommand:          requestOf(state.executeCommand),
+	protocol.MethodWorkspaceSymbol:                  requestOf(state.workspaceSymbols),
 }
 
 var notifications = map[string]func(*server, []byte) error{
@@ -210,6 +214,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      protocol.Boolean(true),
 			},
+			CallHierarchyProvider:   protocol.Boolean(true),
 			CodeActionProvider:      protocol.Boolean(true),
 			CodeLensProvider:        &protocol.CodeLensOptions{ResolveProvider: new(false)},
 			DefinitionProvider:      protocol.Boolean(true),

@@ -64,8 +64,8 @@ func (c *client) pullSettings(ctx context.Context, folder *uri.URI) json.RawMess
 func ownSettings(raw []byte) json.RawMessage {
 	var settings map[string]json.RawMessage
 	if err := json.Unmarshal(raw, &settings); err != nil {
-		// An empty Lua table arrives as a list. Anything else is for the
-		// configuration to refuse by name.
+		// Lua sends an empty table as an empty list. Any other value that is not an object
+		// is passed on, so that package config can say what is wrong with it.
 		if len(raw) == 0 {
 			return nil
 		} else if string(raw) != "[]" {
@@ -81,6 +81,6 @@ func ownSettings(raw []byte) json.RawMessage {
 	}
 	delete(settings, "server")
 	delete(settings, "trace")
-	own, _ := json.Marshal(settings) // it was JSON a moment ago
+	own, _ := json.Marshal(settings) // it cannot fail, since the value was decoded from JSON
 	return own
 }

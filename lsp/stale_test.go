@@ -13,11 +13,12 @@ func TestALensActsOnWhatIsWrittenNow(t *testing.T) {
 	e := start(t, newFolder(t, shop).dir, nil)
 	const path, old = "jobs.py", "# TODO: validate the OAuth token\nx = 1\n# TODO: validate the OAuth token again\n"
 	for name, test := range map[string]struct{ text, want string }{
-		"moved":            {"\n\n\n\n" + old, "validate the OAuth token"},
-		"rewritten":        {"# TODO: refund an order\n", "refund an order"},
-		"moved and edited": {"# Jobs.\n\n# TODO: validate the OAuth scopes\n", "validate the OAuth scopes"},
-		"pushed down":      {"# TODO: refund an order\n\n# TODO: validate the OAuth token\n", "validate the OAuth token"},
-		"removed":          {"x = 1\n# TODO: refund an order\n", `"validate the OAuth token" is no longer an open goal in jobs.py`},
+		"moved":                {"\n\n\n\n" + old, "validate the OAuth token"},
+		"rewritten":            {"# TODO: refund an order\n", "refund an order"},
+		"moved and edited":     {"# Jobs.\n\n# TODO: validate the OAuth scopes\n", "validate the OAuth scopes"},
+		"pushed down":          {"# TODO: refund an order\n\n# TODO: validate the OAuth token\n", "validate the OAuth token"},
+		"replaced by the next": {"# TODO: validate the OAuth token again\n", `"validate the OAuth token" is no longer an open goal in jobs.py`},
+		"removed":              {"x = 1\n# TODO: refund an order\n", `"validate the OAuth token" is no longer an open goal in jobs.py`},
 	} {
 		e.Open(path, old)
 		lenses, _ := e.lenses(path)

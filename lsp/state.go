@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sextant/index/files"
+	"sextant/engine/session"
 )
 
 // A state is what the client has open. Its map and slice are replaced, never
@@ -24,7 +24,8 @@ func (st state) folderFor(u uri.URI) *folder {
 	if len(st.folders) == 1 || !u.IsFile() {
 		return st.folders[0]
 	}
-	// A folder's index covers its whole repository, which is the second choice.
+	// First try the folders as the client named them. Then try their roots, since each
+	// index covers its whole repository.
 	for _, dirOf := range []func(*folder) string{
 		func(f *folder) string { return f.dir },
 		func(f *folder) string { return f.Root().Dir },
@@ -32,7 +33,7 @@ func (st state) folderFor(u uri.URI) *folder {
 		var best *folder
 		var shortest string
 		for _, f := range st.folders {
-			if rel, ok := (files.Root{Dir: dirOf(f)}).PathOf(u.FsPath()); ok && (best == nil || len(rel) < len(shortest)) {
+			if rel, ok := (session.Root{Dir: dirOf(f)}).PathOf(u.FsPath()); ok && (best == nil || len(rel) < len(shortest)) {
 				best, shortest = f, rel
 			}
 		}
@@ -88,25 +89,27 @@ func (s *server) setFolders(uris []uri.URI) {
 		}
 		if i := slices.IndexFunc(s.state.folders, same); i >= 0 {
 			folders = append(folders, s.state.folders[i])
-		} else if f, err := s.state.client.openFolder(u); err != nil {
+		} else if f, err := s.openFolder(u); err != nil {
 			s.state.client.warn(err.Error())
 		} else {
 			folders = append(folders, f)
 		}
 	}
 	if len(folders) == 0 {
-		folders = append(folders, s.state.client.openStandIn(s.commonDir()))
+		folders = append(folders, s.openStandIn(s.commonDir()))
 	}
 
 	old := s.state.folders
 	s.state.folders = folders
 	for _, f := range old {
 		if !slices.Contains(folders, f) {
+			f.check.AfterPause() // which takes its diagnostics back
 			s.closing.Go(f.Close)
 		}
 	}
 	for _, f := range folders {
 		if slices.Contains(old, f) {
+			f.check.AfterPause() // it may have gained files from another folder, or lost some
 			continue
 		}
 		for _, d := range s.state.docs {
@@ -115,9 +118,9 @@ func (s *server) setFolders(uris []uri.URI) {
 	}
 }
 
-// commonDir returns the innermost folder that holds the open files. Paths start
-// there when there is no workspace folder, so that imports between the files
-// resolve and a "tests" folder far above them makes none a test.
+// commonDir returns the innermost folder that holds all open files. When there is no
+// workspace folder, paths start there. That lets imports between the files resolve, and
+// keeps a folder called "tests" far above them from making them all tests.
 func (s *server) commonDir() string {
 	common := ""
 	for _, u := range slices.Sorted(maps.Keys(s.state.docs)) {
@@ -125,10 +128,10 @@ func (s *server) commonDir() string {
 			continue
 		}
 		if common == "" {
-			common = filepath.Dir(files.Physical(u.FsPath()))
+			common = filepath.Dir(session.Physical(u.FsPath()))
 		}
 		for dir := common; ; dir = filepath.Dir(dir) {
-			if _, ok := (files.Root{Dir: dir}).PathOf(u.FsPath()); ok {
+			if _, ok := (session.Root{Dir: dir}).PathOf(u.FsPath()); ok {
 				common = dir
 				break
 			} else if dir == filepath.Dir(dir) {

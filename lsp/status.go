@@ -6,9 +6,8 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"sextant/engine"
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/index/files"
 )
 
 type statusArgs struct {
@@ -17,13 +16,15 @@ type statusArgs struct {
 }
 
 type statusResult struct {
-	engine.Status
+	answer.Status
 	Skipped  []skippedFile `json:"skipped"`
 	Problems []problem     `json:"problems"`
+	// Trunk is the base to offer for the impact of a branch.
+	Trunk string `json:"trunk,omitempty"`
 }
 
 type skippedFile struct {
-	files.Skip
+	answer.SkippedFile
 	URI uri.URI `json:"uri"`
 }
 
@@ -32,9 +33,13 @@ func (c call) status(ctx context.Context, args statusArgs) (*statusResult, error
 	if err != nil {
 		return nil, err
 	}
-	return &statusResult{status, convert(status.Skipped, func(skip files.Skip) skippedFile {
+	trunk, err := c.folder.Trunk(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &statusResult{status, convert(status.Skipped, func(skip answer.SkippedFile) skippedFile {
 		return skippedFile{skip, c.folder.uriOf(skip.Path)}
-	}), c.folder.news.currentProblems()}, nil
+	}), c.folder.news.currentProblems(), trunk}, nil
 }
 
 func (c call) reindex(ctx context.Context, args statusArgs) (*statusResult, error) {
@@ -49,8 +54,9 @@ type pullModelArgs struct {
 	Name string `json:"name,omitzero"`
 }
 
-// largeDownload is the size from which a file gets a percentage. Of a model's files
-// only the table is as large, and a percentage cannot go back for the next file.
+// largeDownload is the size from which a download shows a percentage. Only one file of a
+// model is that large, which matters because the protocol's percentage must never go
+// down.
 const largeDownload = 4 << 20
 
 func (c call) pullModel(ctx context.Context, args pullModelArgs) (*statusResult, error) {

@@ -1,15 +1,13 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/index/lang"
 )
 
 // maxSymbols is more than an editor shows at once. A longer query narrows the list.
@@ -19,65 +17,58 @@ const maxSymbols = 100
 // to open a file. It is not the empty query, which Helix never sends.
 const lastResultQuery = "?"
 
-var symbolKinds = map[lang.Kind]protocol.SymbolKind{
-	lang.Class:       protocol.SymbolKindClass,
-	lang.Struct:      protocol.SymbolKindStruct,
-	lang.Interface:   protocol.SymbolKindInterface,
-	lang.ModuleKind:  protocol.SymbolKindModule,
-	lang.Trait:       protocol.SymbolKindInterface,
-	lang.Enum:        protocol.SymbolKindEnum,
-	lang.Type:        protocol.SymbolKindClass,
-	lang.Function:    protocol.SymbolKindFunction,
-	lang.Method:      protocol.SymbolKindMethod,
-	lang.Constructor: protocol.SymbolKindConstructor,
-	lang.Macro:       protocol.SymbolKindFunction,
-	lang.Variable:    protocol.SymbolKindVariable,
-	lang.Constant:    protocol.SymbolKindConstant,
+// symbolKinds has the protocol's kind for each kind of definition.
+var symbolKinds = map[string]protocol.SymbolKind{
+	"class":       protocol.SymbolKindClass,
+	"struct":      protocol.SymbolKindStruct,
+	"interface":   protocol.SymbolKindInterface,
+	"module":      protocol.SymbolKindModule,
+	"trait":       protocol.SymbolKindInterface,
+	"enum":        protocol.SymbolKindEnum,
+	"type":        protocol.SymbolKindClass,
+	"function":    protocol.SymbolKindFunction,
+	"method":      protocol.SymbolKindMethod,
+	"constructor": protocol.SymbolKindConstructor,
+	"macro":       protocol.SymbolKindFunction,
+	"variable":    protocol.SymbolKindVariable,
+	"constant":    protocol.SymbolKindConstant,
+	"route":       protocol.SymbolKindString,
+	"message":     protocol.SymbolKindString,
+	"setting":     protocol.SymbolKindString,
+	"template":    protocol.SymbolKindString,
+	"token":       protocol.SymbolKindString,
+	"field":       protocol.SymbolKindField,
+	"property":    protocol.SymbolKindProperty,
+	"enum member": protocol.SymbolKindEnumMember,
 }
 
-type scoredSymbol struct {
-	protocol.SymbolInformation
-	score int
+// olderSymbolKinds stand in for the kinds that the first version of the protocol lacked.
+var olderSymbolKinds = map[protocol.SymbolKind]protocol.SymbolKind{
+	protocol.SymbolKindStruct:     protocol.SymbolKindClass,
+	protocol.SymbolKindEnumMember: protocol.SymbolKindConstant,
 }
 
 func (st state) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.SymbolInformationSlice, error) {
 	if m := st.client.listed.Load(); m != nil && params.Query == lastResultQuery {
 		return convert(m.choices, choice.symbol), nil
 	}
-	var found []scoredSymbol
-	for _, f := range st.folders {
-		symbols, err := f.Symbols(ctx, session.SymbolsRequest{Query: params.Query, Limit: new(maxSymbols)})
-		if err != nil && !errors.Is(err, session.ErrClosed) {
-			return nil, err
-		}
-		for _, symbol := range symbols {
-			found = append(found, scoredSymbol{st.client.symbolInformation(f, symbol), symbol.Node.Score})
-		}
+	c := st.callIn("")
+	nodes, err := c.all.Symbols(ctx, session.SymbolsRequest{Query: params.Query, Limit: new(maxSymbols)})
+	if err != nil && !errors.Is(err, session.ErrClosed) {
+		return nil, err
 	}
-	slices.SortStableFunc(found, func(a, b scoredSymbol) int { return cmp.Compare(b.score, a.score) })
-
-	symbols := protocol.SymbolInformationSlice{}
-	seen := map[protocol.Location]bool{} // folders can overlap
-	for _, symbol := range found {
-		if !seen[symbol.Location] && len(symbols) < maxSymbols {
-			seen[symbol.Location] = true
-			symbols = append(symbols, symbol.SymbolInformation)
-		}
-	}
-	return symbols, nil
+	return convert(nodes, c.symbolInformation), nil
 }
 
-func (c *client) symbolInformation(f *folder, symbol session.Symbol) (info protocol.SymbolInformation) {
-	info.Name, info.Kind = symbol.Node.Name, protocol.SymbolKindFile
-	info.Location = protocol.Location{URI: f.uriOf(symbol.Node.Path), Range: c.rangeOf(symbol.Place)}
-	if def := symbol.Def; def != nil {
-		info.Kind = symbolKinds[def.Kind]
-		if def.Owner != "" {
-			info.ContainerName = &def.Owner
-		}
+func (c call) symbolInformation(n answer.Node) (info protocol.SymbolInformation) {
+	info.Name, info.Kind, info.Location = n.Name, symbolKinds[n.Kind], c.location(*n.Site)
+	if n.IsFile() {
+		info.Kind = protocol.SymbolKindFile
+	} else if older, ok := olderSymbolKinds[info.Kind]; ok && !c.client.takesAllSymbolKinds {
+		info.Kind = older
 	}
-	if info.Kind == protocol.SymbolKindStruct && !c.takesAllSymbolKinds {
-		info.Kind = protocol.SymbolKindClass
+	if n.Owner != "" {
+		info.ContainerName = &n.Owner
 	}
 	return info
 }

@@ -6,39 +6,45 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sextant/engine/todo"
-	"sextant/index/lang"
+	"sextant/engine/answer"
+	"sextant/engine/session"
 	"sextant/lsp/internal/document"
 )
 
 // A doc is one version of an open document.
 type doc struct {
 	uri      uri.URI
-	language *lang.Language
+	language session.Language
 	text     *document.Text
-	goals    func() []todo.Goal // found once, when first wanted
+	goals    func() []answer.Todo // found once, when first wanted
+	// quote gives a range of the text with its secrets masked. No reply may hold text that
+	// was taken from the document in another way.
+	quote func(start, end int) string
 	// hadFile says that the file was on disk when the document was last opened, changed or saved.
 	hadFile bool
 }
 
 func newDoc(u uri.URI, id protocol.LanguageKind, text *document.Text) *doc {
-	language := lang.DetectText(uri.Basename(u), text.Bytes())
+	language := session.DetectLanguage(uri.Basename(u), text.Bytes())
 	// A cell has the name of its notebook, but holds only code.
-	if !u.IsFile() && (uri.Extname(u) == "" || language.HoldsOutputs()) {
-		language = lang.ForEditorID(string(id))
+	if !u.IsFile() && (uri.Extname(u) == "" || language.IsNotebook()) {
+		language = session.EditorLanguage(string(id))
 	}
 	return (&doc{uri: u, language: language}).with(text)
 }
 
 // with returns the version of d that has the given text.
 func (d *doc) with(text *document.Text) *doc {
-	language := d.language
-	return &doc{uri: d.uri, language: language, text: text, goals: sync.OnceValue(func() []todo.Goal { return todo.Find(language, text.Bytes()) })}
+	// The path says how secrets are written in the file, and whether it is withheld. It is the
+	// whole path, since a folder such as ".aws" may lie above the workspace.
+	whole := session.Document{Path: strings.TrimPrefix(d.uri.Path(), "/"), Language: d.language, Text: text.Bytes()}
+	return &doc{uri: d.uri, language: d.language, text: text, goals: sync.OnceValue(whole.Todos), quote: whole.Quoter()}
 }
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
@@ -78,6 +84,7 @@ func (s *server) update(d *doc) {
 	maps.Copy(docs, s.state.docs)
 	docs[d.uri] = d
 	s.state.docs = docs
+	s.shown.distrust(d.uri)
 	for _, f := range s.state.folders {
 		f.setDocument(d)
 	}
@@ -116,6 +123,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
 	}
 	s.state.docs = maps.Clone(s.state.docs)
 	delete(s.state.docs, u)
+	s.shown.distrust(u)
 	for _, f := range s.state.folders {
 		f.closeDocument(u)
 	}
@@ -129,11 +137,13 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 	return nil
 }
 
-// changedOnDisk does not wait for the watcher, which the next request could outrun.
+// changedOnDisk tells the sessions at once that a file has changed, because the next
+// request may arrive before the watcher notices.
 func (s *server) changedOnDisk(u uri.URI) {
 	for _, f := range s.state.folders {
 		if path, ok := f.pathOf(u); ok {
 			f.ChangedOnDisk(path)
+			f.check.Soon()
 		}
 	}
 }

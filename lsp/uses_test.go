@@ -92,6 +92,18 @@ func TestReferencesCanBeLeftToAnotherServer(t *testing.T) {
 	same(t, "off", nil, append(e.references("notes.md", "Store", true), e.implementations("notes.md", "Store")...))
 }
 
+func TestASpellingHasTheRangeOfItsWholeName(t *testing.T) {
+	disk := newFolder(t, "-- car.py --\ndef fuel_level(): pass\n-- car.html --\n<p é fuel-level>\n")
+	var result struct {
+		Spellings []struct {
+			Spelling string
+			Range    protocol.Range
+		}
+	}
+	start(t, disk.dir, nil).Run("dependencies", object{"reference": "fuel_level", "reverse": true}, &result)
+	same(t, "spellings", "[{fuel-level {{0 5} {0 15}}}]", fmt.Sprint(result.Spellings))
+}
+
 func TestDependentsHaveSitesAndPossibleUses(t *testing.T) {
 	e := openStores(t, nil)
 	type site struct {

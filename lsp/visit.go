@@ -3,19 +3,16 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"sextant/engine/config"
-	"sextant/engine/goal"
 	"sextant/engine/session"
-	"sextant/index/files"
 	"sextant/lsp/internal/document"
 )
 
-// A visit is a request about one document.
+// A visit is a call that is about one document.
 type visit struct {
 	call
 	doc *doc
@@ -28,21 +25,17 @@ type visit struct {
 // visit begins a request about the document at u, which is read from disk if it is
 // not open. It returns nil if there is no such document, or with an error.
 func (st state) visit(ctx context.Context, u uri.URI) (*visit, error) {
+	c := st.callIn(u)
+	cfg, err := c.folder.Settings(ctx) // first, since they say how a document is read
+	if err != nil {
+		return nil, err
+	}
 	d, err := st.document(u)
 	if err != nil {
 		return nil, nil
 	}
-	f := st.folderFor(u)
-	cfg, err := f.Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	path, _ := f.pathOf(u)
-	return &visit{call{st, f}, d, path, cfg.Editor.For(d.language.Name)}, nil
-}
-
-func (v *visit) nameAt(ctx context.Context, at protocol.Position) (*session.NameResult, error) {
-	return v.folder.NameAt(ctx, v.cursor(at))
+	path, _ := c.folder.pathOf(u)
+	return &visit{c, d, path, cfg.Editor.For(d.language.Name())}, nil
 }
 
 func (v *visit) cursor(at protocol.Position) session.NameRequest {
@@ -54,14 +47,20 @@ func (v *visit) cursor(at protocol.Position) session.NameRequest {
 
 // document returns the open document at u, or else the file.
 func (st state) document(u uri.URI) (*doc, error) {
-	if d, ok := st.docs[u]; ok {
-		return d, nil
+	d, isOpen := st.docs[u]
+	if !isOpen {
+		text, err := st.read(u)
+		if err != nil {
+			return nil, err
+		}
+		d = newDoc(u, "", text)
 	}
-	text, err := st.read(u)
-	if err != nil {
-		return nil, err
+	if u.IsFile() {
+		if language, ok := st.folderFor(u).FormatOf(u.FsPath()).Language(); ok && language != d.language {
+			return (&doc{uri: u, language: language, hadFile: d.hadFile}).with(d.text), nil
+		}
 	}
-	return newDoc(u, "", text), nil
+	return d, nil
 }
 
 // read returns the text of a document, or else of the file that u names.
@@ -71,15 +70,12 @@ func (st state) read(u uri.URI) (*document.Text, error) {
 	}
 	if !u.IsFile() {
 		return nil, fmt.Errorf("%s is not open", u)
+	} else if isMissing(u) {
+		return nil, fmt.Errorf("%s has been deleted or moved", uri.Basename(u))
 	}
-	dir, name := filepath.Split(files.Physical(u.FsPath()))
-	raw, reason := files.Read(files.Root{Dir: dir}, name, goal.MaxSize)
-	if reason != "" {
-		return nil, fmt.Errorf("cannot read %s: %s", u.FsPath(), reason)
-	}
-	text, err := files.Decode(raw)
+	text, err := st.folderFor(u).FormatOf(u.FsPath()).ReadFile(u.FsPath())
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", u.FsPath(), err)
+		return nil, err
 	}
 	return document.New(text, st.client.encoding), nil
 }

@@ -63,7 +63,7 @@ wine_prng := $(TOOLS)/wine/drive_c/windows/system32/bcryptprimitives.dll
 ## windows-test: cross-compile for Windows, and run under Wine the tests that need no git
 windows-test: $(wine_prng)
 	$(wine_env) $(for_windows) go test -exec wine -tags wine -ldflags -checklinkname=0 -count 1 ./cmd/sextant \
-		-run 'Portable|ServerAnswersAsTheCommandLine|ShareAWorkspace|FirstReleaseStored'; \
+		-run 'Portable|ServerAnswersAsTheCommandLine|ShareAWorkspace|WhatReleasesStored'; \
 		status=$$?; $(wine_env) wineserver -k; exit $$status
 
 $(wine_prng): testdata/wine/prng.c

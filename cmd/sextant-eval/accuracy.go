@@ -9,7 +9,7 @@ import (
 	"sextant/cmd/sextant-eval/internal/cases"
 	"sextant/cmd/sextant-eval/internal/fit"
 	"sextant/engine/config"
-	"sextant/engine/score"
+	"sextant/engine/eval"
 	"sextant/index"
 )
 
@@ -30,22 +30,21 @@ func (f *walkFlags) walker(cmd *cobra.Command) cases.Walker {
 // measureFlags are those of the commands that rank cases.
 type measureFlags struct {
 	walkFlags
-	offTopic        []string
-	signals         string
-	perRepo, misses bool
+	offTopic, signals []string
+	perRepo, misses   bool
 }
 
 func (f *measureFlags) register(cmd *cobra.Command) {
 	f.walkFlags.register(cmd)
 	cmd.Flags().StringArrayVar(&f.offTopic, "off-topic", nil, "`file` of goals, one a line, that no repository should answer")
-	cmd.Flags().StringVar(&f.signals, "signals", "", "`file` that keeps the measured signals; if it exists, it stands in for the cases")
+	cmd.Flags().StringArrayVar(&f.signals, "signals", nil, "`file` that keeps the measured signals; if it exists, it stands in for the cases, and more may be named")
 	cmd.Flags().BoolVar(&f.perRepo, "per-repo", true, "give each repository a row")
 	cmd.Flags().BoolVar(&f.misses, "misses", false, "list the cases whose first file is wrong")
 }
 
 func (f *measureFlags) examples(cmd *cobra.Command, caseFiles []string) ([]*fit.Example, error) {
-	if f.signals != "" {
-		if examples, err := fit.Load(f.signals); !errors.Is(err, fs.ErrNotExist) {
+	if len(f.signals) > 0 {
+		if examples, err := fit.Load(f.signals...); len(f.signals) > 1 || !errors.Is(err, fs.ErrNotExist) {
 			return examples, err
 		}
 	}
@@ -68,8 +67,8 @@ func (f *measureFlags) examples(cmd *cobra.Command, caseFiles []string) ([]*fit.
 		examples[i], err = fit.Measure(cmd.Context(), s, walker.Config, all[i])
 		return err
 	})
-	if err == nil && f.signals != "" {
-		err = fit.Save(f.signals, examples)
+	if err == nil && len(f.signals) > 0 {
+		err = fit.Save(f.signals[0], examples)
 	}
 	return examples, err
 }
@@ -93,7 +92,8 @@ func accuracyCommand() *cobra.Command {
 Acc@k is the share of cases whose first k files hold all the right ones, or k of
 them if there are more. Precision and recall are those of the default threshold.
 "unsure" is the share of best-effort or empty answers, and "candidates" the share
-of cases whose right files were all scored.`,
+of cases whose right files were all scored. "files@10" counts the right files among
+each case's first ten.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			examples, err := flags.examples(cmd, args)
 			if err != nil {
@@ -101,7 +101,7 @@ of cases whose right files were all scored.`,
 			}
 			outcomes := make([]fit.Outcome, len(examples))
 			for i, e := range examples {
-				outcomes[i] = fit.Evaluate(e, score.Fitted()[e.Profile])
+				outcomes[i] = fit.Evaluate(e, eval.Fitted()[e.Profile])
 			}
 			return flags.report(cmd, outcomes)
 		},

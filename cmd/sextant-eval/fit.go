@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"runtime"
@@ -13,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sextant/cmd/sextant-eval/internal/fit"
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 type fitFlags struct {
@@ -21,6 +22,7 @@ type fitFlags struct {
 	out                        string
 	holdOut, ablate, noHistory bool
 	folds                      int
+	only                       []string
 }
 
 func fitCommand() *cobra.Command {
@@ -34,10 +36,18 @@ With --out, write a weights file with new weights for running with and without
 history: those for running with a model if --model is given, else those for
 running without one. The others are copied from the built-in weights.
 
+With --only, fit just some groups of signals, and keep the other weights. That needs
+few cases, and the weights that it finds serve with a model too.
+
 With --hold-out, report how each repository fares under weights fitted without it.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.out == "" && !flags.holdOut && !flags.ablate {
 				return errors.New("say what to do: --out, --hold-out or --ablate")
+			}
+			for _, group := range flags.only {
+				if !slices.ContainsFunc(eval.FileSpecs[:], func(spec eval.Spec) bool { return spec.Group == group }) {
+					return fmt.Errorf("no signal is in the group %q", group)
+				}
 			}
 			examples, err := flags.examples(cmd, args)
 			if err != nil {
@@ -47,18 +57,19 @@ With --hold-out, report how each repository fares under weights fitted without i
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVar(&flags.out, "out", "", "weights `file` to write, such as engine/score/weights.json")
+	cmd.Flags().StringVar(&flags.out, "out", "", "weights `file` to write, such as engine/internal/score/weights.json")
 	cmd.Flags().BoolVar(&flags.holdOut, "hold-out", false, "leave each repository out of its own fit, and report")
 	cmd.Flags().BoolVar(&flags.ablate, "ablate", false, "report held-out accuracy without each group of signals")
 	cmd.Flags().BoolVar(&flags.noHistory, "no-history", false, "hold out as if there were no git history")
 	cmd.Flags().IntVar(&flags.folds, "folds", 0, "hold out repositories in this many groups, which is faster (default: one by one)")
+	cmd.Flags().StringArrayVar(&flags.only, "only", nil, "fit only this `group` of signals; may be repeated")
 	return cmd
 }
 
 func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
-	profile := score.Profile{History: !f.noHistory, Model: examples[0].Profile.Model}
+	profile := eval.Profile{History: !f.noHistory, Model: examples[0].Profile.Model}
 	if f.holdOut {
-		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile}, true)
+		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile, Only: f.only}, true)
 		if err != nil {
 			return err
 		}
@@ -74,20 +85,28 @@ func (f *fitFlags) run(cmd *cobra.Command, examples []*fit.Example) error {
 	if f.out == "" {
 		return nil
 	}
-	weights := maps.Clone(score.Fitted())
+	weights := maps.Clone(eval.Fitted())
 	everyRepo := func(string) bool { return true }
 	for _, profile.History = range []bool{false, true} {
-		problem := fit.NewProblem(examples, fit.Options{Profile: profile})
+		problem := fit.NewProblem(examples, fit.Options{Profile: profile, Only: f.only})
 		w, err := problem.Fit(cmd.Context(), everyRepo)
 		if err != nil {
-			return err
-		}
-		if err := problem.FitSymbols(cmd.Context(), w, everyRepo); err != nil {
 			return err
 		}
 		long := profile
 		long.Long = true
 		weights[profile], weights[long] = w.Short, w.Long
+		if f.only == nil {
+			if err := problem.FitSymbols(cmd.Context(), w, everyRepo); err != nil {
+				return err
+			}
+			continue
+		}
+		for _, from := range []eval.Profile{profile, long} {
+			to := from
+			to.Model = true
+			weights[to] = problem.Lend(weights[from], weights[to])
+		}
 	}
 	text, err := json.MarshalIndent(weights, "", "  ")
 	if err != nil {
@@ -131,7 +150,7 @@ func (f *fitFlags) heldOut(ctx context.Context, examples []*fit.Example, opts fi
 			if err != nil {
 				return err
 			}
-			if symbols && slices.ContainsFunc(examples, func(e *fit.Example) bool { return !use(e.Repo) && len(e.Functions) > 0 }) {
+			if symbols && f.only == nil && slices.ContainsFunc(examples, func(e *fit.Example) bool { return !use(e.Repo) && len(e.Functions) > 0 }) {
 				if err := problem.FitSymbols(ctx, w, use); err != nil {
 					return err
 				}
@@ -148,16 +167,16 @@ func (f *fitFlags) heldOut(ctx context.Context, examples []*fit.Example, opts fi
 }
 
 // ablation reports held-out accuracy with every signal, and then without each group.
-func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile score.Profile) error {
+func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile eval.Profile) error {
 	groups := []string{""}
-	for _, spec := range score.FileSpecs {
-		if profile.Has(spec.Needs) && !slices.Contains(groups, spec.Group) {
+	for _, spec := range eval.FileSpecs {
+		if profile.Has(spec.Needs) && !slices.Contains(groups, spec.Group) && (f.only == nil || slices.Contains(f.only, spec.Group)) {
 			groups = append(groups, spec.Group)
 		}
 	}
 	var t table
 	for _, group := range groups {
-		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile, Without: group}, false)
+		outcomes, err := f.heldOut(cmd.Context(), examples, fit.Options{Profile: profile, Only: f.only, Without: group}, false)
 		if err != nil {
 			return err
 		}
@@ -168,7 +187,7 @@ func (f *fitFlags) ablation(cmd *cobra.Command, examples []*fit.Example, profile
 		cells := []string{group}
 		for _, name := range names {
 			if s := summarise(sets[name]); s.reciprocal.whole > 0 {
-				cells = append(cells, s.accuracy[0].percent()+" / "+s.accuracy[2].percent()+" / "+s.reciprocal.fraction())
+				cells = append(cells, s.accuracy[0].percent()+" / "+s.accuracy[3].percent()+" / "+s.reciprocal.fraction())
 			} else {
 				cells = append(cells, s.unsure.percent()+" unsure")
 			}

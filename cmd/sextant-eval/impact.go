@@ -13,13 +13,15 @@ import (
 
 	"sextant/cmd/sextant-eval/internal/cases"
 	"sextant/cmd/sextant-eval/internal/halves"
-	"sextant/engine/impact"
+	"sextant/engine/eval"
+	"sextant/engine/session"
 )
 
 type impactFlags struct {
 	walkFlags
 	signals, out     string
 	holdOut, perRepo bool
+	only             []string
 	threshold        float64
 }
 
@@ -38,9 +40,10 @@ with any file listed, are those of the threshold.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.signals, "signals", "", "`file` that keeps the measured signals; if it exists, it stands in for the cases")
 	flags.StringVar(&f.out, "out", "", "fit weights on all cases, and write them to `file`")
+	flags.StringSliceVar(&f.only, "only", nil, "fit only these `signals`, and keep the built-in weights of the others")
 	flags.BoolVar(&f.holdOut, "hold-out", false, "rank each repository with weights fitted without it")
 	flags.BoolVar(&f.perRepo, "per-repo", false, "give each repository a row")
-	flags.Float64Var(&f.threshold, "min-confidence", impact.DefaultMinConfidence, "the `threshold`")
+	flags.Float64Var(&f.threshold, "min-confidence", session.DefaultImpactConfidence, "the `threshold`")
 	cmd.RunE = f.run
 	return cmd
 }
@@ -50,9 +53,9 @@ func (f *impactFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	weights := impact.Fitted()
+	weights := eval.ImpactFitted()
 	if f.out != "" {
-		if weights, err = halves.Fit(cmd.Context(), examples); err != nil {
+		if weights, err = halves.Fit(cmd.Context(), examples, f.only); err != nil {
 			return err
 		}
 		text, err := json.MarshalIndent(weights, "", "  ")
@@ -60,7 +63,7 @@ func (f *impactFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	without := map[string]*impact.Weights{}
+	without := map[string]*eval.ImpactWeights{}
 	var outcomes []halves.Outcome
 	for _, e := range examples {
 		if f.holdOut {
@@ -69,7 +72,7 @@ func (f *impactFlags) run(cmd *cobra.Command, args []string) error {
 				if len(others) == 0 {
 					return errors.New("--hold-out needs cases of two repositories or more")
 				}
-				if without[e.Repo], err = halves.Fit(cmd.Context(), others); err != nil {
+				if without[e.Repo], err = halves.Fit(cmd.Context(), others, f.only); err != nil {
 					return err
 				}
 			}
@@ -100,7 +103,7 @@ func (f *impactFlags) examples(cmd *cobra.Command, caseFiles []string) ([]*halve
 		if err := errors.Join(gob.NewDecoder(file).Decode(&kept), file.Close()); err != nil {
 			return nil, err
 		}
-		if !slices.Equal(kept.Features, impact.FeatureNames()) {
+		if !slices.Equal(kept.Features, eval.ImpactFeatures()) {
 			return nil, errors.New(f.signals + " holds other signals than this build: delete it")
 		}
 		return kept.Examples, nil
@@ -114,7 +117,7 @@ func (f *impactFlags) examples(cmd *cobra.Command, caseFiles []string) ([]*halve
 	if len(all) == 0 {
 		return nil, errors.New("name at least one file that has cases")
 	}
-	kept.Features = impact.FeatureNames()
+	kept.Features = eval.ImpactFeatures()
 	if kept.Examples, err = halves.Measure(cmd.Context(), f.walker(cmd), all); err != nil || f.signals == "" {
 		return kept.Examples, err
 	}

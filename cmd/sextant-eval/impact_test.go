@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"sextant/engine/impact"
+	"sextant/engine/eval"
 )
 
 // In these repositories a setting always changes with its reader, and shares a word with it.
@@ -56,9 +56,20 @@ func TestImpactLearnsFromOtherRepositories(t *testing.T) {
 	if pairs := regexp.MustCompile(`"given":\["[rs]\d\.py"\],"files":\["[rs]\d\.py"\]`); len(pairs.FindAllString(mined, -1)) != 3 {
 		t.Error(mined)
 	}
-	var fitted impact.Weights
+	var fitted eval.ImpactWeights
 	text, _ := os.ReadFile(weights)
 	if err := json.Unmarshal(text, &fitted); err != nil || fitted.Companions.Features["shared_words/most"] <= 0 {
 		t.Errorf("%v\n%s", err, text)
+	}
+
+	mustExecute(t, "impact", "--repos", repos, "--only", "shared_words", "--out", weights, cases)
+	text, _ = os.ReadFile(weights)
+	if err := json.Unmarshal(text, &fitted); err != nil {
+		t.Fatal(err)
+	}
+	for name, builtIn := range eval.ImpactFitted().Companions.Features {
+		if isFitted := fitted.Companions.Features[name] != builtIn; isFitted != strings.HasPrefix(name, "shared_words") {
+			t.Errorf("--only shared_words took %s from %v to %v", name, builtIn, fitted.Companions.Features[name])
+		}
 	}
 }

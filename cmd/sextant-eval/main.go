@@ -29,10 +29,18 @@ func newRoot() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.AddCommand(accuracyCommand())
+	root.AddCommand(drawCommand())
+	root.AddCommand(exclusionCommand())
+	root.AddCommand(falseClaimsCommand())
 	root.AddCommand(fitCommand())
 	root.AddCommand(impactCommand())
+	root.AddCommand(mapCommand())
 	root.AddCommand(mineCommand())
+	root.AddCommand(missedClaimsCommand())
 	root.AddCommand(packsCommand())
+	root.AddCommand(rerankCommand())
+	root.AddCommand(routesCommand())
+	root.AddCommand(secretsCommand())
 	root.AddCommand(speedCommand())
 	return root
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 func execute(t *testing.T, args ...string) (string, error) {
@@ -105,14 +105,55 @@ func TestMineMeasureAndFit(t *testing.T) {
 		mustExecute(t, "fit", "--signals", signals, "--out", name)
 		texts[i], _ = os.ReadFile(name)
 	}
-	var fitted score.Table
+	var fitted eval.Table
 	if err := json.Unmarshal(texts[0], &fitted); err != nil || !bytes.Equal(texts[0], texts[1]) {
 		t.Fatalf("two fits differ, or cannot be read: %v", err)
 	}
-	for _, profile := range score.Profiles {
-		if kept := *fitted[profile] == *score.Fitted()[profile]; kept != profile.Model {
+	for _, profile := range eval.Profiles {
+		if kept := *fitted[profile] == *eval.Fitted()[profile]; kept != profile.Model {
 			t.Errorf("%s: built-in weights kept is %v", profile, kept)
 		}
+	}
+
+	name := filepath.Join(repos, "weights.json")
+	mustExecute(t, "fit", "--signals", signals, "--only", "size", "--out", name)
+	if text, _ := os.ReadFile(name); json.Unmarshal(text, &fitted) != nil {
+		t.Fatalf("cannot read %s", text)
+	}
+	for _, profile := range eval.Profiles {
+		for s, spec := range eval.FileSpecs {
+			f := spec.Factors[0]
+			if kept := fitted[profile].Files[f][s] == eval.Fitted()[profile].Files[f][s]; kept != (spec.Group != "size") {
+				t.Errorf("%s: with --only, the weight of %s kept is %v", profile, spec.Name, kept)
+			}
+		}
+	}
+}
+
+func TestDrawnCasesAreAnswered(t *testing.T) {
+	t.Setenv("SEXTANT_CACHE_DIR", t.TempDir())
+	repos := t.TempDir()
+	dir := filepath.Join(repos, "north")
+	if err := os.MkdirAll(filepath.Join(dir, "locales"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	save(t, filepath.Join(dir, "locales", "en.json"), `{"cart": {"k1": "{name} has nothing to pay", "k2": "This one is shown twice"}}`)
+	save(t, filepath.Join(dir, "one.js"), `t("cart.k1"); t("cart.k2")`)
+	save(t, filepath.Join(dir, "two.js"), `t("cart.k2"); wait(process.env.SHOP_DELAY, "Please come back in the morning")`)
+	save(t, filepath.Join(dir, "api.py"), "@app.get('/carts/{id}')\ndef show(id):\n    pass\n")
+	project(t, dir)
+	list := save(t, filepath.Join(repos, "list"), `{"method": "GET", "path": "/carts/{id}", "handler": "show"}`)
+
+	drawn := ""
+	for kind, file := range map[string]string{"messages": "one.js", "literals": "two.js", "variables": "two.js", "urls": "api.py"} {
+		out := mustExecute(t, "draw", kind, dir, "--list", list)
+		if drawn += out; strings.Count(out, "\n") != 1 || !strings.Contains(out, `"files":["`+file+`"]`) || strings.Contains(out, "{name}") {
+			t.Errorf("%s: want one case for %s:\n%s", kind, file, out)
+		}
+	}
+	out := mustExecute(t, "accuracy", "--repos", repos, save(t, filepath.Join(repos, "drawn.jsonl"), drawn))
+	if !regexp.MustCompile(`(?m)^drawn +4 +100\.0 `).MatchString(out) {
+		t.Errorf("accuracy:\n%s", out)
 	}
 }
 

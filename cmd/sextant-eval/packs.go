@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sextant/cmd/sextant-eval/internal/cases"
-	"sextant/engine/pack"
-	"sextant/engine/rank"
+	"sextant/engine/answer"
+	"sextant/engine/eval"
 	"sextant/index"
 )
 
@@ -37,7 +37,7 @@ whose pack holds:
 				for b, budget := range budgets {
 					cfg := walker.Config
 					cfg.Context.Budget = budget
-					p, err := pack.Build(cmd.Context(), s, cfg, rank.Request{Goal: all[i].Goal})
+					p, err := eval.BuildPack(cmd.Context(), s, cfg, eval.Request{Goal: all[i].Goal})
 					if err != nil {
 						return fmt.Errorf("%s: %w", all[i].ID, err)
 					}
@@ -63,8 +63,8 @@ type packTally struct {
 	lines, withLines             int
 }
 
-func (t *packTally) add(c cases.Case, p *pack.Pack) {
-	excerpts := make(map[string][]pack.Item) // has a key for each file in the pack
+func (t *packTally) add(c cases.Case, p *answer.Pack) {
+	excerpts := make(map[string][]answer.Excerpt) // has a key for each file in the pack
 	for _, tier := range p.Tiers {
 		for _, item := range tier.Items {
 			list := excerpts[item.Path]
@@ -84,7 +84,7 @@ func (t *packTally) add(c cases.Case, p *pack.Pack) {
 			code = 0
 		}
 		for _, line := range c.Lines[path] {
-			if !slices.ContainsFunc(items, func(item pack.Item) bool { return item.Line <= line && line <= item.EndLine }) {
+			if !slices.ContainsFunc(items, func(item answer.Excerpt) bool { return item.Line <= line && line <= item.EndLine }) {
 				lines = 0
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"testing"
 
 	"sextant/cmd/sextant-eval/internal/cases"
-	"sextant/engine/pack"
+	"sextant/engine/answer"
 )
 
 func TestPackTally(t *testing.T) {
-	p := &pack.Pack{Budget: 100, Used: 10, Tiers: []pack.Tier{{Items: []pack.Item{
+	p := &answer.Pack{Budget: 100, Used: 10, Tiers: []answer.Tier{{Items: []answer.Excerpt{
 		{Path: "a", Line: 5, EndLine: 9},
 		{Path: "b", Line: 1, EndLine: 1, Outline: true},
 	}}}}

@@ -11,7 +11,7 @@ import (
 	"sextant/cmd/sextant-eval/internal/fit"
 )
 
-// A share is so many out of so many.
+// A share is a count out of a total.
 type share struct{ part, whole float64 }
 
 func (s *share) count(yes bool) {
@@ -30,7 +30,7 @@ func (s share) format(verb string, scale float64) string {
 func (s share) percent() string  { return s.format("%.1f", 100) }
 func (s share) fraction() string { return s.format("%.3f", 1) }
 
-var cutoffs = [...]int{1, 3, 5, 10}
+var cutoffs = [...]int{1, 2, 3, 5, 10}
 
 // A summary adds up outcomes.
 type summary struct {
@@ -38,6 +38,7 @@ type summary struct {
 	accuracy                [len(cutoffs)]share
 	reciprocal              share
 	precision, recall       share
+	inFirstTen              share // of the right files
 	unsure, functions, seen share
 }
 
@@ -57,6 +58,7 @@ func summarise(outcomes []fit.Outcome) summary {
 		right := float64(o.RightWithin(o.Kept))
 		s.precision = share{s.precision.part + right, s.precision.whole + float64(o.Kept)}
 		s.recall = share{s.recall.part + right, s.recall.whole + float64(len(o.Case.Files))}
+		s.inFirstTen = share{s.inFirstTen.part + float64(o.RightWithin(10)), s.recall.whole}
 		s.seen.count(len(o.Places) == len(o.Case.Files))
 		if len(o.Functions) > 0 {
 			s.functions.count(o.FunctionsHeld)
@@ -90,13 +92,13 @@ func newTable(out io.Writer, header ...string) table {
 func (t table) row(cells ...string) { _, _ = fmt.Fprintln(t, strings.Join(cells, "\t")) }
 
 func report(out io.Writer, outcomes []fit.Outcome, perRepo bool) error {
-	t := newTable(out, "cases", "n", "Acc@1", "Acc@3", "Acc@5", "Acc@10", "MRR", "precision", "recall",
-		"unsure", "candidates", fmt.Sprintf("functions@%d", fit.BestFunctions))
+	t := newTable(out, "cases", "n", "Acc@1", "Acc@2", "Acc@3", "Acc@5", "Acc@10", "MRR", "precision", "recall",
+		"unsure", "candidates", fmt.Sprintf("functions@%d", fit.BestFunctions), "files@10")
 	row := func(name string, outcomes []fit.Outcome) {
 		s := summarise(outcomes)
 		t.row(name, fmt.Sprint(s.cases), s.accuracy[0].percent(), s.accuracy[1].percent(), s.accuracy[2].percent(),
-			s.accuracy[3].percent(), s.reciprocal.fraction(), s.precision.fraction(), s.recall.fraction(),
-			s.unsure.percent(), s.seen.percent(), s.functions.percent())
+			s.accuracy[3].percent(), s.accuracy[4].percent(), s.reciprocal.fraction(), s.precision.fraction(), s.recall.fraction(),
+			s.unsure.percent(), s.seen.percent(), s.functions.percent(), fmt.Sprintf("%.0f/%.0f", s.inFirstTen.part, s.inFirstTen.whole))
 	}
 	names, sets := groupBy(outcomes, bySet)
 	for _, name := range names {

@@ -56,6 +56,7 @@ Memory and idle CPU are read from /proc, so only Linux has those rows.`,
 	flags.StringVar(&opts.CacheDir, "cache", "", "`folder` that keeps the index for the next run (default: a temporary one)")
 	flags.StringArrayVar(&caseFiles, "goals", nil, "case `file` to take goals from (default: the workspace's comments)")
 	flags.StringVar(&repo, "repo", "", "take only the cases of the repository with this `name`")
+	flags.IntVar(&opts.Runs, "runs", 1, "measure all `N` times, and then print the medians")
 	flags.IntVar(&opts.Edits, "edits", 20_000, "how many edits the row \"endurance\" makes")
 	flags.StringVar(&opts.Hub, "hub", "", "the `name` of a much used definition, for the row \"hub\"")
 	return cmd

@@ -12,10 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"sextant/engine/goal"
-	"sextant/engine/rank"
 	"sextant/engine/session"
-	"sextant/index/files"
 )
 
 // usageError turns a complaint of cobra's into one line with a way forward.
@@ -70,13 +67,15 @@ func protectDashedText(root *cobra.Command, args []string) []string {
 const goalHelp = `GOAL is a sentence or a whole issue. Give it as text, as - to read standard
 input, or with --file.`
 
-// A goalSource is where a command's GOAL comes from.
+// A goalSource is where a command's GOAL comes from, and what steers its answer.
 type goalSource struct {
 	file string // after read, an absolute path or ""
+	steeringFlags
 }
 
 func (g *goalSource) addFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&g.file, "file", "f", "", "read the goal from `PATH`")
+	g.addSteeringFlags(cmd)
 }
 
 // read opens the workspace, and returns the goal as clean text. Several arguments
@@ -90,18 +89,18 @@ func (g *goalSource) read(a *app, args []string) (*workspace, session.Goal, erro
 	if err != nil {
 		return nil, session.Goal{}, err
 	}
-	text, err := files.Decode(raw)
+	text, garbled, err := w.FormatOf(g.file).Decode(raw)
 	if err != nil {
 		return nil, session.Goal{}, badInput("cannot read the goal: %w", err)
+	} else if garbled != "" {
+		a.warn("some characters of the goal could not be read: " + garbled)
 	}
 	read := session.Goal{
-		Text:  strings.TrimRightFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), unicode.IsSpace),
-		Scope: w.scope,
+		Text:     strings.TrimRightFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), unicode.IsSpace),
+		Steering: g.steering(w),
 	}
 	if g.file != "" {
-		if path, inside := w.Root().PathOf(g.file); inside {
-			read.Origin = &rank.Origin{Path: path, End: len(text)}
-		}
+		read.Origin = &session.Origin{Path: g.file, End: len(text)}
 	}
 	return w, read, nil
 }
@@ -122,18 +121,18 @@ func (g *goalSource) readBytes(a *app, args []string) ([]byte, error) {
 		}
 		defer func() { _ = file.Close() }()
 		source = file
-		g.file, _ = filepath.Abs(file.Name()) // only a hint from here on
+		g.file, _ = filepath.Abs(file.Name()) // it is only the goal's origin, so an error does no harm
 	case !slices.Equal(args, []string{"-"}):
 		return []byte(strings.Join(args, " ")), nil
 	}
 
-	const maxEncodedSize = 2*goal.MaxSize + 2 // in UTF-16, with its mark
+	const maxEncodedSize = 2*session.MaxGoalSize + 2 // in UTF-16, with its mark
 	raw, err := io.ReadAll(io.LimitReader(source, maxEncodedSize+1))
 	if err != nil {
 		return nil, badInput("cannot read the goal: %w", err)
 	}
 	if len(raw) > maxEncodedSize {
-		return nil, badInput("%w", goal.ErrTooLarge)
+		return nil, badInput("%w", session.ErrGoalTooLarge)
 	}
 	return raw, nil
 }
@@ -141,12 +140,15 @@ func (g *goalSource) readBytes(a *app, args []string) ([]byte, error) {
 // openNamed opens a file that was named from the current folder or from -C.
 func (a *app) openNamed(name string) (*os.File, error) {
 	file, err := os.Open(name)
-	if err != nil && a.dir != "" && !filepath.IsAbs(name) {
-		if file, err := os.Open(filepath.Join(a.dir, name)); err == nil {
+	if err == nil || filepath.IsAbs(name) {
+		return file, err
+	}
+	for _, dir := range a.dirs {
+		if file, err := os.Open(filepath.Join(dir, name)); err == nil {
 			return file, nil
 		}
 	}
-	return file, err
+	return nil, err
 }
 
 // given returns a flag's value, or nil if the flag was left out, so that the
@@ -162,7 +164,7 @@ func given[T any](cmd *cobra.Command, name string, value T) *T {
 var flagOfField = map[string]string{
 	"budget": "--budget", "context": "--context", "depth": "--depth", "kind": "--kind", "limit": "--limit",
 	"minConfidence": "--min-confidence", "scope": "--scope", "strategy": "--strategy", "type": "--type",
-	"base": "--base", "diff": "--diff", "staged": "--staged",
+	"to": "--to", "base": "--base", "diff": "--diff", "staged": "--staged", "exclude": "--exclude", "like": "--like", "rerank": "--rerank",
 }
 
 // blameFlag rewords the session's complaint about a field as one about its flag.

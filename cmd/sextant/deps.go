@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
 type depsFlags struct {
 	nodeFlags
+	to      string
 	reverse bool
 	depth   int
 	kinds   []string
@@ -27,84 +28,99 @@ func (a *app) depsCommand() *cobra.Command {
 		Use:   "deps REF",
 		Short: "Show what a file or a definition depends on, or what depends on it",
 		Long: `Show what a file imports, or what a definition calls, uses, inherits from and
-implements. A type stands for its members too.
+implements, and the routes and keys that it asks for. A type stands for its
+members too.
 
 With --reverse, show each place that depends on it, and then the possible uses:
-places that spell its name where scope and imports do not tell what is meant.
+places that spell its name where scope and imports do not tell what is meant. Last
+come its spellings in other styles and languages, such as fuel_level for FuelLevel.
+
+With --to, show the shortest ways from REF to another node, through requests and
+routes too. If there is none, the exit code is 1.
 
 ` + referenceHelp,
 		Example: `  sextant deps api/routes.py
   sextant deps PayoutService --reverse --depth 2
   sextant deps Store --reverse --kind inherits,implements
+  sextant deps web/cart.ts --to Order
   sextant deps validate_token --format mermaid`,
 	}
 	flags.addFlags(cmd)
+	cmd.Flags().StringVar(&flags.to, "to", "", "show the shortest ways to the node `REF`")
 	cmd.Flags().BoolVarP(&flags.reverse, "reverse", "r", false, "show what depends on REF")
 	cmd.Flags().IntVarP(&flags.depth, "depth", "d", 1, "follow up to `N` hops")
-	cmd.Flags().StringSliceVar(&flags.kinds, "kind", nil, "follow only edges of these `KINDS`: "+strings.Join(node.EdgeKinds(), ", "))
+	cmd.Flags().StringSliceVar(&flags.kinds, "kind", nil, "follow only edges of these `KINDS`: "+strings.Join(answer.EdgeKinds(), ", "))
 	cmd.Flags().StringVar(&flags.format, "format", "tree", "draw in `FORMAT`: tree or mermaid")
-	cmd.Flags().BoolVar(&flags.all, "all", false, "draw every edge of a hub, and list every possible use")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "draw every edge of a hub, and list every possible use and spelling, or up to 100 ways")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.format != "tree" && flags.format != "mermaid" {
 			return badInput("--format must be tree or mermaid, not %q", flags.format)
+		}
+		if flags.to == "" && cmd.Flags().Changed("to") {
+			return badInput("--to: the reference is empty")
 		}
 		w, req, err := flags.request(a, args[0])
 		if err != nil {
 			return err
 		}
 		result, err := w.Dependencies(cmd.Context(), session.DependenciesRequest{
-			NodeRequest: req, Reverse: flags.reverse, Depth: &flags.depth, Kinds: flags.kinds, AllPossible: flags.all,
+			NodeRequest: req, To: w.fromShell(flags.to), Reverse: flags.reverse, Depth: given(cmd, "depth", flags.depth),
+			Kinds: flags.kinds, AllPossible: flags.all,
 		})
 		if err != nil {
 			return err
 		}
 		found := result.Found
 		found.Reference = args[0]
-		if err := cmp.Or(a.showDeps(w, found.Result, result.Graph, flags), unresolved(found.Result)); err != nil {
+		if flags.to != "" && result.Graph != nil {
+			return a.showWays(w, result, flags)
+		}
+		err = cmp.Or(a.showDeps(w, found, result.Graph, flags), unresolved(found))
+		if a.warn(found.Warnings...); err != nil {
 			return err
 		}
-
-		if a.json || flags.format == "tree" { // a diagram quotes no lines
-			for _, warning := range found.Warnings {
-				a.warn(warning)
-			}
-		}
-		// Never quietly answer for something else than the user may have meant.
-		if n := found.Node; found.Ambiguous && !found.Chosen {
-			a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", args[0], n.ID))
-		} else if !n.IsExact() {
-			a.warn(fmt.Sprintf("nothing is named %q: took %s, a %s match", req.Reference, n.ID, n.Match))
-		}
+		a.warnOfGuess(found)
 		return nil
 	}
 	return cmd
 }
 
+// warnOfGuess names the node that was taken, if the user may have meant another.
+func (a *app) warnOfGuess(found *answer.Lookup) {
+	if n := found.Node; found.Ambiguous && !found.Chosen {
+		a.warn(fmt.Sprintf("%q is ambiguous: took %s; sextant node lists the other matches", found.Reference, fullID(*n)))
+	} else if !n.IsExact() {
+		a.warn(fmt.Sprintf("nothing is named %q: took %s, a %s match", found.Reference, fullID(*n), n.Match))
+	}
+}
+
 // showDeps prints the graph or, if the reference gave no node, why there is none.
-func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Graph, flags depsFlags) error {
+func (a *app) showDeps(w *workspace, found *answer.Lookup, graph *answer.Graph, flags depsFlags) error {
 	switch {
 	case graph == nil && a.json:
 		return a.out.json(struct {
-			*node.Result
-			Edges []node.Edge `json:"edges"`
-		}{found, []node.Edge{}})
+			*answer.Lookup
+			Edges []answer.Edge `json:"edges"`
+		}{found, []answer.Edge{}})
 	case graph == nil:
 		printNodeResult(a.out, w, found)
 		return nil
 	case a.json:
 		return a.out.json(struct {
-			*node.Graph
-			Ambiguous    bool        `json:"ambiguous"`
-			Alternatives []node.Node `json:"alternatives"`
-		}{graph, found.Ambiguous, found.Alternatives})
+			*answer.Graph
+			Ambiguous    bool          `json:"ambiguous"`
+			Alternatives []answer.Node `json:"alternatives"`
+			Warnings     []string      `json:"warnings,omitempty"`
+		}{graph, found.Ambiguous, found.Alternatives, found.Warnings})
 	}
 
 	tree, shown := growTree(graph, flags.all)
 	if flags.format == "mermaid" {
-		printMermaid(a.out, tree, graph)
+		a.out.raw(graphAsMermaid(tree, graph))
 	} else {
 		printTree(a.out, w, tree, flags.reverse, describeNoEdges(graph, flags.kinds, w.scope != ""))
 		printPossible(a.out, w, graph, flags.all)
+		printSpellings(a.out, w, graph, flags.all)
 	}
 	if shown < len(graph.Edges) {
 		a.note(faint, "note:", fmt.Sprintf("showing %d of %d edges; --all or --json lists every one", shown, len(graph.Edges)))
@@ -114,14 +130,14 @@ func (a *app) showDeps(w *workspace, found *node.Result, graph *node.Graph, flag
 
 // A branch is a node as it is drawn, with the edge that led to it.
 type branch struct {
-	node.Node
-	edge     node.Link
+	answer.Node
+	edge     answer.Edge
 	parent   *branch
 	children []*branch
 	// repeat says that the node's edges are drawn at another branch.
 	repeat bool
 	// omitted holds the children that there was no room for.
-	omitted []node.Node
+	omitted []answer.Node
 }
 
 // closesCycle reports whether the branch's node is also above it.
@@ -136,19 +152,15 @@ func (b *branch) closesCycle() bool {
 
 // growTree arranges the edges for drawing, and counts those that it took. It
 // goes breadth first, so that what is nearest is the last to be left out.
-func growTree(deps *node.Graph, all bool) (root *branch, shown int) {
+func growTree(deps *answer.Graph, all bool) (root *branch, shown int) {
 	// About a screen for the node itself, and a few for the whole tree.
 	atRoot, atOthers, inAll := 40, 8, 150
 	if all {
 		atRoot, atOthers, inAll = math.MaxInt, math.MaxInt, math.MaxInt
 	}
-	nodes := map[string]node.Node{}
-	for _, n := range deps.Nodes {
-		nodes[n.ID] = n
-	}
-	edgesFrom := map[string][]node.Link{}
+	nodes, edgesFrom := deps.NodesByID(), map[string][]answer.Edge{}
 	for _, e := range deps.Edges {
-		near, _ := deps.Ends(e.Edge)
+		near, _ := deps.Ends(e)
 		edgesFrom[near] = append(edgesFrom[near], e)
 	}
 
@@ -157,7 +169,7 @@ func growTree(deps *node.Graph, all bool) (root *branch, shown int) {
 	for queue, room := []*branch{root}, atRoot; len(queue) > 0; queue, room = queue[1:], atOthers {
 		parent := queue[0]
 		for _, e := range edgesFrom[parent.ID] {
-			_, far := deps.Ends(e.Edge)
+			_, far := deps.Ends(e)
 			if len(parent.children) == room || shown == inAll {
 				parent.omitted = append(parent.omitted, nodes[far])
 				continue

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pelletier/go-toml/v2"
 
-	"sextant/engine/rank"
+	"sextant/engine/answer"
 )
 
 type knownGoal struct {
@@ -46,7 +46,7 @@ func TestGoals(t *testing.T) {
 		if _, ok := projects[g.Workspace]; !ok {
 			projects[g.Workspace] = newProject(t, g.Workspace)
 		}
-		var result rank.Result
+		var result answer.Ranking
 		projects[g.Workspace].decode(t, &result, "resolve", g.Goal)
 		title, _, _ := strings.Cut(g.Goal, "\n")
 		if string(result.ChangeType) != g.Type {
@@ -117,7 +117,7 @@ func TestRelatedFollowsTheChangeType(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			var result rank.Result
+			var result answer.Ranking
 			newProject(t, c.workspace).decode(t, &result, "resolve", c.goal, "--limit=1")
 			depths := map[string]int{}
 			for _, file := range result.Related {
@@ -137,17 +137,17 @@ func TestRelatedFollowsTheChangeType(t *testing.T) {
 
 func TestTestGoalListsTheSubjectsTests(t *testing.T) {
 	// These words are in the subject alone.
-	var result rank.Result
+	var result answer.Ranking
 	newProject(t, "python").decode(t, &result, "resolve", "Add tests for the pbkdf2 salt")
 	const test = "tests/test_passwords.py"
-	if !slices.ContainsFunc(result.Files, func(f rank.File) bool { return f.Path == test }) &&
-		!slices.ContainsFunc(result.Related, func(f rank.Related) bool { return f.Path == test }) {
+	if !slices.ContainsFunc(result.Files, func(f answer.RankedFile) bool { return f.Path == test }) &&
+		!slices.ContainsFunc(result.Related, func(f answer.RelatedFile) bool { return f.Path == test }) {
 		t.Errorf("%s is in neither %+v nor %+v", test, result.Files, result.Related)
 	}
 }
 
 func TestDocumentationGoalFollowsNoEdge(t *testing.T) {
-	var result rank.Result
+	var result answer.Ranking
 	newProject(t, "rust").decode(t, &result, "resolve", "Document varint encode")
 	if len(result.Files) == 0 || len(result.Related) > 0 || result.Candidates.Structural > 0 {
 		t.Errorf("%+v", result)

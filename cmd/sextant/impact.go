@@ -5,20 +5,20 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"sextant/engine/impact"
+	"sextant/engine/answer"
 	"sextant/engine/session"
-	"sextant/index/files"
 )
 
 func (a *app) impactCommand() *cobra.Command {
 	var (
 		req           session.ImpactRequest
 		diff          string
-		onlyTests     bool
+		check         bool
 		limit         int
 		minConfidence float64
 	)
@@ -32,6 +32,7 @@ The change is all that is uncommitted, new files included. Each PATH narrows it,
 or stands for itself if it has not changed.`,
 		Example: `  sextant impact
   sextant impact --base main
+  sextant impact --check --staged
   pytest $(sextant impact --tests)
   gh pr diff 123 | sextant impact --diff -`,
 	}
@@ -40,9 +41,10 @@ or stands for itself if it has not changed.`,
 	flags.StringVar(&req.Base, "base", "", "take all that has changed since the merge base with `REV`")
 	flags.StringVar(&diff, "diff", "", "read the change from a unified diff in `FILE`, or - for standard input")
 	flags.StringVar(&req.Goal, "goal", "", "what the change is for, as `TEXT`")
-	flags.BoolVar(&onlyTests, "tests", false, "print only the paths of the tests, one a line")
-	flags.IntVarP(&limit, "limit", "n", impact.DefaultLimit, "list at most `N` companions, and as many tests")
-	flags.Float64Var(&minConfidence, "min-confidence", impact.DefaultMinConfidence, "keep companions that score at least `X`, from 0 to 1; if given, tests too")
+	flags.BoolVar(&req.AllTests, "tests", false, "print only the path of every test that the change reaches, one a line")
+	flags.BoolVar(&check, "check", false, "print only the broken uses, and exit with 5 if there is one; for hooks and CI")
+	flags.IntVarP(&limit, "limit", "n", session.DefaultImpactLimit, "list at most `N` companions, and as many tests; with --tests, only if given")
+	flags.Float64Var(&minConfidence, "min-confidence", session.DefaultImpactConfidence, "keep companions that score at least `X`, from 0 to 1; if given, tests too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		w, err := a.openWorkspace()
 		if err != nil {
@@ -57,21 +59,24 @@ or stands for itself if it has not changed.`,
 			}
 		}
 		for _, arg := range args {
-			req.Paths = append(req.Paths, w.findPath(a.dir, arg))
+			req.Paths = append(req.Paths, w.findPath(arg))
 		}
 		req.Scope, req.Limit, req.MinConfidence = w.scope, given(cmd, "limit", limit), given(cmd, "min-confidence", minConfidence)
+		if check {
+			return a.check(cmd, w, req)
+		}
 		result, err := w.Impact(cmd.Context(), req)
 		if err != nil {
 			return err
 		}
-		if err := a.showImpact(w, result, onlyTests); err != nil {
+		if err := a.showImpact(w, result, req.AllTests); err != nil {
 			return err
 		}
 		a.warn(result.Warnings...)
 		switch {
 		case len(result.Changed) == 0:
 			return notFound("%s", describeNoChange(w, req))
-		case onlyTests && len(result.Tests) == 0:
+		case req.AllTests && len(result.Tests) == 0:
 			return notFound("no test is known to bear on the change")
 		}
 		return nil
@@ -89,17 +94,20 @@ func (a *app) readDiff(name string) ([]byte, error) {
 		defer func() { _ = file.Close() }()
 		source = file
 	}
-	return io.ReadAll(io.LimitReader(source, impact.MaxDiffSize+1)) // the session refuses the extra byte
+	return io.ReadAll(io.LimitReader(source, session.MaxDiffSize+1)) // one byte more, so that the session sees that the diff is too long
 }
 
-// findPath looks for a file from dir, as a shell would, and then from the root, as
-// results spell it. A file that was removed is taken to have been in the first place
-// whose folder exists.
-func (w *workspace) findPath(dir, name string) string {
+// findPath looks for a file as a shell would, and then from each root, as results spell
+// it. If there is no such file, it may have been removed, so it takes the first of those
+// names whose folder exists.
+func (w *workspace) findPath(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
-	places := []string{files.Physical(filepath.Join(dir, name)), w.Root().Abs(name)}
+	places := []string{session.Physical(filepath.Join(w.shellBase(), name))}
+	for _, folder := range w.Folders() {
+		places = append(places, folder.Root().Abs(name))
+	}
 	for _, part := range []func(string) string{filepath.Clean, filepath.Dir} {
 		for _, place := range places {
 			if _, err := os.Lstat(part(place)); err == nil {
@@ -118,19 +126,19 @@ func describeNoChange(w *workspace, req session.ImpactRequest) string {
 		return "nothing is staged"
 	case req.Base != "":
 		return "nothing has changed since " + req.Base
-	case !w.Root().Git:
+	case !slices.ContainsFunc(w.Folders(), func(folder *session.Session) bool { return folder.Root().Git }):
 		return "there is no change, as this is not a git repository: name some files, or give --diff"
 	}
 	return "nothing is uncommitted: name some files, or give --base for a branch"
 }
 
-func (a *app) showImpact(w *workspace, result *impact.Result, onlyTests bool) error {
+func (a *app) showImpact(w *workspace, result *answer.Impact, onlyTests bool) error {
 	switch {
 	case a.json:
 		return a.out.json(result)
 	case onlyTests:
 		for _, test := range result.Tests {
-			name := w.location(test.Path, 0)
+			name := w.location(test.Folder, test.Path, 0)
 			if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") { // a runner would take it for an option
 				name = "." + string(filepath.Separator) + name
 			}
@@ -138,22 +146,23 @@ func (a *app) showImpact(w *workspace, result *impact.Result, onlyTests bool) er
 		}
 	case len(result.Changed) > 0:
 		printChanged(a.out, w, result.Changed)
-		printDependents(a.out, w, "Broken", result.Dependents, true)
+		printDependents(a.out, w, "Broken", result.Dependents, answer.Broken)
+		printDependents(a.out, w, "Possibly broken", result.Dependents, answer.PossiblyBroken)
 		printNeeded(a.out, w, "Companions", result.Companions)
 		printNeeded(a.out, w, "Tests", result.Tests)
-		printDependents(a.out, w, "Dependents", result.Dependents, false)
+		printDependents(a.out, w, "Dependents", result.Dependents, answer.NoVerdict)
 	}
 	return nil
 }
 
-func printChanged(p *printer, w *workspace, changed []impact.Changed) {
+func printChanged(p *printer, w *workspace, changed []answer.ChangedFile) {
 	const symbolsShown = 6
 	p.line("%s", bold.of("Changed"))
 	for _, file := range changed {
 		var notes []string
 		switch file.Status {
-		case impact.Modified:
-		case impact.Renamed:
+		case answer.Modified:
+		case answer.Renamed:
 			notes = append(notes, "moved from "+file.OldPath)
 		default:
 			notes = append(notes, string(file.Status))
@@ -165,23 +174,25 @@ func printChanged(p *printer, w *workspace, changed []impact.Changed) {
 			}
 			notes = append(notes, describeChangedSymbol(symbol))
 		}
-		p.line("      %s  %s", w.location(file.Path, file.Line), faint.of(strings.Join(notes, ", ")))
+		p.line("      %s  %s", w.location(file.Folder, file.Path, file.Line), faint.of(strings.Join(notes, ", ")))
 	}
 }
 
-func describeChangedSymbol(s impact.ChangedSymbol) string {
+func describeChangedSymbol(s answer.ChangedSymbol) string {
 	switch {
-	case s.Status == impact.Renamed:
+	case s.Status == answer.Renamed:
 		return fmt.Sprintf("%s (was %s)", s.Name, s.OldName)
+	case s.OnlyTypes:
+		return s.Name + " (types changed; its calls are not checked)"
 	case s.SignatureChanged:
 		return s.Name + " (signature)"
-	case s.Status != impact.Modified:
+	case s.Status != answer.Modified:
 		return fmt.Sprintf("%s (%s)", s.Name, s.Status)
 	}
 	return s.Name
 }
 
-func printNeeded(p *printer, w *workspace, title string, needed []impact.File) {
+func printNeeded(p *printer, w *workspace, title string, needed []answer.NeededFile) {
 	p.line("")
 	p.line("%s", bold.of(title))
 	if len(needed) == 0 {
@@ -192,17 +203,17 @@ func printNeeded(p *printer, w *workspace, title string, needed []impact.File) {
 		for _, symbol := range file.Symbols[:min(len(file.Symbols), 3)] {
 			names = append(names, symbol.Name)
 		}
-		p.line("%s  %s  %s", green.of(fmt.Sprintf("%.2f", file.Confidence)), bold.of(w.location(file.Path, file.Line)), cyan.of(strings.Join(names, ", ")))
+		p.line("%s  %s  %s", green.of(fmt.Sprintf("%.2f", file.Confidence)), bold.of(w.location(file.Folder, file.Path, file.Line)), cyan.of(strings.Join(names, ", ")))
 		p.line("      %s", faint.of(strings.Join(file.Evidence, "; ")))
 	}
 }
 
-// printDependents lists every site of the broken uses, or the first few of the others.
-func printDependents(p *printer, w *workspace, title string, all []impact.Dependent, broken bool) {
+// printDependents lists every site of the uses with a verdict, or the first few of the others.
+func printDependents(p *printer, w *workspace, title string, all []answer.Dependent, verdict answer.Verdict) {
 	const soundShown = 20
 	met := 0
 	for _, d := range all {
-		if d.Broken != broken {
+		if d.Verdict() != verdict {
 			continue
 		}
 		if met++; met == 1 {
@@ -210,17 +221,20 @@ func printDependents(p *printer, w *workspace, title string, all []impact.Depend
 			p.line("%s", bold.of(title))
 		}
 		sites, tint := d.Sites, red
-		if !broken {
+		switch verdict {
+		case answer.PossiblyBroken:
+			tint = yellow
+		case answer.NoVerdict:
 			if met > soundShown {
 				continue
 			}
 			sites, tint = sites[:1], faint
 		}
 		for _, site := range sites {
-			p.line("      %s:%d  %s", w.location(d.Path, site.Line), site.Column, tint.of(strings.TrimSpace(d.Name+" "+d.Evidence)))
+			p.line("      %s:%d  %s", w.location(d.Folder, d.Path, site.Line), site.Column, tint.of(strings.TrimSpace(d.Name+" "+d.Evidence)))
 		}
 	}
-	if !broken && met > soundShown {
+	if verdict == answer.NoVerdict && met > soundShown {
 		p.line("      %s", faint.of(fmt.Sprintf("and %d more, which --json lists", met-soundShown)))
 	}
 }

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sextant/engine"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
-func describeIndexing(work session.IndexResult) string {
+func describeIndexing(work answer.Indexing) string {
 	return fmt.Sprintf("%s, %d parsed, %s read", count(work.Files, "file"), work.Parsed, count(work.Commits, "commit"))
 }
 
@@ -30,7 +30,6 @@ $SEXTANT_CACHE_DIR, and never in the workspace.`,
 	}
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "start again from nothing")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		start := time.Now()
 		w, err := a.openWorkspace()
 		if err != nil {
 			return err
@@ -38,15 +37,22 @@ $SEXTANT_CACHE_DIR, and never in the workspace.`,
 		if w.scope != "" {
 			a.warn("--scope narrows results, not the index, which covers the whole workspace")
 		}
-		work, err := w.Index(cmd.Context(), session.IndexRequest{Rebuild: rebuild})
-		if err != nil {
-			return err
+		type indexed struct {
+			Folder string `json:"folder,omitempty"`
+			answer.Indexing
 		}
-		if a.json {
-			return a.out.json(work)
+		var all []indexed
+		for _, folder := range w.Folders() {
+			start := time.Now()
+			work, err := folder.Index(cmd.Context(), session.IndexRequest{Rebuild: rebuild})
+			if err != nil {
+				return err
+			}
+			if all = append(all, indexed{folder.Name(), work}); !a.json {
+				a.out.line("Indexed %s in %v: %s", folder.Root().Dir, time.Since(start).Round(time.Millisecond), describeIndexing(work))
+			}
 		}
-		a.out.line("Indexed %s in %v: %s", w.Root().Dir, time.Since(start).Round(time.Millisecond), describeIndexing(work))
-		return nil
+		return jsonByFolder(a, w, all)
 	}
 	return cmd
 }
@@ -61,24 +67,41 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			status, err := w.Status(cmd.Context(), session.StatusRequest{Scope: w.scope})
-			if err != nil {
-				return err
+			var all []answer.Status
+			for _, folder := range w.InScope(w.scope) {
+				status, err := folder.Status(cmd.Context(), session.StatusRequest{Scope: w.scope})
+				if err != nil {
+					return err
+				}
+				cfg, err := folder.Settings(cmd.Context())
+				if err != nil {
+					return err
+				}
+				if all = append(all, status); !a.json {
+					if len(all) > 1 {
+						a.out.line("")
+					}
+					printStatus(a.out, w, status, cfg.Model.Enabled)
+				}
 			}
-			if a.json {
-				return a.out.json(status)
-			}
-			cfg, err := w.Settings(cmd.Context())
-			if err != nil {
-				return err
-			}
-			printStatus(a.out, w, status, cfg.Model.Enabled)
-			return nil
+			return jsonByFolder(a, w, all)
 		},
 	}
 }
 
-func printStatus(p *printer, w *workspace, status engine.Status, modelEnabled bool) {
+// jsonByFolder prints, if JSON was asked for, the answer of the one folder, or else a
+// list under "folders".
+func jsonByFolder[T any](a *app, w *workspace, answers []T) error {
+	switch {
+	case !a.json:
+		return nil
+	case w.hasSeveral():
+		return a.out.json(map[string][]T{"folders": answers})
+	}
+	return a.out.json(answers[0])
+}
+
+func printStatus(p *printer, w *workspace, status answer.Status, modelEnabled bool) {
 	row := func(label, value string) { p.line("%s %s", bold.of(fmt.Sprintf("%-10s", label)), value) }
 	root, cache, model := status.Root, "in memory only", "none (sextant model pull installs one)"
 	if !status.Git {
@@ -99,9 +122,15 @@ func printStatus(p *printer, w *workspace, status engine.Status, modelEnabled bo
 	row("Roles", largestFirst(status.Roles))
 	row("Cache", cache)
 	row("Model", cmp.Or(status.Model, model))
-	row("Skipped", fmt.Sprint(len(status.Skipped)))
-	for _, skip := range status.Skipped {
-		p.line("  %s  %s", w.location(skip.Path, 0), faint.of(string(skip.Reason)))
+	list := func(label string, files []answer.SkippedFile) {
+		row(label, fmt.Sprint(len(files)))
+		for _, f := range files {
+			p.line("  %s  %s", w.location(f.Folder, f.Path, 0), faint.of(f.Reason))
+		}
+	}
+	list("Skipped", status.Skipped)
+	if len(status.Garbled) > 0 {
+		list("Garbled", status.Garbled)
 	}
 }
 

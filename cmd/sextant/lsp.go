@@ -21,7 +21,7 @@ and names the workspace; see docs/protocol.md.`,
 			if term.IsTerminal(int(a.stdin.Fd())) {
 				a.warn("this is for an editor to run: waiting for LSP messages (Ctrl-C ends it)")
 			}
-			if a.dir != "" || a.scope != "" {
+			if len(a.dirs) > 0 || a.scope != "" {
 				a.warn("-C and --scope do not apply to the server: the editor names the workspace")
 			}
 			err := lsp.Serve(cmd.Context(), a.stdin, os.Stdout, os.Stderr, programVersion())
@@ -31,7 +31,7 @@ and names the workspace; see docs/protocol.md.`,
 			return err
 		},
 	}
-	// Clients add these by habit.
+	// Some clients pass these flags to every language server.
 	cmd.Flags().Bool("stdio", true, "use standard input and output, the only transport")
 	cmd.Flags().Int("clientProcessId", 0, "ignored")
 	cmd.Flags().Lookup("clientProcessId").Hidden = true

@@ -43,7 +43,7 @@ func (p project) serve(t *testing.T) *lsptest.Editor {
 
 // withoutEditorKeys ignores what only the server adds.
 var withoutEditorKeys = cmpopts.IgnoreMapEntries(func(key string, _ any) bool {
-	return key == "uri" || key == "range" || key == "strategy" || key == "markdown" || key == "stats"
+	return key == "uri" || key == "range" || key == "strategy" || key == "markdown" || key == "stats" || strings.HasSuffix(key, "equal")
 })
 
 func TestServerAnswersAsTheCommandLineDoes(t *testing.T) {

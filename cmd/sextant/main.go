@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,16 +22,11 @@ const (
 	exitBadInput  = 2
 	exitAmbiguous = 3
 	exitFailure   = 4
+	exitBroken    = 5
 )
 
-// gcPercent is twice Go's default. The index is mapped, so the heap is small and would be
-// collected several times in one question. This saves about a tenth of a large one's time.
-const gcPercent = 200
-
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	paceCollector()
 	a := &app{stdin: os.Stdin, out: newPrinter(os.Stdout), log: newPrinter(os.Stderr)}
 	os.Exit(a.run(context.Background(), os.Args[1:]))
 }
@@ -42,11 +38,11 @@ type app struct {
 	out   *printer // results
 	log   *printer // progress, warnings and errors
 
-	dir   string
+	dirs  []string
 	scope string
 	json  bool
 
-	session *session.Session // nil until a command opens one
+	sessions []*session.Session // those that the command has opened
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -57,7 +53,8 @@ func (a *app) rootCommand() *cobra.Command {
 means. It works in any checkout with no set-up, and indexes as needed.
 
 Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
-3 ambiguous under --strategy strict, 4 any other failure.`,
+3 ambiguous under --strategy strict, 4 any other failure, 5 a broken use under
+impact --check.`,
 		Example: `  sextant resolve "Fix the crash when a token has expired"
   sextant node PayoutService
   sextant deps --reverse auth/oauth.py`,
@@ -66,7 +63,7 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 		SilenceUsage:  true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.dir, "directory", "C", "", "work in the workspace around `DIR`")
+	flags.StringArrayVarP(&a.dirs, "directory", "C", nil, "work in the workspace around `DIR`; repeat it to ask several at once")
 	flags.StringVar(&a.scope, "scope", "", "keep results inside the folder `SUBDIR`")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 
@@ -75,6 +72,7 @@ Exit codes: 0 an answer, 1 nothing found, 2 bad usage, input or configuration,
 		a.resolveCommand(),
 		a.planCommand(),
 		a.impactCommand(),
+		a.mapCommand(),
 		a.nodeCommand(),
 		a.depsCommand(),
 		a.searchCommand(),
@@ -102,10 +100,13 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	root := a.rootCommand()
 	root.SetArgs(protectDashedText(root, args))
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		started = true
+		a.dirs = slices.DeleteFunc(a.dirs, func(dir string) bool { return dir == "" }) // as in git, -C "" does nothing
+	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if a.session != nil {
-		a.session.Close()
+	for _, s := range a.sessions {
+		s.Close()
 	}
 	if err != nil && !started {
 		err = usageError(cmd, err)
@@ -152,7 +153,7 @@ func (a *app) warn(warnings ...string) {
 }
 
 func (a *app) note(s style, label, message string) {
-	_ = a.out.flush() // run reports the error, which sticks
+	_ = a.out.flush() // the writer keeps the error, and run reports it
 	a.log.line("%s %s", s.of(label), message)
 	_ = a.log.flush() // there is nowhere left to report it
 }

@@ -18,8 +18,8 @@ func (a *app) mcpCommand() *cobra.Command {
 		Use:   "mcp",
 		Short: "Run the server for coding agents on standard input and output",
 		Long: `Run the Model Context Protocol server on standard input and output. A coding
-agent starts this; see docs/agents.md. The workspace is around -C, the client's
-root, or the current folder.`,
+agent starts this; see docs/agents.md. The workspace is around each -C, or else
+each of the client's roots, $CLAUDE_PROJECT_DIR, or the current folder.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if term.IsTerminal(int(a.stdin.Fd())) {
@@ -30,7 +30,9 @@ root, or the current folder.`,
 			}
 			ctx, stop := untilOrphaned(cmd.Context())
 			defer stop()
-			return mcp.Serve(ctx, &sdk.StdioTransport{}, mcp.Options{Dir: a.dir, Version: programVersion(), Log: os.Stderr})
+			return mcp.Serve(ctx, &sdk.StdioTransport{}, mcp.Options{
+				Dirs: a.dirs, ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), Version: programVersion(), Log: os.Stderr,
+			})
 		},
 	}
 }

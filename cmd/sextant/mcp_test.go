@@ -17,7 +17,7 @@ import (
 	"go.lsp.dev/uri"
 	"golang.org/x/sync/errgroup"
 
-	"sextant/engine/pack"
+	"sextant/engine/session"
 )
 
 var writes = flag.Int("writes", 100, "how often to write a file and ask the MCP server at once")
@@ -80,7 +80,7 @@ func (p project) write(path, text string) error {
 
 func wantTokens(t *testing.T, what, text string, limit int) {
 	t.Helper()
-	n := pack.CountTokens(text)
+	n := session.CountTokens(text)
 	if t.Logf("%s: %d tokens", what, n); n > limit {
 		t.Errorf("%s has %d tokens, over its limit of %d:\n%s", what, n, limit, text)
 	}
@@ -97,6 +97,24 @@ func TestMCPToolList(t *testing.T) {
 	sent, err := json.Marshal(list)
 	must(t, err)
 	wantTokens(t, "the tool list", string(sent), 1200)
+}
+
+func TestMCPPathsNameTheirFolders(t *testing.T) {
+	p := project{t.TempDir(), append(os.Environ(), isolated(t)...)}
+	must(t, p.write("api/cart.py", "def total():\n    return 'service'\n\nprint(total())\n"))
+	must(t, p.write("web/cart.py", "def total():\n    return 'client'\n"))
+	a := p.startAgent(t, "-C", "api", "-C", "web")
+	if text := a.InitializeResult().Instructions; !strings.Contains(text, "web/ is ") {
+		t.Errorf("the instructions do not say where the folders are: %s", text)
+	}
+	a.want("resolve_goal", arguments{"goal": "total"}, " api/cart.py:1", " web/cart.py:1")
+	a.want("resolve_goal", arguments{"goal": "total", "scope": "web"}, "best first:\n0.", " web/cart.py:1")
+	a.want("find_node", arguments{"reference": "total"}, "Ambiguous", "api/cart.py:1 function total\nweb/cart.py:1 function total")
+	a.want("find_node", arguments{"reference": "web/cart.py:1", "source": true}, "return 'client'")
+	a.want("find_node", arguments{"reference": filepath.Join(p.dir, "web", "cart.py"), "source": true}, "return 'client'")
+	a.want("find_node", arguments{"reference": "client"}, "web/cart.py:2 return 'client'")
+	a.want("dependencies", arguments{"reference": "api/cart.py:total", "reverse": true}, "Used at:\napi/cart.py:4")
+	a.want("impact", arguments{"paths": []string{"web/cart.py"}}, "Changed:\nweb/cart.py:1")
 }
 
 func TestMCPNodes(t *testing.T) {
@@ -128,6 +146,9 @@ func TestMCPNodes(t *testing.T) {
 	must(t, p.write("d.py", "class Till:\n    def ring(self): pass\n    def idle(self): pass\ndef f(x): x.ring()\n"))
 	a.want("dependencies", arguments{"reference": "ring", "reverse": true}, "Till.ring\nNo use is certain.\nPossible uses")
 	a.want("dependencies", arguments{"reference": "idle", "reverse": true}, "Nothing in the workspace is known to depend on it.")
+	must(t, p.write("e.py", "def top_up(): pass\n"))
+	must(t, p.write("e.js", "send('top-up')\nsend(topUp)\n"))
+	a.want("dependencies", arguments{"reference": "top_up", "reverse": true}, "another style or language:\ne.js:1, :2 top-up\n")
 }
 
 func TestMCPAnswersKeepToTheirLimits(t *testing.T) {
@@ -197,7 +218,7 @@ func TestMCPBadArguments(t *testing.T) {
 		args any
 		want string
 	}{
-		{"resolve_goal", nil, "goal is missing\nCall resolve_goal(goal, scope?, limit?). goal: The task"},
+		{"resolve_goal", nil, "goal is missing\nCall resolve_goal(goal, scope?, exclude?, like?, limit?, shortlist?, folder?). goal: The task"},
 		{"resolve_goal", []int{1}, "the arguments must be an object"},
 		{"resolve_goal", arguments{"query": "x"}, "there is no argument \"query\"\nCall resolve_goal("},
 		{"resolve_goal", arguments{"goal": " "}, "empty\nCall resolve_goal("},
@@ -209,15 +230,26 @@ func TestMCPBadArguments(t *testing.T) {
 		{"find_node", arguments{"reference": filepath.Join(outside, "a.py")}, "outside the workspace"},
 		{"find_node", arguments{"reference": "x", "source": "yes"}, "source must be true or false"},
 		{"dependencies", arguments{"reference": "x", "depth": 9}, "depth must be from 1 to 5"},
-		{"impact", arguments{"paths": "a.py"}, "paths must be an array of strings"},
+		{"impact", arguments{"paths": true}, "paths must be an array of strings"},
 		{"impact", arguments{"paths": []int{1}}, "paths must be an array of strings"},
 		{"impact", arguments{"paths": []string{"../a.py"}}, "outside the workspace"},
-		{"impact", arguments{"base": "nowhere"}, "Call impact(paths?, base?). base: "},
+		{"impact", arguments{"base": "nowhere"}, "Call impact(paths?, base?, folder?). base: "},
 		{"build_context", arguments{"goal": "x", "budget": -1}, "budget must be from 1 to"},
 	} {
 		if _, err := a.try(bad.tool, bad.args); err == nil || !strings.HasPrefix(err.Error(), "tool error") || !strings.Contains(err.Error(), bad.want) {
 			t.Errorf("%s(%v): got %v, want a tool error with %q", bad.tool, bad.args, err, bad.want)
 		}
+	}
+}
+
+func TestMCPTakesQuotedArguments(t *testing.T) {
+	p := newProject(t, "python")
+	must(t, p.write("a.py", "def low(): pass\ndef mid(): low()\ndef top(): mid()\n"))
+	a := p.startAgent(t)
+	a.want("dependencies", arguments{"reference": "low", "reverse": "True", "depth": " 2"}, "a.py:3 top")
+	a.want("find_node", arguments{"reference": "low", "source": ""}, "a.py:1 function low")
+	for _, paths := range []string{"a.py", `["a.py"]`} {
+		a.want("impact", arguments{"paths": paths}, "a.py")
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sextant/engine/config"
 	"sextant/engine/session"
-	"sextant/index/embed"
 )
 
 func (a *app) modelCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) modelCommand() *cobra.Command {
 		Short: "Download a Model2Vec model, or copy one from a folder",
 		Long: `Install a Model2Vec model, with which a goal also finds code that means the same
 in other words. NAME is a model on Hugging Face, or a folder that holds one.
-The default is the setting model.name: ` + embed.DefaultName + `.
+The default is the setting model.name: ` + config.Default().Model.Name + `.
 
 HF_ENDPOINT names a mirror, and HTTPS_PROXY a proxy. No other command uses the
 network.`,
@@ -39,7 +39,10 @@ network.`,
 }
 
 func (a *app) pullModel(cmd *cobra.Command, args []string) error {
-	s, err := a.openSession(true) // any folder will do, even home: it only supplies settings
+	if len(a.dirs) > 1 {
+		return badInput("give -C only once: a model is installed for all workspaces, and -C only says whose settings name it")
+	}
+	s, err := a.openSession(a.bases()[0], true) // any folder will do, even home: it only supplies settings
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sextant/engine"
-	"sextant/engine/rank"
+	"sextant/engine/answer"
 	"sextant/index/embed"
 	"sextant/index/embed/embedtest"
 )
@@ -41,11 +40,11 @@ func TestModelPull(t *testing.T) {
 	run(exitBadInput, "not a model name", "model", "pull", "a/b/c")
 	run(exitBadInput, "no usable model", "model", "pull", "./missing")
 
-	var status engine.Status
+	var status answer.Status
 	if p.decode(t, &status, "status"); status.Model != embed.DefaultName {
 		t.Errorf("status names the model %q", status.Model)
 	}
-	var result rank.Result
+	var result answer.Ranking
 	if p.decode(t, &result, "resolve", "sign-in"); len(result.Files) == 0 || result.Files[0].Path != "b.py" {
 		t.Errorf("a goal with no word of its answer found %+v", result.Files)
 	}

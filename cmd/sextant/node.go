@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
 const referenceHelp = `REF is a name (PayoutService), a qualified name (PayoutService.refund,
-billing::refund), a path or the end of one, or an id (fn:billing.py:refund).`
+billing::refund), a path or the end of one, an id (fn:billing.py:refund), or a
+route ("GET /api/books/{id}") or other key.`
 
 // nodeFlags are the flags of the commands that take a reference.
 type nodeFlags struct {
@@ -40,12 +41,12 @@ func (f *nodeFlags) request(a *app, typed string) (*workspace, session.NodeReque
 	if err != nil {
 		return nil, session.NodeRequest{}, err
 	}
-	req := session.NodeRequest{Reference: w.fromShell(a.dir, typed), Strategy: node.Strategy(f.strategy), Scope: w.scope}
+	req := session.NodeRequest{Reference: w.fromShell(typed), Strategy: answer.Strategy(f.strategy), Scope: w.scope}
 	if !f.noInteractive && a.log.terminal && term.IsTerminal(int(a.stdin.Fd())) {
-		req.Choose = func(candidates []node.Node) (int, error) {
+		req.Choose = func(candidates []answer.Node) (int, error) {
 			choices := make([]string, len(candidates))
 			for i, n := range candidates {
-				choices[i] = fmt.Sprintf("%s  %s  %s", n.Qualified(), describeKind(n), w.location(n.Path, n.Line))
+				choices[i] = fmt.Sprintf("%s  %s  %s", n.Qualified(), describeKind(n), w.location(n.Folder, n.Path, n.Line))
 			}
 			return pick(a.stdin, a.log, fmt.Sprintf("Which %s?", req.Reference), choices)
 		}
@@ -53,18 +54,20 @@ func (f *nodeFlags) request(a *app, typed string) (*workspace, session.NodeReque
 	return w, req, nil
 }
 
-// fromShell turns "./a.py", "../a.py" and absolute names, which start from dir,
-// into the id of that one file. Other references are left as they are.
-func (w *workspace) fromShell(dir, reference string) string {
+// fromShell turns "./a.py", "../a.py" and absolute names into the id of that one
+// file. Other references are left as they are.
+func (w *workspace) fromShell(reference string) string {
 	name := reference
 	if slashed := filepath.ToSlash(name); strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") {
-		name = filepath.Join(dir, name)
+		name = filepath.Join(w.shellBase(), name)
 	} else if !filepath.IsAbs(name) {
 		return reference
 	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		if path, inside := w.Root().PathOf(name); inside {
-			return "mod:" + path
+		for _, folder := range w.Folders() {
+			if path, inside := folder.Root().PathOf(name); inside {
+				return "mod:" + answer.InFolder(folder.Name(), path)
+			}
 		}
 	}
 	return reference
@@ -89,12 +92,12 @@ test of the same name, and the other matches are listed too.
 		if err != nil {
 			return err
 		}
-		found, err := w.FindNode(cmd.Context(), req)
+		result, err := w.FindNode(cmd.Context(), req)
 		if err != nil {
 			return err
 		}
-		result := found.Result
 		result.Reference = args[0]
+		defer a.warn(result.Warnings...)
 		if a.json {
 			return cmp.Or(a.out.json(result), unresolved(result))
 		}
@@ -105,7 +108,7 @@ test of the same name, and the other matches are listed too.
 }
 
 // unresolved returns the error for a result with no node.
-func unresolved(result *node.Result) error {
+func unresolved(result *answer.Lookup) error {
 	switch {
 	case result.Node != nil:
 		return nil
@@ -117,10 +120,10 @@ func unresolved(result *node.Result) error {
 	return notFound("nothing matches %q", result.Reference)
 }
 
-func printNodeResult(p *printer, w *workspace, result *node.Result) {
+func printNodeResult(p *printer, w *workspace, result *answer.Lookup) {
 	if result.Node == nil {
 		for _, n := range result.Candidates() {
-			p.line("%s  %s  %s", w.location(n.Path, n.Line), cyan.of(n.ID), faint.of(describeKind(n)))
+			p.line("%s  %s  %s", w.location(n.Folder, n.Path, n.Line), cyan.of(fullID(n)), faint.of(describeKind(n)))
 		}
 		if listed := len(result.Candidates()); listed < result.Total {
 			p.line("%s", faint.of(fmt.Sprintf("… and %d more", result.Total-listed)))
@@ -129,7 +132,7 @@ func printNodeResult(p *printer, w *workspace, result *node.Result) {
 	}
 
 	n := *result.Node
-	p.line("%s  %s  %s", bold.of(w.location(n.Path, n.Line)), cyan.of(shortName(n)), faint.of(describeMatch(n)))
+	p.line("%s  %s  %s", bold.of(w.location(n.Folder, n.Path, n.Line)), cyan.of(shortName(n)), faint.of(describeMatch(n)))
 	if result.Total == 1 {
 		return
 	}
@@ -143,28 +146,36 @@ func printNodeResult(p *printer, w *workspace, result *node.Result) {
 	p.line("")
 	p.line("%s", bold.of(heading))
 	for _, n := range shown {
-		p.line("  %s  %s  %s", w.location(n.Path, n.Line), cyan.of(shortName(n)), faint.of(describeMatch(n)))
+		p.line("  %s  %s  %s", w.location(n.Folder, n.Path, n.Line), cyan.of(shortName(n)), faint.of(describeMatch(n)))
 	}
 	if rest := result.Total - 1 - len(shown); rest > 0 {
 		p.line("  %s", faint.of(fmt.Sprintf("… and %d more", rest)))
 	}
 }
 
+// fullID returns an id that also says which folder its path is in.
+func fullID(n answer.Node) string {
+	return strings.Replace(n.ID, ":"+n.Path, ":"+answer.InFolder(n.Folder, n.Path), 1)
+}
+
 // shortName is what to call a node beside its location.
-func shortName(n node.Node) string {
+func shortName(n answer.Node) string {
 	if n.IsFile() {
 		return n.Name
 	}
 	return n.Qualified()
 }
 
-func describeKind(n node.Node) string {
+func describeKind(n answer.Node) string {
+	if n.Uncertain {
+		n.Kind = "uncertain " + n.Kind
+	}
 	if n.IsTest {
 		return "test " + n.Kind
 	}
 	return n.Kind
 }
 
-func describeMatch(n node.Node) string {
+func describeMatch(n answer.Node) string {
 	return fmt.Sprintf("%s, %s %d", describeKind(n), n.Match, n.Score)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sextant/engine/plan"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
@@ -30,19 +30,24 @@ with --file.`,
 		if err != nil {
 			return err
 		}
-		result, err := w.Plan(cmd.Context(), session.PlanRequest{Plan: req.Goal, Cutoff: req.Cutoff})
-		if _, malformed := errors.AsType[*plan.Error](err); malformed && flags.file != "" {
+		result, err := w.Plan(cmd.Context(), session.PlanRequest{Plan: req.Goal, Cutoff: req.Cutoff, Rerank: req.Rerank})
+		if errors.Is(err, session.ErrMalformedPlan) && flags.file != "" {
 			return fmt.Errorf("%s: %w", flags.file, err)
 		} else if err != nil {
 			return err
 		}
 
+		if flags.verbose {
+			for _, step := range result.Subgoals {
+				a.showRequest(step.Ranking.Rerank)
+			}
+		}
 		if !a.json {
 			printPlan(a.out, w, result, flags.verbose)
 		} else if err := a.out.json(result); err != nil {
 			return err
 		}
-		a.warn(result.Warnings()...)
+		a.warn(result.AllWarnings()...)
 		if !result.Found() {
 			return notFound("no file matches any step of the plan")
 		}
@@ -51,25 +56,27 @@ with --file.`,
 	return cmd
 }
 
-func printPlan(p *printer, w *workspace, result *session.PlanResult, verbose bool) {
-	if result.Plan.Goal != "" {
-		p.line("%s\n", bold.of(result.Plan.Goal))
+func printPlan(p *printer, w *workspace, result *answer.Plan, verbose bool) {
+	printSteering(p, result.Steering, verbose)
+	if result.Goal != "" {
+		p.line("%s\n", bold.of(result.Goal))
 	}
-	for i, answer := range result.Answers {
+	for i, sub := range result.Subgoals {
 		if i > 0 {
 			p.line("")
 		}
-		sub, note := result.Plan.Subgoals[i], string(answer.ChangeType)
+		ranking, note := sub.Ranking, string(sub.Ranking.ChangeType)
 		if sub.Done {
 			note += ", done"
 		}
 		p.line("%s  %s  %s", cyan.of(sub.ID), bold.of(sub.Title), faint.of("("+note+")"))
 		if verbose {
-			printCandidates(p, answer, result.MinConfidence)
+			printCandidates(p, ranking)
 		}
-		printFiles(p, w, answer.Files, result.MinConfidence, verbose)
-		printRunnersUp(p, w, answer.RunnersUp)
-		if len(answer.Files) == 0 {
+		printSteering(p, ranking.Steering, verbose)
+		printFiles(p, w, ranking.Files, ranking.MinConfidence, verbose)
+		printRunnersUp(p, w, ranking.RunnersUp)
+		if len(ranking.Files) == 0 {
 			p.line("      %s", faint.of("no file matches"))
 		}
 	}

@@ -20,7 +20,7 @@ import (
 type printer struct {
 	file     *os.File
 	buffer   *bufio.Writer // keeps the first error for flush
-	terminal bool          // and one that understands escape sequences
+	terminal bool          // whether it is a terminal that understands escape sequences
 	colour   bool
 }
 
@@ -78,26 +78,31 @@ func (p *printer) raw(text string) {
 
 // json prints a value as indented JSON.
 func (p *printer) json(value any) error {
-	var compact, text bytes.Buffer
+	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	if nestsDeeply(compact.Bytes()) {
-		text = compact
-	} else if err := json.Indent(&text, compact.Bytes(), "", "  "); err != nil {
-		return err
+	text := compact.Bytes()
+	if !nestsDeeply(text) {
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, text, "", "  "); err != nil {
+			return err
+		}
+		text = indented.Bytes()
 	}
 	// The encoder lets through the control characters above ASCII's.
-	for _, r := range text.String() {
-		if r != '\n' && isHidden(r) {
-			p.raw(fmt.Sprintf(`\u%04x`, r))
-		} else {
-			_, _ = p.buffer.WriteRune(r)
+	for {
+		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && isHidden(r) })
+		if i < 0 {
+			_, _ = p.buffer.Write(text)
+			return nil
 		}
+		r, size := utf8.DecodeRune(text[i:])
+		_, _ = fmt.Fprintf(p.buffer, `%s\u%04x`, text[:i], r)
+		text = text[i+size:]
 	}
-	return nil
 }
 
 // nestsDeeply reports whether indentation would swamp a JSON text. A plan's own keys

@@ -31,7 +31,8 @@ func (p *progressBar) update(done, total int) {
 	if total != p.bar.GetMax() {
 		p.bar.ChangeMax(total)
 	}
-	// The bar would vanish at the last file, while the index is still written.
+	// The bar disappears when it is full, so keep it one short while the index is still
+	// being written.
 	_ = p.bar.Set(min(done, total-1))
 }
 

@@ -83,6 +83,11 @@ var commandLines = []string{
 	"deps Token --reverse --depth 2 --all", "deps api/routes.py --format tree", "deps api/routes.py --format mermaid",
 	"deps zzzz", "deps validate_tokem", "deps Token --strategy strict", "deps Token --format other", "deps Token --depth 0",
 
+	"impact", "impact auth/oauth.py --min-confidence 0", "impact --diff rename.diff --goal token --limit 1", "impact auth/oauth.py --tests",
+	"impact --check --diff rename.diff",
+	"impact --staged", "impact --base missing", "impact --diff missing", "impact auth/oauth.py --limit 0",
+	"deps Token --reverse --kind calls,uses", "deps expired --reverse", "deps Token --kind other",
+
 	"search token", "search zzzz", "search",
 	"context validate_token in auth/oauth.py", "context zzzz", "context token --budget 0",
 	"model pull " + servedModel, "model pull test/missing", "model pull a/b/c", "model",

@@ -48,6 +48,8 @@ func (o *observer) server() {
 	e.Run("status", object{"uri": blog}, nil)
 	o.lenses(e)
 
+	diff, err := os.ReadFile(filepath.Join(o.root, "rename.diff"))
+	must(o.t, err)
 	origin := object{"uri": e.URI("auth/oauth.py"), "range": object{
 		"start": object{"line": 8, "character": 0}, "end": object{"line": 10, "character": 0},
 	}}
@@ -66,6 +68,16 @@ func (o *observer) server() {
 		{"dependencies", object{"reference": "Token"}, object{"reverse": true, "strategy": "strict", "scope": "tests"}},
 		{"dependencies", object{"reference": "validate_token", "reverse": true}, object{"depth": 2, "testsOnly": true, "kind": "inherits"}},
 		{"dependencies", object{"reference": "validate_tokem"}, nil},
+		{"dependencies", object{"reference": "expired", "reverse": true}, object{"allPossible": true, "allFolders": true}},
+		{"resolveGoal", object{"goal": "a word of a post"}, object{"allFolders": true, "reread": true}},
+		{"resolveGoal", object{"goal": "token", "minConfidence": 0.99}, nil},
+		{"resolvePlan", object{"text": "A word of a post"}, object{"allFolders": true, "ifPlan": true}},
+		{"buildContext", object{"goal": "a word of a post"}, object{"allFolders": true}},
+		{"gotoNode", object{"reference": "posts.py"}, object{"allFolders": true}},
+		{"gotoNode", object{"reference": "Token"}, object{"limit": 1}},
+		{"completeNode", object{"prefix": "posts"}, object{"allFolders": true}},
+		{"impact", object{"paths": []string{"auth/oauth.py"}}, object{"goal": "login", "scope": "api", "minConfidence": 0, "staged": true, "base": "missing"}},
+		{"impact", object{"diff": string(diff), "minConfidence": 0}, object{"limit": 1}},
 		{"status", object{}, object{"scope": "auth"}},
 		{"reindex", object{}, object{"scope": "auth"}},
 		{"pullModel", object{}, object{"name": "test/missing"}},

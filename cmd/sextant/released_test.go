@@ -2,7 +2,7 @@ package main_test
 
 // The tests in the released files watch the program from outside, and write what
 // they see as facts, one to a line. Every fact of every release must still be
-// seen, and new ones do no harm. See docs/compatibility.md.
+// seen, and new ones do no harm. See docs/dev/releases.md.
 
 import (
 	"encoding/json"
@@ -37,6 +37,7 @@ func TestReleasedInterface(t *testing.T) {
 		"commands": (*observer).commands,
 		"settings": (*observer).settings,
 		"server":   (*observer).server,
+		"agents":   (*observer).tools,
 		"vscode":   (*observer).extension,
 	} {
 		t.Run(name, func(t *testing.T) { observe(newObserver(t, seen)) })

@@ -35,9 +35,10 @@ It uses ripgrep if that is installed, and gives the same results if not.
 		}
 
 		if !a.json {
+			printSteering(a.out, result.Steering, false)
 			for _, f := range result.Files {
 				a.out.line("%s  %s  %s", green.of(fmt.Sprintf("%.2f", f.Score)),
-					bold.of(w.location(f.Path, 0)), faint.of(strings.Join(f.Keywords, ", ")))
+					bold.of(w.location(f.Folder, f.Path, 0)), faint.of(strings.Join(f.Keywords, ", ")))
 			}
 		} else if err := a.out.json(result); err != nil {
 			return err

@@ -84,10 +84,13 @@ func checkTable(value any, setting reflect.Type, key string) (any, error) {
 	}
 	checked := map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		key := strings.TrimPrefix(key+"."+name, ".")
+		key := joinKey(key, name)
 		entry, bounds, err := entryOf(setting, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", key, err)
+			return nil, keyError{key, err}
+		}
+		if table[name] == nil {
+			continue // in a map, it would be an entry with an empty value
 		}
 		if checked[name], err = check(table[name], entry, key, bounds); err != nil {
 			return nil, err
@@ -133,5 +136,5 @@ func mismatch(key, want string, value any) error {
 	if key == "" {
 		return fmt.Errorf("want %s, not %s", want, got)
 	}
-	return fmt.Errorf("%s: want %s, not %s", key, want, got)
+	return badKey(key, "want %s, not %s", want, got)
 }

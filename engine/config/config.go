@@ -42,13 +42,16 @@ type Nodes struct {
 	Strategy string `json:"strategy"`
 }
 
-// Files says which files are indexed, and which of them are tests.
+// Files says which files are indexed, how they are read, and which of them are tests.
 type Files struct {
 	Exclude  []string `json:"exclude"`
 	Tests    []string `json:"tests"`
 	NotTests []string `json:"not_tests"`
 	// MaxSize is in bytes.
 	MaxSize int64 `json:"max_size" range:"1,1073741824"`
+	// Languages and Encodings give a name for each of some globs.
+	Languages map[string]string `json:"languages"`
+	Encodings map[string]string `json:"encodings"`
 }
 
 // Search sets the limits of the search that needs no index.
@@ -95,7 +98,9 @@ type Features struct {
 	// Definition is "always", "text" (comments, strings and prose) or "off".
 	Definition string `json:"definition"`
 	// References takes the same values, for references and implementations.
-	References       string `json:"references"`
+	References string `json:"references"`
+	// Diagnostics is "auto" (those that the language's own server does not give), "always" or "off".
+	Diagnostics      string `json:"diagnostics"`
 	GoalLenses       bool   `json:"goal_lenses"`
 	NodeLenses       bool   `json:"node_lenses"`
 	SourceLenses     bool   `json:"source_lenses"`
@@ -107,6 +112,7 @@ type Features struct {
 type Overrides struct {
 	Definition       *string `json:"definition,omitempty"`
 	References       *string `json:"references,omitempty"`
+	Diagnostics      *string `json:"diagnostics,omitempty"`
 	GoalLenses       *bool   `json:"goal_lenses,omitempty"`
 	NodeLenses       *bool   `json:"node_lenses,omitempty"`
 	SourceLenses     *bool   `json:"source_lenses,omitempty"`
@@ -120,6 +126,7 @@ func (e Editor) For(language string) Features {
 	return Features{
 		Definition:       valueOr(o.Definition, e.Definition),
 		References:       valueOr(o.References, e.References),
+		Diagnostics:      valueOr(o.Diagnostics, e.Diagnostics),
 		GoalLenses:       valueOr(o.GoalLenses, e.GoalLenses),
 		NodeLenses:       valueOr(o.NodeLenses, e.NodeLenses),
 		SourceLenses:     valueOr(o.SourceLenses, e.SourceLenses),
@@ -154,7 +161,8 @@ func Default() Config {
 		},
 		Model: Model{Enabled: true, Name: "minishlab/potion-code-16M-v2"},
 		Editor: Editor{Features: Features{
-			Definition: "always", References: "always", GoalLenses: true, NodeLenses: true, Hover: true, WorkspaceSymbols: true,
+			Definition: "always", References: "always", Diagnostics: "auto",
+			GoalLenses: true, NodeLenses: true, Hover: true, WorkspaceSymbols: true,
 		}},
 	}
 }

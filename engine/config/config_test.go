@@ -35,6 +35,12 @@ func TestNothingSet(t *testing.T) {
 	}
 }
 
+func TestACommentMayBeInAnyEncoding(t *testing.T) {
+	want := Default()
+	want.Resolve.MaxFiles = 9
+	wantConfig(t, "# caf\xe9\n[resolve]\nmax_files = 9 # \x82\xa0\n", "", want)
+}
+
 func TestEditorSettingsWinOverTheFile(t *testing.T) {
 	const file = `
 [resolve]
@@ -86,7 +92,7 @@ func TestEncodings(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, file := range []string{
-		clean, utf16, "\ufeff" + clean, strings.ReplaceAll(clean, "é", "\xe9"),
+		clean, utf16, "\ufeff" + clean,
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
 	} {
 		wantConfig(t, file, "", want)
@@ -108,10 +114,13 @@ func TestErrorsNameTheSourceAndTheKey(t *testing.T) {
 		"files.tests = [1]":                        "files.tests: want a string, not 1",
 		"files.not_tests = ['[a']":                 `files.not_tests: "[a" is not a valid glob`,
 		"editor.languages.go.definition = 'maybe'": "editor.languages.go.definition:",
+		"editor.diagnostics = 'on'":                `editor.diagnostics: "on" is not one of auto, always, off`,
+		"editor.languages.go.diagnostics = 'on'":   "editor.languages.go.diagnostics:",
 		"model.path = '/models'":                   "model.path: a workspace file cannot",
 		"model.name = 'https://example.com/m'":     "model.name:",
 		"model.name = '../m'":                      "model.name:",
 		"\n[nodes]\nstrategy = strict":             `line 3, "strategy = strict"`,
+		"[files]\nexclude = ['caf\xe9']":           "line 2 is not UTF-8",
 		"a\x00":                                    "binary",
 
 		"context.shares = {mentioned = 0, keyword = 0, neighbors = 0, semantic = 0}": "context.shares: at least one",
@@ -124,4 +133,26 @@ func TestErrorsNameTheSourceAndTheKey(t *testing.T) {
 	if _, err := load(t, "", `{"editor": {"hover": 1}}`); err == nil || err.Error() != want {
 		t.Errorf("error %v, want %q", err, want)
 	}
+}
+
+func TestAnUnknownNameGetsItsLineAndTheNearest(t *testing.T) {
+	for file, want := range map[string]string{
+		"\n[editor.languages.pyhton]":                              `editor.languages.pyhton: unknown language "pyhton"; the nearest is "python" (line 2)`,
+		"[editor]\nlanguages.golang.hover = false":                 `editor.languages.golang: unknown language "golang"; the nearest is "go" (line 2)`,
+		"[files.languages]\n'*.a' = 'c'\n'*.b' = 'Ruby'":           `files.languages."*.b": unknown language "Ruby"; the nearest is "ruby" (line 3)`,
+		"[files]\nmax_size = 9\nencodings = {'old/' = 'shiftjis'}": `files.encodings."old/": unknown encoding "shiftjis"; the nearest is "shift_jis" (line 3)`,
+		"files.encodings.old = 'latin-1'":                          `files.encodings.old: unknown encoding "latin-1"; the nearest is "latin1" (line 1)`,
+		"[files.encodings]\n'[a' = 'gbk'":                          `files.encodings."[a": "[a" is not a valid glob (line 2)`,
+		"[files.languages]\n'*.a' = 1":                             `files.languages."*.a": want a string, not 1 (line 2)`,
+	} {
+		if _, err := load(t, file, ""); err == nil || !strings.HasSuffix(err.Error(), FileName+": "+want) {
+			t.Errorf("%q: error %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestGlobsOfTwoSourcesAddUp(t *testing.T) {
+	want := Default()
+	want.Files.Encodings = map[string]string{"a": "gbk", "b": "big5", "c": "koi8-r"}
+	wantConfig(t, "files.encodings = {a = 'gbk', b = 'gbk'}", `{"files": {"encodings": {"a": null, "b": "big5", "c": "koi8-r"}}}`, want)
 }

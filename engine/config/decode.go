@@ -18,8 +18,8 @@ func decode(value, target any) error {
 	return decoder.Decode(value)
 }
 
-// mergeLanguages lays a language's settings over those from an earlier source.
-// The decoder alone would replace a map's entry whole.
+// mergeLanguages adds a language's settings to those from an earlier source. The decoder
+// alone would replace the whole entry of the map.
 func mergeLanguages(from, to reflect.Value) (any, error) {
 	earlier, ok := to.Interface().(map[string]Overrides)
 	if !ok {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,11 +13,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
 	"sextant/index/files"
+	"sextant/index/lang"
 )
 
 // Load returns the settings for the workspace at rootDir, which may be "".
@@ -36,7 +39,8 @@ func Load(rootDir string, settings json.RawMessage) (Config, error) {
 	return cfg.withSettings(settings)
 }
 
-// withSettings lays the editor's settings over c, which it uses up.
+// withSettings applies the editor's settings to c. It may change the maps in c, so the
+// caller must not use c afterwards.
 func (c Config) withSettings(settings json.RawMessage) (Config, error) {
 	if err := c.applySettings(settings); err != nil {
 		return Default(), fmt.Errorf("editor settings: %w", err)
@@ -55,7 +59,18 @@ func readFile(rootDir string) ([]byte, error) {
 	} else if reason != "" {
 		return nil, fmt.Errorf("cannot read the file: %s", reason)
 	}
-	return files.Decode(raw)
+	return decodeFile(raw)
+}
+
+// decodeFile refuses a file of settings that could be read only in part, unless all that is
+// lost is in its comments.
+func decodeFile(raw []byte) ([]byte, error) {
+	text, err := files.Decode(raw)
+	var table map[string]any
+	if text.Garbled && (toml.Unmarshal(text.Bytes, &table) != nil || strings.ContainsRune(fmt.Sprint(table), unicode.ReplacementChar)) {
+		return nil, fmt.Errorf("%s: save the file as UTF-8", text.Complaint())
+	}
+	return text.Bytes, err
 }
 
 func (c *Config) applyFile(text []byte) error {
@@ -67,10 +82,10 @@ func (c *Config) applyFile(text []byte) error {
 		return syntaxError(text, err)
 	}
 	if err := c.apply(table); err != nil {
-		return err
+		return withLine(text, err)
 	}
 	if c.Model.Path != "" {
-		return errors.New("model.path: a workspace file cannot name a folder; use the editor's settings")
+		return withLine(text, badKey("model.path", "a workspace file cannot name a folder; use the editor's settings"))
 	}
 	return nil
 }
@@ -123,18 +138,23 @@ func (c *Config) apply(source any) error {
 		checkChoice("nodes.strategy", c.Nodes.Strategy, Strategies),
 		checkChoice("editor.definition", c.Editor.Definition, navigationModes),
 		checkChoice("editor.references", c.Editor.References, navigationModes),
+		checkChoice("editor.diagnostics", c.Editor.Diagnostics, diagnosticModes),
 		checkSum("resolve.weights", c.Resolve.Weights.parts()),
 		checkSum("context.shares", c.Context.Shares.parts()),
 		checkGlobs("files.exclude", c.Files.Exclude),
 		checkGlobs("files.tests", c.Files.Tests),
 		checkGlobs("files.not_tests", c.Files.NotTests),
+		checkByGlob("files.languages", c.Files.Languages, checkLanguage),
+		checkByGlob("files.encodings", c.Files.Encodings, checkEncoding),
 		checkModelName(c.Model.Name),
 	}
 	for _, language := range slices.Sorted(maps.Keys(c.Editor.Languages)) {
-		table, features := "editor.languages."+language, c.Editor.For(language)
+		table, features := joinKey("editor.languages", language), c.Editor.For(language)
 		problems = append(problems,
+			checkLanguage(table, language),
 			checkChoice(table+".definition", features.Definition, navigationModes),
-			checkChoice(table+".references", features.References, navigationModes))
+			checkChoice(table+".references", features.References, navigationModes),
+			checkChoice(table+".diagnostics", features.Diagnostics, diagnosticModes))
 	}
 	for _, err := range problems {
 		if err != nil {
@@ -144,11 +164,14 @@ func (c *Config) apply(source any) error {
 	return nil
 }
 
-var navigationModes = []string{"always", "text", "off"}
+var (
+	navigationModes = []string{"always", "text", "off"}
+	diagnosticModes = []string{"auto", "always", "off"}
+)
 
 func checkChoice(key, value string, choices []string) error {
 	if !slices.Contains(choices, value) {
-		return fmt.Errorf("%s: %q is not one of %s", key, value, strings.Join(choices, ", "))
+		return badKey(key, "%q is not one of %s", value, strings.Join(choices, ", "))
 	}
 	return nil
 }
@@ -156,21 +179,46 @@ func checkChoice(key, value string, choices []string) error {
 func checkGlobs(key string, globs []string) error {
 	for _, glob := range globs {
 		if strings.HasPrefix(glob, "!") {
-			return fmt.Errorf("%s: %q: a glob cannot be negated", key, glob)
+			return badKey(key, "%q: a glob cannot be negated", glob)
 		}
 		if glob == "" || !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("%s: %q is not a valid glob", key, glob)
+			return badKey(key, "%q is not a valid glob", glob)
 		}
 	}
 	return nil
 }
 
-// checkModelName keeps a URL or a path from passing for a name.
+// checkByGlob checks a table that gives a name for each of some globs.
+func checkByGlob(table string, names map[string]string, checkName func(key, name string) error) error {
+	for _, glob := range slices.Sorted(maps.Keys(names)) {
+		key := joinKey(table, glob)
+		if err := cmp.Or(checkGlobs(key, []string{glob}), checkName(key, names[glob])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkLanguage(key, name string) error {
+	if names := lang.Names(); !slices.Contains(names, name) {
+		return unknownName(key, "language", name, names)
+	}
+	return nil
+}
+
+func checkEncoding(key, name string) error {
+	if !files.IsEncoding(name) {
+		return unknownName(key, "encoding", name, files.EncodingNames())
+	}
+	return nil
+}
+
+// checkModelName refuses a URL or a path where the name of a model is expected.
 func checkModelName(name string) error {
 	if name == Default().Model.Name || regexp.MustCompile(`^(\w[\w-]*/)?\w[\w.-]*$`).MatchString(name) {
 		return nil
 	}
-	return fmt.Errorf("model.name: %q is not of the form owner/name", name)
+	return badKey("model.name", "%q is not of the form owner/name", name)
 }
 
 func (w *Weights) parts() []*float64 {
@@ -190,7 +238,7 @@ func sum(parts []*float64) (total float64) {
 
 func checkSum(key string, parts []*float64) error {
 	if sum(parts) == 0 {
-		return fmt.Errorf("%s: at least one must be above 0", key)
+		return badKey(key, "at least one must be above 0")
 	}
 	return nil
 }
@@ -198,7 +246,7 @@ func checkSum(key string, parts []*float64) error {
 func scaleToOne(parts []*float64) {
 	total := sum(parts)
 	if math.Abs(total-1) < 1e-9 {
-		return // dividing would only turn 0.4 into 0.4000000000000001
+		return // they already sum to 1, and dividing would turn 0.4 into 0.4000000000000001
 	}
 	for _, part := range parts {
 		*part /= total

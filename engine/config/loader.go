@@ -15,9 +15,9 @@ type Problem struct {
 	Line int
 }
 
-// A Loader is [Load] for a program that keeps running. A source that is bad counts
-// as it last was when good, and the other source still applies. The zero value is
-// ready for use.
+// A Loader is [Load] for a program that keeps running. If the file or the editor's
+// settings become invalid, it keeps using their last valid version, and the other source
+// still applies. The zero value is ready for use.
 type Loader struct {
 	file     []byte
 	settings json.RawMessage
@@ -45,13 +45,13 @@ func (l *Loader) Load(rootDir string, settings json.RawMessage) (_ Config, probl
 		return cfg, problems
 	}
 	problems = append(problems, Problem{Message: err.Error()})
-	if cfg, err = l.over(l.settings); err != nil { // they were good with an earlier file
+	if cfg, err = l.over(l.settings); err != nil { // the last good settings conflict with the new file
 		cfg, _ = l.over(nil)
 	}
 	return cfg, problems
 }
 
-// over lays settings over the last good file.
+// over applies the editor's settings to those of the last valid file.
 func (l *Loader) over(settings json.RawMessage) (Config, error) {
 	cfg := Default()
 	if err := cfg.applyFile(l.file); err != nil {

@@ -2,11 +2,12 @@ package session
 
 import (
 	"context"
+	"strings"
 
+	"sextant/engine/answer"
 	"sextant/engine/config"
-	"sextant/engine/node"
+	"sextant/engine/internal/node"
 	"sextant/index"
-	"sextant/index/lang"
 )
 
 // These bound lists that a user reads while typing. They were chosen by eye.
@@ -25,26 +26,61 @@ type CompleteRequest struct {
 }
 
 // Complete lists the best matches of what a user has typed so far, best first.
-func (s *Session) Complete(ctx context.Context, req CompleteRequest) ([]node.Node, error) {
+func (s *Session) Complete(ctx context.Context, req CompleteRequest) ([]answer.Node, error) {
+	return respond(ctx, s, s.complete, req)
+}
+
+func (s *Session) complete(ctx context.Context, req CompleteRequest) ([]answer.Node, error) {
 	if err := checkCount("limit", req.Limit); err != nil {
 		return nil, err
 	}
-	limit := defaultCompletions
-	override(&limit, req.Limit)
-	return ask(ctx, s, wholeIndex, func(q *question) ([]node.Node, error) {
-		return read(q, func(snapshot *index.Snapshot) ([]node.Node, error) {
-			return bestMatches(snapshot, req.Prefix, min(limit, maxCompletions)), nil
+	limit := limitOr(defaultCompletions, req.Limit)
+	parts, err := gather(s.everywhere(), func(a area) ([]answer.Node, error) {
+		return ask(ctx, a.member, wholeIndex, func(q *question) ([]answer.Node, error) {
+			return read(q, func(snapshot *index.Snapshot) ([]answer.Node, error) {
+				return withoutRefs(bestMatches(snapshot, req.Prefix, limit)), nil
+			})
 		})
 	})
+	if err != nil {
+		return nil, err
+	}
+	return s.mergeNodes(parts, limit), nil
+}
+
+// limitOr returns the length of a list of nodes: what was asked for, or else the usual.
+func limitOr(usual int, asked *int) int {
+	override(&usual, asked)
+	return min(usual, maxCompletions)
 }
 
 func bestMatches(snapshot *index.Snapshot, query string, limit int) []node.Node {
 	found, err := node.Resolve(snapshot, query, node.Options{Limit: limit})
-	if err != nil || found.Total == 0 { // an empty or endless query matches nothing
-		return []node.Node{}
+	if err != nil { // a query that is empty or too long matches nothing
+		return nil
 	}
-	nodes := found.Matches()
+	nodes := found.Nodes()
 	return nodes[:min(limit, len(nodes))]
+}
+
+// looseMatches follows the best matches with the names that a query abbreviates.
+func looseMatches(snapshot *index.Snapshot, query string, limit int) []node.Node {
+	if strings.TrimSpace(query) == "" {
+		return node.Recent(snapshot, limit)
+	}
+	nodes := bestMatches(snapshot, query, limit)
+	if len(nodes) < limit {
+		nodes = append(nodes, node.Abbreviated(snapshot, query, limit-len(nodes))...)
+	}
+	return distinct(nodes, func(n node.Node) string { return n.ID })
+}
+
+func withoutRefs(nodes []node.Node) []answer.Node {
+	plain := make([]answer.Node, len(nodes))
+	for i, n := range nodes {
+		plain[i] = n.Node
+	}
+	return plain
 }
 
 // A SymbolsRequest asks for an editor's list of workspace symbols.
@@ -54,42 +90,43 @@ type SymbolsRequest struct {
 	Limit *int
 }
 
-// A Symbol is a node, with what an editor needs to list it.
-type Symbol struct {
-	Node  node.Node
-	Place Place
-	// Def is nil for a file.
-	Def *lang.Def
+// Symbols is [Session.Complete] for the languages whose editor.workspace_symbols
+// setting is on, and each node has its Site. If the setting is off for all of them,
+// it does not wait for the index. The names that have the query's letters in order come
+// last, and the empty query lists the definitions of the files that changed last.
+func (s *Session) Symbols(ctx context.Context, req SymbolsRequest) ([]answer.Node, error) {
+	return respond(ctx, s, s.symbols, req)
 }
 
-// Symbols is [Session.Complete] for the languages whose editor.workspace_symbols
-// setting is on. If there are none, it does not wait for the index.
-func (s *Session) Symbols(ctx context.Context, req SymbolsRequest) ([]Symbol, error) {
+func (s *Session) symbols(ctx context.Context, req SymbolsRequest) ([]answer.Node, error) {
 	if err := checkCount("limit", req.Limit); err != nil {
 		return nil, err
 	}
-	cfg, err := s.Settings(ctx)
-	if err != nil || req.Query == "" || !anySymbols(cfg.Editor) {
+	limit := limitOr(defaultCompletions, req.Limit)
+	parts, err := gather(s.everywhere(), func(a area) ([]answer.Node, error) { return a.symbols(ctx, req.Query, limit) })
+	if err != nil {
 		return nil, err
 	}
-	limit := defaultCompletions
-	override(&limit, req.Limit)
-	considered := min(limit, maxCompletions)
+	return s.mergeNodes(parts, limit), nil
+}
+
+func (m member) symbols(ctx context.Context, query string, limit int) ([]answer.Node, error) {
+	cfg, err := m.settings(ctx)
+	if err != nil || !anySymbols(cfg.Editor) {
+		return nil, err
+	}
+	considered := limit
 	if len(cfg.Editor.Languages) > 0 {
 		considered = maxCompletions // some may be in a language that is turned off
 	}
-	return ask(ctx, s, wholeIndex, func(q *question) ([]Symbol, error) {
-		return read(q, func(snapshot *index.Snapshot) (symbols []Symbol, _ error) {
-			placeOf := placesIn(snapshot)
-			for _, n := range bestMatches(snapshot, req.Query, considered) {
-				if len(symbols) == limit || !cfg.Editor.For(snapshot.Language(n.Ref.File).Name).WorkspaceSymbols {
-					continue
+	return ask(ctx, m, wholeIndex, func(q *question) ([]answer.Node, error) {
+		return read(q, func(snapshot *index.Snapshot) (symbols []answer.Node, _ error) {
+			sites := newSiteReader(snapshot)
+			for _, n := range looseMatches(snapshot, query, considered) {
+				if len(symbols) < limit && cfg.Editor.For(snapshot.Language(n.Ref.File).Name).WorkspaceSymbols {
+					n.Site = new(sites.of(n.Ref))
+					symbols = append(symbols, n.Node)
 				}
-				symbol := Symbol{Node: n, Place: placeOf(n.Ref)}
-				if !n.IsFile() {
-					symbol.Def = new(snapshot.Defs(n.Ref.File)[n.Ref.Def])
-				}
-				symbols = append(symbols, symbol)
 			}
 			return symbols, nil
 		})

@@ -3,12 +3,14 @@
 // layers over it, so a program that uses it gets the same answers as they do.
 //
 // [Open] returns a [Session]. Each question is one method, which takes a
-// context and a request, and returns a plain result that stays valid after the
-// session is closed:
+// context and a request, and returns plain data of package
+// [sextant/engine/answer], which stays valid after the session is closed:
 //
 //   - [Session.Resolve], [Session.Plan], [Session.Pack] and [Session.Search] take a goal.
-//   - [Session.FindNode], [Session.Dependencies], [Session.Complete] and [Session.Symbols] take a name.
-//   - [Session.NameAt] and [Session.Landmarks] take a document that is open in an editor.
+//   - [Session.Impact] takes a change, and [Session.Map] a folder or a file.
+//   - [Session.FindNode], [Session.Dependencies], [Session.Calls], [Session.Complete] and [Session.Symbols] take a name.
+//   - [Session.NameAt], [Session.References], [Session.Implementations], [Session.Callables] and
+//     [Session.Landmarks] take a document that is open in an editor.
 //   - [Session.Status], [Session.Index] and [Session.PullModel] look after the index.
 //
 // Finding nothing is a result. A request that is at fault gets an [*InputError],
@@ -17,6 +19,12 @@
 //
 // Paths start at the workspace's root and use "/". Lines count from 1, and
 // offsets count bytes.
+//
+// # Several folders
+//
+// [Join] makes one session of several, such as a service and its client. A question
+// about a goal, a name or a change then goes to all of them, and each result names its
+// folder.
 //
 // # Staying fresh
 //

@@ -4,7 +4,8 @@ import (
 	"context"
 	"time"
 
-	"sextant/engine/rank"
+	"sextant/engine/answer"
+	"sextant/engine/internal/rank"
 )
 
 // An answer from the index is better than one from a keyword search, so it is
@@ -21,7 +22,7 @@ const (
 
 // earlyAnswer ranks files by a keyword search, while the first index is being
 // built. It returns nil if the index gets ready first.
-func (q *question) earlyAnswer(req rank.Request) (*rank.Result, error) {
+func (q *question) earlyAnswer(req rank.Request) (*answer.Ranking, error) {
 	x, ready := q.indexer, q.indexer.ws.Ready()
 	if x.hadCache { // checking the cache is quicker than any search
 		select {

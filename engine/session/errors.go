@@ -3,6 +3,9 @@ package session
 import (
 	"errors"
 	"fmt"
+
+	"sextant/engine/internal/goal"
+	"sextant/engine/internal/plan"
 )
 
 // An InputError says that a request, a setting or the folder to open is at fault,
@@ -23,8 +26,12 @@ var (
 	ErrTooBroad = errors.New("too broad to be a workspace")
 	// ErrClosed is the error of a question to a closed session.
 	ErrClosed = errors.New("the workspace was closed")
-	// ErrOutdated says that a [Document] has been edited since the question about
-	// it was put, so that offsets in it have lost their meaning.
+	// ErrGoalTooLarge is the cause of the [InputError] for a goal over [MaxGoalSize].
+	ErrGoalTooLarge = goal.ErrTooLarge
+	// ErrMalformedPlan is the cause of the [InputError] for a plan that cannot be read.
+	ErrMalformedPlan = plan.ErrMalformed
+	// ErrOutdated says that a [Document] has been edited since the request was made, so
+	// the request's offset may no longer be right.
 	ErrOutdated = errors.New("the document has changed")
 )
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Both limits were chosen by eye, to meet the limits on an idle server's memory
-// in docs/performance.md.
+// in docs/dev/performance.md.
 const (
 	// idleAfter is how long after its last work an indexer counts as idle.
 	idleAfter = 2 * time.Second
@@ -19,11 +19,11 @@ const (
 	worthReleasing = 40 << 20
 )
 
-// heldAfterRelease is what the process held after memory was last released. The
-// sessions of a process share one heap, so they share this figure.
+// heldAfterRelease is the number of bytes that the process held after it last released
+// memory. All sessions of a process share one heap, so they share this figure.
 var heldAfterRelease atomic.Int64
 
-// worked puts off the release of memory.
+// worked restarts the timer after which an idle indexer releases memory.
 func (x *indexer) worked() {
 	if x.idle != nil {
 		x.idle.Reset(idleAfter)

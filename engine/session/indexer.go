@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"sextant/engine"
 	"sextant/engine/config"
+	"sextant/engine/internal/indexing"
 	"sextant/index"
 	"sextant/index/watch"
 )
@@ -16,12 +17,12 @@ import (
 // An indexer builds a session's index and keeps it fresh, for as long as the
 // settings that decide what is indexed stay the same.
 type indexer struct {
-	session *Session
+	folder  *folder
 	exclude []string
 	ws      *index.Workspace
 
 	// ctx ends when the indexer is replaced or the session is closed. Both happen
-	// under Session.mu, as does adding a user, so no user is added after the end.
+	// under folder.mu, as does adding a user, so no user is added after the end.
 	ctx   context.Context
 	stop  func()
 	users sync.WaitGroup // the questions under way
@@ -33,16 +34,19 @@ type indexer struct {
 	scanned   chan struct{} // closed when the first background scan ends, well or not
 	firstErr  error         // of that scan; may be read once scanned is closed
 
+	// touched says that a file was reported as changed since the listener was last told.
+	touched atomic.Bool
+
 	// scanning is held during a scan, and guards the rest. It is a lock that a waiter
 	// can give up on: sending takes it.
-	scanning chan struct{}
-	last     index.Stats
-	warned   map[string]bool
+	scanning    chan struct{}
+	fingerprint uint64 // of what the last scan found
+	warned      map[string]bool
 }
 
-func newIndexer(s *Session, cfg config.Config) *indexer {
+func newIndexer(f *folder, cfg config.Config) *indexer {
 	x := &indexer{
-		session:   s,
+		folder:    f,
 		exclude:   cfg.Files.Exclude,
 		started:   time.Now(),
 		manyFiles: make(chan struct{}),
@@ -50,12 +54,12 @@ func newIndexer(s *Session, cfg config.Config) *indexer {
 		scanning:  make(chan struct{}, 1),
 		warned:    map[string]bool{},
 	}
-	x.ctx, x.stop = context.WithCancel(s.ctx)
-	opts, warnings := engine.IndexOptions(cfg)
-	opts.Progress, opts.Log = x.progress, s.opts.Listener.Log
-	x.ws = index.Open(s.disk(), opts)
+	x.ctx, x.stop = context.WithCancel(f.ctx)
+	opts, warnings := indexing.Options(cfg)
+	opts.Progress, opts.Log = x.progress, f.opts.Listener.Log
+	x.ws = index.Open(f.disk(), opts)
 	x.warnOnce(warnings...)
-	if s.opts.keepsRunning() {
+	if f.opts.keepsRunning() {
 		_, size := x.ws.Cache()
 		x.hadCache = size > 0
 		x.idle = time.AfterFunc(idleAfter, x.releaseMemory)
@@ -68,18 +72,18 @@ func (x *indexer) progress(done, total int) {
 	if total > fewFiles && !isClosed(x.manyFiles) {
 		close(x.manyFiles)
 	}
-	x.session.opts.Listener.Progress(done, total)
+	x.folder.opts.Listener.Progress(done, total)
 	// A question reads the files that it knows to have changed, outside any scan.
 	if done == total && isClosed(x.scanned) {
-		x.session.opts.Listener.ProgressEnd()
+		x.folder.opts.Listener.ProgressEnd()
 	}
 }
 
 // run returns once the indexer is stopped and no question uses it.
 func (x *indexer) run() {
-	if x.session.opts.Watch {
+	if x.folder.opts.Watch {
 		x.watch()
-	} else if x.session.opts.Resident {
+	} else if x.folder.opts.Resident {
 		if _, x.firstErr = x.scan(x.ctx, x.ws.Refresh); x.ctx.Err() == nil {
 			close(x.scanned)
 		}
@@ -94,18 +98,18 @@ func (x *indexer) release() {
 		x.idle.Stop()
 	}
 	if err := x.ws.Close(); err != nil {
-		x.session.opts.Listener.Log("closing the index: " + err.Error())
+		x.folder.opts.Listener.Log("closing the index: " + err.Error())
 	}
 }
 
 // watch builds the index, and follows the disk until the indexer is stopped.
 func (x *indexer) watch() {
-	s := x.session
-	watcher := watch.New(s.disk(), watch.Listener{Touched: s.ChangedOnDisk, Warn: s.opts.Listener.Warn})
+	f := x.folder
+	watcher := watch.New(f.disk(), watch.Listener{Touched: f.changedOnDisk, Warn: f.opts.Listener.Warn})
 	defer watcher.Close()
 	rescan := func() error {
 		_, err := x.scan(x.ctx, func(ctx context.Context) (index.Stats, error) {
-			if s.dir != "" {
+			if f.dir != "" {
 				if err := watcher.Sync(ctx, x.exclude, config.FileName); err != nil {
 					return index.Stats{}, err
 				}
@@ -120,21 +124,23 @@ func (x *indexer) watch() {
 		return err
 	}
 
-	if s.dir != "" {
-		s.opts.Listener.Progress(0, 0)
+	if f.dir != "" {
+		f.opts.Listener.Progress(0, 0)
 	}
 	if x.firstErr = rescan(); x.ctx.Err() == nil {
 		close(x.scanned)
-		s.opts.Listener.Changed()
-		s.applySettings(false) // the file was not yet watched when it was first read
+		f.opts.Listener.Changed()
+		f.applySettings(false) // the file was not yet watched when it was first read
 	}
 	for x.ctx.Err() == nil {
 		if watcher.Next(x.ctx) {
-			s.applySettings(false)
-			_ = rescan() // it has told the user
-			if s.gitHasChanged() {
-				s.applySettings(false) // it did so before its folder was watched
+			f.applySettings(false)
+			_ = rescan() // rescan has already warned the user of any error
+			if f.gitHasChanged() {
+				f.applySettings(false) // "git init" ran before the watcher knew of the .git folder
 			}
+		} else if x.touched.Swap(false) {
+			f.opts.Listener.Changed() // the next question reads those files, with no scan
 		}
 	}
 }
@@ -148,7 +154,7 @@ func (x *indexer) scan(ctx context.Context, update func(context.Context) (index.
 		return index.Stats{}, ctx.Err()
 	}
 	defer x.worked()
-	listener := x.session.opts.Listener
+	listener := x.folder.opts.Listener
 
 	stats, err := x.survive(ctx, update)
 	listener.ProgressEnd()
@@ -156,20 +162,25 @@ func (x *indexer) scan(ctx context.Context, update func(context.Context) (index.
 	if err != nil {
 		return stats, err
 	}
-	x.session.forgetSearches()
-	if isClosed(x.scanned) && (stats.Parsed > 0 || stats.Files != x.last.Files) {
-		listener.Changed()
+	x.folder.forgetSearches()
+	if x.folder.opts.keepsRunning() {
+		// Most scans of a disk that is polled find nothing. A touched file counts even if
+		// it is as the last scan found it, since a question may have seen it otherwise.
+		earlier, touched := x.fingerprint, x.touched.Swap(false)
+		x.fingerprint = x.ws.Fingerprint()
+		if isClosed(x.scanned) && (touched || stats.Parsed > 0 || x.fingerprint != earlier) {
+			listener.Changed()
+		}
 	}
-	x.last = stats
 	return stats, nil
 }
 
-// survive turns a panic in update into an error, since a scan in the background
-// has no caller to catch it.
+// survive turns a panic in update into an error. A scan in the background has no caller
+// that could recover from it.
 func (x *indexer) survive(ctx context.Context, update func(context.Context) (index.Stats, error)) (_ index.Stats, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			x.session.opts.Listener.Log(fmt.Sprintf("indexing: panic: %v\n%s", cause, debug.Stack()))
+			x.folder.opts.Listener.Log(fmt.Sprintf("indexing: panic: %v\n%s", cause, debug.Stack()))
 			err = fmt.Errorf("indexing failed: %v", cause)
 		}
 	}()
@@ -183,7 +194,7 @@ func (x *indexer) warnOnce(warnings ...string) {
 	for _, warning := range warnings {
 		if !x.warned[warning] {
 			x.warned[warning] = true
-			x.session.opts.Listener.Warn(warning)
+			x.folder.opts.Listener.Warn(warning)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"sextant/engine/answer"
 	"sextant/engine/config"
 	"sextant/index"
 	"sextant/index/embed"
@@ -22,17 +23,13 @@ type PullModelRequest struct {
 	Progress func(model, file string, done, total int64)
 }
 
-// A PullModelResult describes the model that was installed.
-type PullModelResult struct {
-	Dimensions int    `json:"dimensions"`
-	Name       string `json:"name"`
-	// Warnings say why this workspace will not use the model, if it will not.
-	Warnings []string `json:"-"`
-}
-
 // PullModel installs a model for all workspaces. It is the only method that uses
 // the network. Other open sessions need [Session.ReloadModel] to find the model.
-func (s *Session) PullModel(ctx context.Context, req PullModelRequest) (*PullModelResult, error) {
+func (s *Session) PullModel(ctx context.Context, req PullModelRequest) (*answer.Model, error) {
+	return respond(ctx, s, s.pullModel, req)
+}
+
+func (s *Session) pullModel(ctx context.Context, req PullModelRequest) (*answer.Model, error) {
 	cfg, err := s.Settings(ctx)
 	if err != nil {
 		return nil, err
@@ -42,7 +39,7 @@ func (s *Session) PullModel(ctx context.Context, req PullModelRequest) (*PullMod
 		return nil, err
 	}
 	store := embed.NewStore(cacheDir)
-	model, err := untilClosed(ctx, s, func(ctx context.Context) (*embed.Model, error) {
+	install := func(ctx context.Context) (*embed.Model, error) {
 		if req.Folder != "" {
 			return store.Import(req.Folder)
 		}
@@ -52,6 +49,13 @@ func (s *Session) PullModel(ctx context.Context, req PullModelRequest) (*PullMod
 				req.Progress(name, file, done, total)
 			}
 		})
+	}
+	result, err := untilClosed(ctx, s.first(), func(ctx context.Context) (*answer.Model, error) {
+		model, err := install(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &answer.Model{Name: model.Name(), Dimensions: model.Dim()}, nil
 	})
 	switch {
 	case errors.Is(err, embed.ErrBadName):
@@ -63,12 +67,11 @@ func (s *Session) PullModel(ctx context.Context, req PullModelRequest) (*PullMod
 	}
 	s.ReloadModel()
 
-	result := &PullModelResult{Name: model.Name(), Dimensions: model.Dim()}
 	// If the configured model cannot be found, it is not the one just installed.
 	if used, _ := store.Find(cfg.Model.Name, ""); !cfg.Model.Enabled {
 		result.Warnings = []string{"this workspace sets model.enabled = false, and will not use it"}
-	} else if used == nil || used.Name() != model.Name() {
-		result.Warnings = []string{fmt.Sprintf("to use it here, set name = %q under [model] in %s", model.Name(), config.FileName)}
+	} else if used == nil || used.Name() != result.Name {
+		result.Warnings = []string{fmt.Sprintf("to use it here, set name = %q under [model] in %s", result.Name, config.FileName)}
 	}
 	return result, nil
 }

@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 
 	"sextant/engine/config"
-	"sextant/engine/sparse"
+	"sextant/engine/internal/gate"
+	"sextant/engine/internal/sparse"
 	"sextant/index"
 )
 
-// A question is one call's hold on a session. Its settings and its index stay the
-// same for it, even if the session moves on to others.
+// A question is one call's use of one folder. It keeps the settings and the index that
+// it began with, even if the folder replaces them meanwhile.
 type question struct {
 	ctx      context.Context // ends with the caller's, and at Close
 	cfg      config.Config   // a copy, for the request to override
@@ -37,26 +39,31 @@ const (
 	ownScan
 )
 
-// ask runs answer with a question whose index is as complete as it needs.
-func ask[T any](ctx context.Context, s *Session, n need, answer func(*question) (T, error)) (T, error) {
-	return untilClosed(ctx, s, func(ctx context.Context) (none T, _ error) {
-		q, err := s.begin(ctx, n)
+// ask runs compute with a question to one folder, whose index is as complete as n
+// says. It writes the folder's name into the result.
+func ask[T any](ctx context.Context, m member, n need, compute func(*question) (T, error)) (T, error) {
+	return untilClosed(ctx, m, func(ctx context.Context) (none T, _ error) {
+		q, err := m.begin(ctx, n)
 		if err != nil {
 			return none, err
 		}
 		defer q.end()
-		return answer(q)
+		return compute(q)
 	})
 }
 
-// untilClosed runs work with a context that also ends when the session is closed.
-func untilClosed[T any](ctx context.Context, s *Session, work func(context.Context) (T, error)) (T, error) {
+// untilClosed is ask for work that needs no index. Its context also ends when the
+// folder is closed.
+func untilClosed[T any](ctx context.Context, m member, work func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
+	defer context.AfterFunc(m.ctx, cancel)()
 	result, err := work(ctx)
-	if errors.Is(err, context.Canceled) && s.ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) && m.ctx.Err() != nil {
 		err = ErrClosed
+	}
+	if m.name != "" {
+		nameFolder(reflect.ValueOf(&result), m.name)
 	}
 	return result, err
 }
@@ -65,25 +72,28 @@ func untilClosed[T any](ctx context.Context, s *Session, work func(context.Conte
 // be damaged, compute is called again, so it must have no other effect.
 func read[T any](q *question, compute func(*index.Snapshot) (T, error)) (result T, err error) {
 	err = q.indexer.ws.View(q.ctx, func(snapshot *index.Snapshot) (err error) {
-		result, err = compute(snapshot)
+		if result, err = compute(snapshot); err == nil {
+			gate.Of(q.ctx).NoteFiles(snapshot, result)
+			warnOfGarbled(snapshot, result)
+		}
 		return err
 	})
 	return result, err
 }
 
 // begin returns a question, which the caller must end.
-func (s *Session) begin(ctx context.Context, n need) (*question, error) {
+func (f *folder) begin(ctx context.Context, n need) (*question, error) {
 	for {
-		q, err := s.hold(ctx)
+		q, err := f.hold(ctx)
 		if err != nil {
 			return nil, err
 		}
 		switch {
-		case s.opts.Resident:
+		case f.opts.Resident:
 			err = q.lookAgain(n)
-		case !s.opts.Watch && n != ownScan:
+		case !f.opts.Watch && n != ownScan:
 			q.stats, err = q.indexer.scan(ctx, q.indexer.ws.Refresh)
-		case s.opts.Watch && n != indexSoFar:
+		case f.opts.Watch && n != indexSoFar:
 			err = q.awaitFirstScan()
 		}
 		if err == nil {
@@ -97,32 +107,32 @@ func (s *Session) begin(ctx context.Context, n need) (*question, error) {
 }
 
 // hold returns a question on the current indexer, and starts one if there is none.
-func (s *Session) hold(ctx context.Context) (*question, error) {
-	if _, err := s.Settings(ctx); err != nil {
+func (f *folder) hold(ctx context.Context) (*question, error) {
+	if _, err := f.settings(ctx); err != nil {
 		return nil, err
 	}
-	// No event tells of a folder above the workspace that is renamed.
-	if _, err := os.Stat(s.dir); s.dir != "" && errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the workspace %s has been moved or deleted", s.dir)
+	// A watcher does not notice when a folder above the workspace is renamed.
+	if _, err := os.Stat(f.dir); f.dir != "" && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the workspace %s has been moved or deleted", f.dir)
 	}
-	if s.opts.Resident || s.gitHasChanged() {
-		s.applySettings(false)
+	if f.opts.Resident || f.gitHasChanged() {
+		f.applySettings(false)
 	}
-	if !s.opts.keepsRunning() {
-		s.applying.Lock()
-		if s.indexer == nil {
-			s.replaceIndexer(s.cfg)
+	if !f.opts.keepsRunning() {
+		f.applying.Lock()
+		if f.indexer == nil {
+			f.replaceIndexer(f.cfg)
 		}
-		s.applying.Unlock()
+		f.applying.Unlock()
 	}
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.ctx.Err() != nil {
 		return nil, ErrClosed
 	}
-	s.indexer.users.Add(1)
-	return &question{ctx: ctx, cfg: s.cfg, searcher: s.searcher, indexer: s.indexer}, nil
+	f.indexer.users.Add(1)
+	return &question{ctx: ctx, cfg: f.cfg, searcher: f.searcher, indexer: f.indexer}, nil
 }
 
 func (q *question) end() {
@@ -136,7 +146,7 @@ func (q *question) awaitFirstScan() error {
 	select {
 	case <-q.indexer.scanned:
 		if q.indexed() {
-			return nil // a later scan may have made up for a failed first one
+			return nil // the first scan may have failed, but a later one has succeeded
 		}
 		return q.indexer.firstErr
 	case <-q.indexer.ctx.Done():
@@ -151,7 +161,7 @@ func (q *question) lookAgain(n need) (err error) {
 	if n == indexSoFar && !isClosed(q.indexer.scanned) {
 		return nil
 	}
-	// A first scan that failed is made up for by this one.
+	// If the first scan failed, the scan below tries again, so that error is ignored.
 	if err := q.awaitFirstScan(); err == errReplaced || q.ctx.Err() != nil {
 		return cmp.Or(q.ctx.Err(), err)
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"sextant/engine/definition"
-	"sextant/engine/node"
+	"sextant/engine/answer"
+	"sextant/engine/internal/definition"
+	"sextant/engine/internal/node"
 	"sextant/index"
+	"sextant/index/lang"
 )
 
 // A UsesRequest asks about the definition that the name under a cursor means.
@@ -24,40 +26,65 @@ type ReferencesRequest struct {
 	Declaration bool
 }
 
-// References returns the places that name what the name under a cursor means. If
-// none is certain it returns the first possible ones, lest live code look unused.
-// It fails as [Session.NameAt] does, but waits for the index.
-func (s *Session) References(ctx context.Context, req ReferencesRequest) ([]Place, error) {
-	return withName(ctx, s, wholeIndex, req.NameRequest, func(q *question, snapshot *index.Snapshot, name definition.Name) (places []Place, _ error) {
-		targets := req.targets(name)
-		sites, err := node.References(q.ctx, snapshot, targets, maxPossible)
-		if req.Declaration {
-			places = placesOf(snapshot, targets)
+// References returns the sites that name what the name under a cursor means. If none
+// is certain it returns the first possible ones, so that live code does not look
+// unused. It fails as [Session.NameAt] does, but waits for the index. [Listener.Warn] is
+// told of a skipped file that spells the name.
+func (s *Session) References(ctx context.Context, req ReferencesRequest) ([]answer.Site, error) {
+	return respond(ctx, s, s.references, req)
+}
+
+func (s *Session) references(ctx context.Context, req ReferencesRequest) ([]answer.Site, error) {
+	return withName(ctx, s.first(), wholeIndex, req.NameRequest, func(q *question, snapshot *index.Snapshot, name definition.Name) (sites []answer.Site, _ error) {
+		targets, reader := req.targets(name), newSiteReader(snapshot)
+		uses, err := node.References(q.ctx, snapshot, targets, maxPossible)
+		if key := name.Key; key != nil && key.Providers == nil && (name.InText || !req.TextOnly) {
+			uses = append(uses, node.KeyReferences(q.ctx, snapshot, key.Kind, key.Text)...)
 		}
-		declared, placeOf := len(places), sitesIn(snapshot)
-		for _, site := range sites {
-			if place := placeOf(site); !slices.Contains(places[:declared], place) {
-				places = append(places, place)
+		for _, warning := range skippedUsers(q.ctx, snapshot, targets) {
+			s.first().opts.Listener.Warn(warning) // a list of sites has no place for it
+		}
+		if req.Declaration {
+			sites = reader.ofAll(targets)
+		}
+		declarations := sites
+		for _, use := range uses {
+			if reader.addText(&use); !slices.Contains(declarations, use) {
+				sites = append(sites, use)
 			}
 		}
-		return places, err
+		return sites, err
 	})
 }
 
-// Implementations returns the places of the types or methods that implement,
-// extend or override what the name under a cursor means, at any distance. It fails
-// as [Session.NameAt] does, but waits for the index.
-func (s *Session) Implementations(ctx context.Context, req UsesRequest) ([]Place, error) {
-	return withName(ctx, s, wholeIndex, req.NameRequest, func(q *question, snapshot *index.Snapshot, name definition.Name) ([]Place, error) {
+// Implementations returns the sites of the types or methods that implement,
+// extend or override what the name under a cursor means, at any distance. Those of
+// a message are its translations. It fails as [Session.NameAt] does, but waits for the index.
+func (s *Session) Implementations(ctx context.Context, req UsesRequest) ([]answer.Site, error) {
+	return respond(ctx, s, s.implementations, req)
+}
+
+func (s *Session) implementations(ctx context.Context, req UsesRequest) ([]answer.Site, error) {
+	return withName(ctx, s.first(), wholeIndex, req.NameRequest, func(q *question, snapshot *index.Snapshot, name definition.Name) ([]answer.Site, error) {
+		if name.Key != nil && name.Key.Kind == lang.Message {
+			return newSiteReader(snapshot).ofAll(req.targets(name)), nil
+		}
 		found, err := node.Implementations(q.ctx, snapshot, req.targets(name))
-		return placesOf(snapshot, found), err
+		return newSiteReader(snapshot).ofAll(found), err
 	})
 }
 
-// targets returns the definitions to ask about. Namesakes that tie give none,
-// since their uses could not be told apart in one list.
+// targets returns the definitions to ask about. It returns none if the name could
+// equally mean several, since their uses could not be told apart in one list.
 func (req UsesRequest) targets(name definition.Name) []index.DefRef {
-	if req.TextOnly && !name.InText || name.Candidates != nil && len(name.Targets) > 1 {
+	switch {
+	case req.TextOnly && !name.InText:
+		return nil
+	case name.Key != nil && name.InText:
+		return name.Key.Providers
+	case name.Key != nil:
+		return slices.Concat(name.Targets, name.Key.Providers)
+	case name.Candidates != nil && len(name.Targets) > 1:
 		return nil
 	}
 	return name.Targets

@@ -50,7 +50,7 @@ func TestTooManyOverloadsToBindAreStillOffered(t *testing.T) {
 		fmt.Fprintf(&text, "  void put(T%d a) {}\n", i)
 	}
 	s, req := inFile(t, "A.java", "class A {\n"+text.String()+"  void run() { put(null); }\n}\n", "put")
-	if name, err := s.NameAt(t.Context(), req); err != nil || len(name.Places) != overloads {
+	if name, err := s.NameAt(t.Context(), req); err != nil || len(name.Sites) != overloads {
 		t.Errorf("got %+v and %v, want %d places", name, err, overloads)
 	}
 }

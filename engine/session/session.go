@@ -3,13 +3,8 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"sync"
-	"sync/atomic"
 
 	"sextant/engine/config"
-	"sextant/engine/sparse"
 	"sextant/index/files"
 )
 
@@ -21,9 +16,10 @@ type Options struct {
 	// to the system when it is idle. Bad settings give a warning rather than an
 	// error, and the last good ones stay.
 	Watch bool
-	// Resident is Watch for a program that writes files and asks at once, sooner than
-	// a watcher would hear of it. No watcher is used: each question begins by looking
-	// at the settings and at every file. Watch is then ignored.
+	// Resident is for a program that keeps running, writes files, and asks about them
+	// before a watcher could have noticed. The session starts to index at once, as with
+	// Watch, but uses no watcher: each question begins by checking the settings and every
+	// file. Watch is then ignored.
 	Resident bool
 	// Settings, if set, returns JSON settings that win over .sextant.toml. It is
 	// called at the start and for each [Session.Reload].
@@ -34,12 +30,12 @@ type Options struct {
 	Listener   Listener
 }
 
-// keepsRunning reports whether the session indexes before it is asked to, and puts
-// up with bad settings.
+// keepsRunning reports whether the session indexes in the background, and treats bad
+// settings as a warning rather than an error.
 func (o Options) keepsRunning() bool { return o.Watch || o.Resident }
 
-// A Listener hears what a session does besides answering. Any of its functions
-// may be nil. They are called on any goroutine, and must not call the session.
+// A Listener is told of progress, warnings and changes. Any of its functions may be nil.
+// They are called on any goroutine, and must not call the session.
 type Listener struct {
 	// Warn is given something that the user should know.
 	Warn func(message string)
@@ -50,8 +46,8 @@ type Listener struct {
 	Progress func(done, total int)
 	// ProgressEnd is called when the work that Progress told of is over.
 	ProgressEnd func()
-	// Changed is called when the files on disk or the settings have changed, so
-	// that answers which are on show may be out of date.
+	// Changed is called when the files on disk, the last commit or the settings have
+	// changed, so that answers which are on show may be out of date.
 	Changed func()
 	// Problems is given all that is wrong with the settings, whenever that changes.
 	// Warn is given each new one too.
@@ -81,49 +77,27 @@ func (l Listener) filled() Listener {
 	return l
 }
 
-// A Session is an open workspace. It is safe for concurrent use.
+// A Session is one or more open folders. It is safe for concurrent use.
+//
+// The methods that concern one folder, such as [Session.Root], [Session.SetBuffer]
+// and [Session.Status], apply to the first. [Session.Folders] leads to the others.
 type Session struct {
-	opts Options
-	// dir is what is read from disk. It is "" if only buffers are indexed.
-	dir string
-	// base is where paths start. It is dir, unless that is "".
-	base string
-	// inGit says that dir is the top of a work tree. "git init" can change it.
-	inGit atomic.Bool
-
-	ctx        context.Context // ends at Close
-	cancel     func()
-	background sync.WaitGroup // the goroutines that Close waits for
-
-	// applying is held while settings are applied, and guards the next three fields.
-	// It is taken before mu.
-	applying  sync.Mutex
-	overrides json.RawMessage // what Options.Settings last returned
-	loader    config.Loader
-	problems  []config.Problem // those that were last reported
-
-	// mu guards the rest. Writing cfg or indexer needs applying as well, so either
-	// lock is enough to read those two.
-	mu       sync.Mutex
-	reloaded chan struct{} // closed once the latest Reload has been applied
-	cfg      config.Config
-	searcher *sparse.Searcher
-	indexer  *indexer // nil until one is needed
-	buffers  map[string][]byte
+	// members are the folders that questions are put to. There is at least one.
+	members []member
+	// opened are the folders that Close closes. They include those that Join left
+	// out of members because they repeat another.
+	opened []*folder
 }
 
 // Open returns a session on the workspace around dir. That is the git work tree
 // that holds dir, or dir itself outside git and where git ignores it. The
 // caller must close the session.
 func Open(dir string, opts Options) (*Session, error) {
-	root, err := files.FindRoot(dir)
+	root, err := FindRoot(dir, opts)
 	if err != nil {
-		return nil, badInput("", err)
+		return nil, err
 	}
-	if root.TooBroad() && !opts.AllowBroad {
-		return nil, badInput("", fmt.Errorf("%s is %w", root.Dir, ErrTooBroad))
-	}
-	return open(root, root.Dir, opts)
+	return open(files.Root(root), root.Dir, opts)
 }
 
 // OpenEmpty returns a session that reads no folder, and holds only the buffers
@@ -133,53 +107,22 @@ func OpenEmpty(dir string, opts Options) (*Session, error) {
 }
 
 func open(root files.Root, base string, opts Options) (*Session, error) {
-	opts.Listener, opts.Watch = opts.Listener.filled(), opts.Watch && !opts.Resident
-	s := &Session{opts: opts, dir: root.Dir, base: base, cfg: config.Default(), buffers: map[string][]byte{}}
-	s.inGit.Store(root.Git)
-	s.ctx, s.cancel = context.WithCancel(context.Background())
-	if opts.keepsRunning() {
-		s.Reload()
-		return s, nil
+	f, err := openFolder(root, base, opts)
+	if err != nil {
+		return nil, err
 	}
-
-	s.fetchOverrides()
-	cfg, problems := s.loader.Load(root.Dir, s.overrides)
-	if len(problems) > 0 {
-		s.cancel()
-		return nil, badInput("", errors.New(problems[0].Message))
-	}
-	s.cfg, s.searcher, s.reloaded = cfg, sparse.New(root, cfg), make(chan struct{})
-	close(s.reloaded)
-	return s, nil
+	return &Session{[]member{{folder: f}}, []*folder{f}}, nil
 }
+
+func (s *Session) first() member { return s.members[0] }
 
 // Root returns the folder at which paths start.
-func (s *Session) Root() files.Root { return files.Root{Dir: s.base, Git: s.inGit.Load()} }
+func (s *Session) Root() Root { return s.first().root() }
 
-// disk returns the folder that is read, which is zero if there is none.
-func (s *Session) disk() files.Root { return files.Root{Dir: s.dir, Git: s.inGit.Load()} }
-
-// gitHasChanged reports whether the folder has become, or ceased to be, a work tree.
-func (s *Session) gitHasChanged() bool {
-	return s.dir != "" && files.IsWorkTree(s.dir) != s.inGit.Load()
-}
-
-// Close stops all work and releases the index. Questions that are under way, and
-// later ones, fail with [ErrClosed].
+// Close stops all work and releases the index of each folder. Questions that are
+// under way, and later ones, fail with [ErrClosed].
 func (s *Session) Close() {
-	// Goroutines are added under mu, and only while ctx is live, so none can be
-	// added once the wait has begun.
-	s.mu.Lock()
-	s.cancel()
-	s.mu.Unlock()
-	s.background.Wait()
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
+	for _, f := range s.opened {
+		f.close()
 	}
 }

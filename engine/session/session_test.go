@@ -15,8 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"sextant/engine/node"
-	"sextant/engine/plan"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
@@ -117,8 +116,8 @@ func TestAWalkStopsWhenItIsCancelled(t *testing.T) {
 	defer cancel()
 	// Choose runs after all waiting, so only the walk is left to notice.
 	_, err := open(t, dir, session.Options{}).Dependencies(ctx, session.DependenciesRequest{NodeRequest: session.NodeRequest{
-		Reference: "pay", Strategy: node.Interactive,
-		Choose: func([]node.Node) (int, error) { cancel(); return 0, nil },
+		Reference: "pay", Strategy: answer.Interactive,
+		Choose: func([]answer.Node) (int, error) { cancel(); return 0, nil },
 	}})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancellation", err)
@@ -142,7 +141,8 @@ func TestBadInputNamesItsFieldBeforeAnyIndexing(t *testing.T) {
 		{"type", "chore", resolve(session.Goal{Text: "pay", Type: "chore"}, session.Cutoff{})},
 		{"context", "1 MiB", resolve(session.Goal{Text: "pay", Context: strings.Repeat("x", 1<<20+1)}, session.Cutoff{})},
 		{"scope", "outside", resolve(session.Goal{Text: "pay", Scope: ".."}, session.Cutoff{})},
-		{"scope", "no such folder", resolve(session.Goal{Text: "pay", Scope: "a.py"}, session.Cutoff{})},
+		{"scope", "no such folder", errorOf(s.FindNode(ctx, session.NodeRequest{Reference: "pay", Scope: "a.py"}))},
+		{"exclude", "not a valid glob", resolve(session.Goal{Text: "pay", Steering: session.Steering{Exclude: session.List{"[a"}}}, session.Cutoff{})},
 		{"limit", "at least 1", resolve(g, session.Cutoff{Limit: new(0)})},
 		{"minConfidence", "NaN", resolve(g, session.Cutoff{MinConfidence: new(math.NaN())})},
 		{"plan", "line 1", malformed},
@@ -158,8 +158,8 @@ func TestBadInputNamesItsFieldBeforeAnyIndexing(t *testing.T) {
 			t.Errorf("got %#v, want an InputError for %q that says %q", test.err, test.field, test.want)
 		}
 	}
-	if _, ok := errors.AsType[*plan.Error](malformed); !ok {
-		t.Errorf("%v does not wrap a plan.Error", malformed)
+	if !errors.Is(malformed, session.ErrMalformedPlan) {
+		t.Errorf("%v does not wrap ErrMalformedPlan", malformed)
 	}
 }
 
@@ -207,15 +207,62 @@ func TestTheUserChoosesOnceAmongTheCandidates(t *testing.T) {
 	write(t, dir, "b.py", "class Till:\n    def pay(self): pass\n")
 	asked := 0
 	found, err := open(t, dir, session.Options{}).FindNode(t.Context(), session.NodeRequest{
-		Reference: "pay", Strategy: node.Interactive,
-		Choose: func(candidates []node.Node) (int, error) { asked++; return len(candidates) - 1, nil },
+		Reference: "pay", Strategy: answer.Interactive,
+		Choose: func(candidates []answer.Node) (int, error) { asked++; return len(candidates) - 1, nil },
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := session.Place{Path: "b.py", Line: 2, Before: "    def ", Name: "pay"}
-	if got := found.Places[found.Node.ID]; got != want || !found.Chosen || asked != 1 {
+	want := answer.Site{Path: "b.py", Position: answer.Position{Line: 2, Column: 9, Before: strings.Repeat(" ", len("    def "))}, Offset: 20, Name: "pay"}
+	if got := *found.Node.Site; got != want || !found.Chosen || asked != 1 {
 		t.Errorf("got %+v, chosen %v after %d questions; want %+v", got, found.Chosen, asked, want)
+	}
+}
+
+func TestAModuleThatIsADefinitionIsNotItsFile(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "shop.rb", "LIMIT = 1\n\nmodule Billing\nend\n")
+	found, err := open(t, dir, session.Options{}).FindNode(t.Context(), session.NodeRequest{Reference: "Billing", Source: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n := found.Node; n.IsFile() || n.Qualified() != "Billing" || found.Source.Line != 3 {
+		t.Errorf("got %+v with the source %+v", n, found.Source)
+	}
+}
+
+func TestJoinedFoldersAreAskedTogetherOrAlone(t *testing.T) {
+	var sessions []*session.Session
+	for _, name := range []string{"old/api", "new/api"} {
+		dir := filepath.Join(t.TempDir(), name)
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		write(t, dir, "a.py", "def pay(): return '"+name+"'\n")
+		sessions = append(sessions, open(t, dir, session.Options{}))
+	}
+	both := session.Join(sessions[0], sessions[1], sessions[0])
+	found, err := both.FindNode(t.Context(), session.NodeRequest{
+		Reference: "pay", Source: true, Strategy: answer.Interactive,
+		Choose: func(candidates []answer.Node) (int, error) { return len(candidates) - 1, nil },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found.Total != 2 || found.Node.Folder != "new/api" || !strings.Contains(found.Source.Lines[0], "new/api") {
+		t.Errorf("got %+v of %d, with the source %+v", found.Node, found.Total, found.Source)
+	}
+
+	// An editor may remove a folder while a question is on its way.
+	sessions[1].Close()
+	for name, s := range map[string]*session.Session{"old/api": both, "": sessions[0]} {
+		nodes, err := s.Complete(t.Context(), session.CompleteRequest{Prefix: "pay"})
+		if err != nil || len(nodes) != 1 || nodes[0].Folder != name {
+			t.Errorf("got %+v and %v, want one node in %q", nodes, err, name)
+		}
+	}
+	if _, err := both.Folder("new/api").Status(t.Context(), session.StatusRequest{}); !errors.Is(err, session.ErrClosed) {
+		t.Errorf("the closed folder gave %v", err)
 	}
 }
 

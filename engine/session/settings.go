@@ -6,55 +6,67 @@ import (
 	"slices"
 
 	"sextant/engine/config"
-	"sextant/engine/sparse"
+	"sextant/engine/internal/sparse"
 )
 
 // Settings returns the settings in force, once any Reload has been applied. The
 // caller must not change the lists and maps in them.
 func (s *Session) Settings(ctx context.Context) (config.Config, error) {
-	s.mu.Lock()
-	reloaded := s.reloaded
-	s.mu.Unlock()
+	return s.first().settings(ctx)
+}
+
+func (f *folder) settings(ctx context.Context) (config.Config, error) {
+	f.mu.Lock()
+	reloaded := f.reloaded
+	f.mu.Unlock()
 	select {
 	case <-reloaded:
-	case <-s.ctx.Done():
+	case <-f.ctx.Done():
 	case <-ctx.Done():
 	}
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
-		return s.cfg, ErrClosed
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.ctx.Err() != nil {
+		return f.cfg, ErrClosed
 	}
-	return s.cfg, ctx.Err()
+	return f.cfg, ctx.Err()
 }
 
 // Reload reads .sextant.toml and calls [Options.Settings] again. It returns at
 // once, and later questions wait for it. Bad settings give a warning, and the
 // last good ones stay.
 func (s *Session) Reload() {
-	s.enqueue(func() {
-		s.fetchOverrides()
-		s.applySettings(false)
+	for _, m := range s.members {
+		m.reload()
+	}
+}
+
+func (f *folder) reload() {
+	f.enqueue(func() {
+		f.fetchOverrides()
+		f.applySettings(false)
 	})
 }
 
 // ReloadModel looks for the embedding model again, for when another session or
 // process has installed one. It returns at once, and later questions wait for it.
 func (s *Session) ReloadModel() {
-	s.enqueue(func() { s.applySettings(true) })
+	for _, m := range s.members {
+		m.enqueue(func() { m.applySettings(true) })
+	}
 }
 
 // enqueue runs reload in the background, after any earlier one.
-func (s *Session) enqueue(reload func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+func (f *folder) enqueue(reload func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.ctx.Err() != nil {
 		return
 	}
-	earlier, done := s.reloaded, make(chan struct{})
-	s.reloaded = done
-	s.background.Go(func() {
+	earlier, done := f.reloaded, make(chan struct{})
+	f.reloaded = done
+	f.background.Go(func() {
 		defer close(done)
 		if earlier != nil {
 			<-earlier
@@ -63,28 +75,28 @@ func (s *Session) enqueue(reload func()) {
 	})
 }
 
-func (s *Session) fetchOverrides() {
-	if s.opts.Settings == nil {
+func (f *folder) fetchOverrides() {
+	if f.opts.Settings == nil {
 		return
 	}
-	overrides := s.opts.Settings(s.ctx)
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	s.overrides = overrides
+	overrides := f.opts.Settings(f.ctx)
+	f.applying.Lock()
+	defer f.applying.Unlock()
+	f.overrides = overrides
 }
 
 // applySettings reads the settings file again. It starts a new indexer if what is
 // indexed has changed, if git has come or gone, or if restart is set.
-func (s *Session) applySettings(restart bool) {
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	if s.ctx.Err() != nil {
+func (f *folder) applySettings(restart bool) {
+	f.applying.Lock()
+	defer f.applying.Unlock()
+	if f.ctx.Err() != nil {
 		return
 	}
-	old, cfg := s.cfg, s.loadSettings()
-	first := s.indexer == nil
-	if s.gitHasChanged() {
-		s.inGit.Store(!s.inGit.Load())
+	old, cfg := f.cfg, f.loadSettings()
+	first := f.indexer == nil
+	if f.gitHasChanged() {
+		f.inGit.Store(!f.inGit.Load())
 		restart = true
 	}
 	restart = restart || first || cfg.Model != old.Model || !reflect.DeepEqual(cfg.Files, old.Files)
@@ -92,53 +104,54 @@ func (s *Session) applySettings(restart bool) {
 		return
 	}
 
-	// A short-lived program has no call for an index before a question needs one.
-	if restart && (s.opts.keepsRunning() || !first) {
-		s.replaceIndexer(cfg)
+	// A program that asks a few questions and ends opens no index until one of them needs
+	// it.
+	if restart && (f.opts.keepsRunning() || !first) {
+		f.replaceIndexer(cfg)
 	} else {
-		s.mu.Lock()
-		s.cfg, s.searcher = cfg, sparse.New(s.disk(), cfg)
-		s.mu.Unlock()
+		f.mu.Lock()
+		f.cfg, f.searcher = cfg, sparse.New(f.disk(), cfg)
+		f.mu.Unlock()
 	}
 	if !first {
-		s.opts.Listener.Changed()
+		f.opts.Listener.Changed()
 	}
 }
 
 // loadSettings returns the latest good settings, and warns once of each fault.
-func (s *Session) loadSettings() config.Config {
-	cfg, problems := s.loader.Load(s.dir, s.overrides)
+func (f *folder) loadSettings() config.Config {
+	cfg, problems := f.loader.Load(f.dir, f.overrides)
 	for _, problem := range problems {
-		if !slices.Contains(s.problems, problem) {
-			s.opts.Listener.Warn(problem.Message)
+		if !slices.Contains(f.problems, problem) {
+			f.opts.Listener.Warn(problem.Message)
 		}
 	}
-	if !slices.Equal(problems, s.problems) {
-		s.problems = problems
-		s.opts.Listener.Problems(problems)
+	if !slices.Equal(problems, f.problems) {
+		f.problems = problems
+		f.opts.Listener.Problems(problems)
 	}
 	return cfg
 }
 
 // replaceIndexer puts cfg in force with a new indexer, and stops the one before
-// it. The caller holds s.applying.
-func (s *Session) replaceIndexer(cfg config.Config) {
-	next := newIndexer(s, cfg) // loads the model, which is too slow to do under mu
+// it. The caller holds f.applying.
+func (f *folder) replaceIndexer(cfg config.Config) {
+	next := newIndexer(f, cfg) // loads the model, which is too slow to do under mu
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.ctx.Err() != nil {
 		next.release()
 		return
 	}
-	for path, text := range s.buffers {
+	for path, text := range f.buffers {
 		next.ws.SetBuffer(path, text)
 	}
-	if s.indexer != nil {
-		s.indexer.stop()
+	if f.indexer != nil {
+		f.indexer.stop()
 	}
-	s.indexer, s.cfg, s.searcher = next, cfg, sparse.New(s.disk(), cfg)
-	s.background.Go(next.run)
+	f.indexer, f.cfg, f.searcher = next, cfg, sparse.New(f.disk(), cfg)
+	f.background.Go(next.run)
 }
 
 // override replaces a setting with a request's value, if the request has one.

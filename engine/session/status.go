@@ -3,8 +3,11 @@ package session
 import (
 	"context"
 
-	"sextant/engine"
+	"sextant/engine/answer"
+	"sextant/engine/internal/query"
 	"sextant/index"
+	"sextant/index/files"
+	"sextant/index/graph"
 )
 
 // A StatusRequest asks what is indexed.
@@ -13,16 +16,59 @@ type StatusRequest struct {
 }
 
 // Status counts the indexed files, and lists the skipped ones with their reasons.
-func (s *Session) Status(ctx context.Context, req StatusRequest) (engine.Status, error) {
-	scope, err := s.ScopePath(req.Scope)
+func (s *Session) Status(ctx context.Context, req StatusRequest) (answer.Status, error) {
+	return respond(ctx, s, s.status, req)
+}
+
+func (s *Session) status(ctx context.Context, req StatusRequest) (answer.Status, error) {
+	areas, err := s.first().alone().areas(req.Scope)
 	if err != nil {
-		return engine.Status{}, err
+		return answer.Status{}, err
 	}
-	return ask(ctx, s, wholeIndex, func(q *question) (engine.Status, error) {
-		return read(q, func(snapshot *index.Snapshot) (engine.Status, error) {
-			return engine.StatusOf(q.indexer.ws, snapshot, scope), nil
+	return ask(ctx, s.first(), wholeIndex, func(q *question) (answer.Status, error) {
+		return read(q, func(snapshot *index.Snapshot) (answer.Status, error) {
+			return statusOf(q.indexer.ws, snapshot, areas[0].scope), nil
 		})
 	})
+}
+
+const unreadSettings = "some of its aliases cannot be read without running it, so imports that use those are not followed; searched as code"
+
+// statusOf describes a snapshot. It counts and lists only the files in scope.
+func statusOf(ws *index.Workspace, s *index.Snapshot, scope string) answer.Status {
+	status := answer.Status{
+		Root: ws.Root().Dir, Git: ws.Root().Git,
+		Languages: map[string]int{}, Roles: map[string]int{}, Skipped: []answer.SkippedFile{},
+	}
+	status.Cache.Dir, status.Cache.Bytes = ws.Cache()
+	switch model := s.Embedder().(type) {
+	case interface{ Name() string }:
+		status.Model = model.Name()
+	case index.Embedder:
+		status.Model = model.ID()
+	}
+	for f := range s.Files() {
+		if query.InScope(scope, s.Path(f)) {
+			status.Files++
+			status.Languages[s.Language(f).Name]++
+			status.Roles[s.Role(f).String()]++
+		}
+	}
+	skipped := s.Skipped()
+	for _, f := range graph.Of(s).UnreadSettings() {
+		skipped = append(skipped, files.Skip{Path: s.Path(f), Reason: unreadSettings})
+	}
+	for _, skip := range skipped {
+		if query.InScope(scope, skip.Path) {
+			status.Skipped = append(status.Skipped, answer.SkippedFile{Path: skip.Path, Reason: string(skip.Reason)})
+		}
+	}
+	for _, path := range s.Garbled() {
+		if query.InScope(scope, path) {
+			status.Garbled = append(status.Garbled, answer.SkippedFile{Path: path, Reason: s.Formats().WhyGarbled(path)})
+		}
+	}
+	return status
 }
 
 // An IndexRequest asks for the index to be brought up to date.
@@ -31,32 +77,24 @@ type IndexRequest struct {
 	Rebuild bool
 }
 
-// An IndexResult says how much work it took to bring the index up to date.
-type IndexResult struct {
-	// Files is the number that are indexed now.
-	Files int `json:"files"`
-	// Parsed counts the files whose text was new.
-	Parsed int `json:"parsed"`
-	// Reused counts those that looked changed, but whose text the cache had met.
-	Reused int `json:"reused"`
-	// Commits is the number that were read from git.
-	Commits int `json:"commits"`
-}
-
-func indexResult(stats index.Stats) IndexResult {
-	return IndexResult{Files: stats.Files, Parsed: stats.Parsed, Reused: stats.Reused, Commits: stats.Commits}
-}
-
 // Index brings the index up to date. Every question does so as needed, so this
 // serves only to do the work ahead of time, or to rebuild.
-func (s *Session) Index(ctx context.Context, req IndexRequest) (IndexResult, error) {
-	return ask(ctx, s, ownScan, func(q *question) (IndexResult, error) {
+func (s *Session) Index(ctx context.Context, req IndexRequest) (answer.Indexing, error) {
+	return respond(ctx, s, s.index, req)
+}
+
+func (s *Session) index(ctx context.Context, req IndexRequest) (answer.Indexing, error) {
+	return ask(ctx, s.first(), ownScan, func(q *question) (answer.Indexing, error) {
 		update := q.indexer.ws.Refresh
 		if req.Rebuild {
 			update = q.indexer.ws.Rebuild
-			s.opts.Listener.Progress(0, 0)
+			s.first().opts.Listener.Progress(0, 0)
 		}
 		stats, err := q.indexer.scan(q.ctx, update)
-		return indexResult(stats), err
+		return indexingOf(stats), err
 	})
+}
+
+func indexingOf(stats index.Stats) answer.Indexing {
+	return answer.Indexing{Files: stats.Files, Parsed: stats.Parsed, Reused: stats.Reused, Commits: stats.Commits}
 }

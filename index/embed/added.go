@@ -33,7 +33,7 @@ func (a *addedTokens) sort() {
 }
 
 // split yields each stretch of ordinary text with the id of the added token
-// that follows it. The last stretch comes with -1.
+// that follows it. The last stretch comes with noToken.
 func (a *addedTokens) split(text string) iter.Seq2[string, int32] {
 	return func(yield func(string, int32) bool) {
 		start := 0
@@ -52,7 +52,7 @@ func (a *addedTokens) split(text string) iter.Seq2[string, int32] {
 			}
 			i = end
 		}
-		yield(text[start:], -1)
+		yield(text[start:], noToken)
 	}
 }
 

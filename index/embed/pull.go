@@ -15,6 +15,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 )
 
 // Progress is told how many bytes of a file have arrived. The total is -1 if
@@ -33,7 +35,7 @@ func (s Store) Pull(ctx context.Context, name string, progress Progress) (*Model
 		return nil, errors.New("HF_ENDPOINT must be an http:// or https:// address")
 	}
 	d := download{base: endpoint.JoinPath(name, "resolve", "main"), token: strings.TrimSpace(os.Getenv("HF_TOKEN")), progress: progress, maxSilence: maxSilence}
-	m, err := s.install(name, func(w io.Writer, file string) error { return d.fetchPatiently(ctx, w, file) })
+	m, err := s.install(name, func(w io.Writer, file string) error { return d.fetch(ctx, w, file) })
 	if err != nil && !errors.Is(err, ErrBadName) {
 		err = fmt.Errorf("cannot pull %s from %s: %w", name, endpoint.Host, err)
 	}
@@ -49,14 +51,19 @@ type download struct {
 	commit     string // the revision of the files so far
 }
 
-// fetch is get, given up when the server stays silent for too long.
+// fetch writes a file to w. It gives up when the server stays silent for too long.
 func (d *download) fetch(ctx context.Context, w io.Writer, file string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(d.maxSilence, func() { cancel(fmt.Errorf("the server sent nothing for %v", d.maxSilence)) })
 	defer watchdog.Stop()
 
-	err := d.get(ctx, w, file, func(done, total int64) {
+	// A pause between two attempts does not count as silence.
+	client := newClient()
+	client.ResponseLogHook = func(_ retryablehttp.Logger, response *http.Response) {
+		watchdog.Reset(d.maxSilence + pause(0, response))
+	}
+	err := d.get(ctx, client, w, file, func(done, total int64) {
 		watchdog.Reset(d.maxSilence)
 		if d.progress != nil {
 			d.progress(file, done, total)
@@ -68,17 +75,17 @@ func (d *download) fetch(ctx context.Context, w io.Writer, file string) error {
 	return nil
 }
 
-func (d *download) get(ctx context.Context, w io.Writer, file string, report func(done, total int64)) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.base.JoinPath(file).String(), nil)
+func (d *download) get(ctx context.Context, client *retryablehttp.Client, w io.Writer, file string, report func(done, total int64)) error {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, d.base.JoinPath(file).String(), nil)
 	if err != nil {
 		return err
 	}
 	if d.token != "" { // net/http drops it at a redirect to another domain
 		request.Header.Set("Authorization", "Bearer "+d.token)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
-		return errors.Unwrap(err) // without the address, which after a redirect is long and signed
+		return cmp.Or(errors.Unwrap(err), err) // without the address, which after a redirect is long and signed
 	}
 	defer func() { _ = response.Body.Close() }()
 	switch status := response.StatusCode; status {
@@ -88,7 +95,7 @@ func (d *download) get(ctx context.Context, w io.Writer, file string, report fun
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Errorf("access was refused (HTTP %d): the model is private, blocked or misspelt", status)
 	case http.StatusTooManyRequests:
-		return rateLimitOf(response.Header)
+		return fmt.Errorf("too many requests (HTTP 429): try again in %v, or set HF_TOKEN for a higher limit", pause(maxRetries, response).Round(time.Second))
 	default:
 		return fmt.Errorf("HTTP %d %s", status, http.StatusText(status))
 	}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/zeebo/xxh3"
+
+	"sextant/index/internal/private"
 )
 
 // DefaultName is the model that is pulled unless another is named.
@@ -40,7 +42,7 @@ type record struct {
 	Name   string `json:"name"`
 	Folder string `json:"folder"`
 	Digest string `json:"digest"`
-	Stamp  string `json:"stamp"` // while this holds, the digest need not be checked
+	Stamp  string `json:"stamp"` // of the files' sizes and times; while it matches, the digest is not checked
 }
 
 // Find loads the model that the configuration asks for: the one in the folder
@@ -100,6 +102,7 @@ func openInstalled(home string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	private.Restrict(home) // older releases left it open to other users
 	dir := filepath.Join(home, r.Folder)
 	if stamp(dir) != r.Stamp {
 		if sum, err := digest(dir); err != nil {
@@ -175,7 +178,7 @@ func (s Store) install(name string, fetch func(w io.Writer, file string) error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(home, 0o777); err != nil {
+	if err := private.MkdirAll(home); err != nil {
 		return nil, err
 	}
 	dir, err := os.MkdirTemp(home, folderPrefix)
@@ -221,7 +224,7 @@ func stage(name, dir string, fetch func(w io.Writer, file string) error) error {
 }
 
 func writeFile(path string, write func(io.Writer) error) error {
-	f, err := os.Create(path)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, private.FileMode)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -138,6 +139,22 @@ func TestBrokenPullKeepsTheModel(t *testing.T) {
 	wantModel(t, s, DefaultName, 1)
 }
 
+func TestAPassingFailureOfTheServerIsRetried(t *testing.T) {
+	dir, failures := embedtest.Write(t, []string{"x"}), 1
+	serveHub(t, dir, func(w http.ResponseWriter, data []byte) {
+		if failures--; failures >= 0 {
+			http.Error(w, "not a part of the table", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = w.Write(data)
+	})
+	s := NewStore(t.TempDir())
+	if _, err := s.Pull(t.Context(), DefaultName, nil); err != nil {
+		t.Fatal(err)
+	}
+	wantModel(t, s, DefaultName, 1)
+}
+
 func TestSilentServer(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer server.Close()
@@ -221,4 +238,33 @@ func TestPullSendsItsTokenAndWaitsOutARateLimit(t *testing.T) {
 	refusals, wait = 1, "300"
 	_, err := s.Pull(t.Context(), DefaultName, nil)
 	wantError(t, err, "try again in 5m0s")
+}
+
+func TestAModelIsReadableByTheUserAlone(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("modes mean nothing here")
+	}
+	cache := filepath.Join(t.TempDir(), "cache")
+	s := NewStore(cache)
+	wantPrivate := func() {
+		t.Helper()
+		err := filepath.Walk(cache, func(path string, info os.FileInfo, err error) error {
+			if err == nil && info.Mode()&0o077 != 0 {
+				t.Errorf("%s has the mode %v", path, info.Mode())
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	pull(t, s, DefaultName, 1)
+	wantPrivate()
+
+	home := filepath.Dir(downloads(t, s)[0]) // as an older release left it
+	if err := errors.Join(os.Chmod(home, 0o755), os.Chmod(filepath.Join(home, recordFile), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	wantModel(t, s, DefaultName, 1)
+	wantPrivate()
 }

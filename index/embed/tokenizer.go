@@ -14,6 +14,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// noToken stands where there is no id.
+const noToken int32 = -1
+
 // A tokenizer splits text as BERT's WordPiece tokenizer does, adding no special
 // tokens and dropping the unknown one.
 type tokenizer struct {
@@ -23,7 +26,7 @@ type tokenizer struct {
 	rawAdded, normalAdded addedTokens
 
 	size         int    // one more than the highest id
-	unknown      int32  // the id of [UNK], or -1
+	unknown      int32  // the id of [UNK], or noToken
 	continuation string // what starts a token that goes on with a word, usually "##"
 	maxWordRunes int    // a longer word is unknown
 	maxTokens    int
@@ -55,8 +58,8 @@ func (p preTokenizer) isBERT() bool {
 
 type vocabulary map[string]int32
 
-// UnmarshalJSONFrom takes half the time of the reflective decoder, and every
-// command that ranks with a model waits for it.
+// UnmarshalJSONFrom decodes the vocabulary by hand. Every command that ranks with a model
+// waits for this, and the reflective decoder takes twice as long.
 func (v vocabulary) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if dec.PeekKind() != '{' || v == nil {
 		return dec.SkipValue() // another kind of tokenizer, refused by its type
@@ -106,7 +109,7 @@ func parseTokenizer(data []byte, maxTokens int) (*tokenizer, error) {
 	t := &tokenizer{
 		normalizer:   normalizer,
 		vocabulary:   model.Vocabulary,
-		unknown:      -1,
+		unknown:      noToken,
 		continuation: model.Continuation,
 		maxWordRunes: model.MaxWordRunes,
 		maxTokens:    maxTokens,
@@ -177,7 +180,7 @@ func (t *tokenizer) encode(text string) []int32 {
 }
 
 func appendAdded(ids []int32, id int32) []int32 {
-	if id < 0 {
+	if id == noToken {
 		return ids
 	}
 	return append(ids, id)

@@ -10,16 +10,16 @@ import (
 	"sextant/index/lang"
 )
 
-// Attributes are what a workspace's .gitattributes files say of who wrote its
-// files. The zero value says nothing.
+// Attributes say which files a workspace's .gitattributes files mark as generated or
+// vendored. The zero value marks none.
 type Attributes struct{ generated, vendored []attribute }
 
 type attribute struct {
 	rule
 	// start and end are the plain text around the glob's wildcards. A ranking asks
-	// for thousands of roles, and these rule most paths out at once.
+	// for thousands of roles, and comparing these rules most paths out without matching the glob.
 	start, end string
-	value      string // "true", "false", or "" for not set after all
+	value      string // "true", "false", or "" where a line unsets the attribute
 }
 
 // Add takes in the Links of one .gitattributes file. A folder's file must come after
@@ -45,8 +45,8 @@ func (a *Attributes) Add(file string, links []byte) {
 	}
 }
 
-// Role corrects the role that a file has by its own path and text. A test stays a test.
-func (a *Attributes) Role(file string, role Role) Role {
+// Role applies the attributes to the role that a file's path and text suggest. A test stays a test.
+func (a *Attributes) Role(file string, t Traits, role Role) Role {
 	if role == Test || a.generated == nil && a.vendored == nil {
 		return role
 	}
@@ -57,7 +57,7 @@ func (a *Attributes) Role(file string, role Role) Role {
 	case generated == "true":
 		return Generated
 	case role == Vendored && vendored == "false", role == Generated && generated == "false":
-		return ownRole(file)
+		return ownRole(file, t.LanguageAt(file))
 	}
 	return role
 }

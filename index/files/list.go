@@ -14,8 +14,8 @@ import (
 
 // A Listing holds the files of a workspace.
 type Listing struct {
-	// Paths is sorted and unique. It may name files that are gone, and links:
-	// [Stat] tells.
+	// Paths is sorted and unique. It may name deleted files and symbolic links, which
+	// [Stat] tells apart from regular files.
 	Paths []string
 	// Skipped holds the folders that were not entered, sorted.
 	Skipped  []Skip
@@ -29,23 +29,31 @@ func List(ctx context.Context, root Root, exclude []string) (Listing, error) {
 	if root.Dir == "" {
 		return Listing{}, nil
 	}
-	if _, err := os.ReadDir(root.Dir); err != nil {
-		return Listing{}, fmt.Errorf("cannot list the workspace: %w", err)
+	l, err := runLister(ctx, root, exclude)
+	if err != nil {
+		return Listing{}, err
 	}
-	l := lister{root: root, exclude: exclude}
+	return l.Listing, nil
+}
+
+func runLister(ctx context.Context, root Root, exclude []string) (*lister, error) {
+	if _, err := os.ReadDir(root.Dir); err != nil {
+		return nil, fmt.Errorf("cannot list the workspace: %w", err)
+	}
+	l := &lister{root: root, exclude: exclude}
 	if root.Git {
 		l.workTree(ctx, "")
 	} else {
 		l.walk(ctx, "", repositoryRules(root.Dir, ""), false)
 	}
 	if err := ctx.Err(); err != nil {
-		return Listing{}, err
+		return nil, err
 	}
 	slices.Sort(l.Paths)
 	l.Paths = slices.Compact(l.Paths) // a file in conflict has several entries
 	slices.SortFunc(l.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
 	l.Skipped = slices.Compact(l.Skipped)
-	return l.Listing, nil
+	return l, nil
 }
 
 // A lister gathers a Listing. Its methods name a folder by a prefix, which is
@@ -54,6 +62,8 @@ type lister struct {
 	Listing
 	root    Root
 	exclude []string
+	// hasSubmodules says that git tracks one, whether or not it is checked out.
+	hasSubmodules bool
 }
 
 func (l *lister) add(path string) {
@@ -84,6 +94,7 @@ func (l *lister) workTree(ctx context.Context, prefix string) {
 		return
 	}
 
+	l.hasSubmodules = l.hasSubmodules || len(found.submodules) > 0
 	l.Paths = slices.Grow(l.Paths, len(found.tracked)+len(found.untracked))
 	for _, path := range found.untracked {
 		if strings.HasSuffix(path, "/") {
@@ -119,9 +130,9 @@ type gitFiles struct {
 	untracked           []string // another repository is one entry, "dir/"
 }
 
-// askGit lists a work tree without its untracked build folders. That takes one
-// process, and a second in the rare work tree where a folder of that name holds
-// source, whose untracked files are then wanted after all.
+// askGit lists a work tree without the untracked files in folders named [buildFolder]. If
+// the tracked files show that such a folder holds source, it runs git a second time to
+// list the untracked files there.
 func (l *lister) askGit(ctx context.Context, prefix string) (gitFiles, error) {
 	var found gitFiles
 	dir := l.root.Abs(prefix)
@@ -204,8 +215,8 @@ func (l *lister) walk(ctx context.Context, prefix string, rules ignoreRules, inW
 	}
 }
 
-// isSubmodule tells a submodule from a clone, whose repository is inside it,
-// and from a linked work tree, whose repository is shared.
+// isSubmodule reports whether the work tree at dir is a submodule. A clone differs in having
+// its repository inside it, and a linked work tree in sharing its repository with another.
 func isSubmodule(dir string) bool {
 	repository := gitDir(dir)
 	return !sameFile(repository, Root{Dir: dir}.Abs(".git")) && sameFile(repository, commonDir(repository))

@@ -53,8 +53,11 @@ type metadata struct {
 	identity          uint64 // tells a file from the one that it replaced
 }
 
+// NoSizeLimit, as a greatest size, lets a file of any size be read.
+const NoSizeLimit = 0
+
 // Stat describes a file with one system call, and does not follow a link. The
-// reason is "" if the file may be read. A maxSize of 0 sets no limit.
+// reason is "" if the file may be read. The greatest size is in bytes, or [NoSizeLimit].
 func Stat(root Root, path string, maxSize int64) (Info, Reason) {
 	m, err := lstat(root.Dir + string(filepath.Separator) + filepath.FromSlash(path))
 	if err != nil {
@@ -70,14 +73,14 @@ func refusal(file string, kind fs.FileMode, size, maxSize int64) Reason {
 		return Symlink
 	case kind != 0:
 		return NotRegular
-	case maxSize > 0 && size > maxSize && size > SizeLimit(file, maxSize):
+	case maxSize != NoSizeLimit && size > maxSize && size > SizeLimit(file, maxSize):
 		return TooLarge
 	}
 	return ""
 }
 
 // stamp returns [Info.Stamp]. A file system's clock moves in ticks, and two writes
-// within one tick get the same times, so those prove nothing until it has passed.
+// within one tick get the same times, so the times cannot be trusted until it has passed.
 func (m metadata) stamp(now time.Time) uint64 {
 	tick := 50 * time.Millisecond // chosen by eye, above the timer ticks of Linux and Windows
 	if m.changed.Nanosecond() == 0 {
@@ -117,6 +120,9 @@ type Reader struct {
 
 // Read returns bytes that are good until the next call.
 func (r *Reader) Read(file string) ([]byte, Reason) {
+	if content, ok := r.readPlain(file); ok {
+		return content, ""
+	}
 	prefix, name := path.Split(file)
 	if err := r.enter(prefix); err != nil {
 		if behindLink(r.Root, file) {
@@ -142,7 +148,7 @@ func (r *Reader) Read(file string) ([]byte, Reason) {
 		return nil, NotRegular
 	}
 	var source io.Reader = opened
-	if r.MaxSize > 0 {
+	if r.MaxSize != NoSizeLimit {
 		source = io.LimitReader(opened, SizeLimit(file, r.MaxSize)+1)
 	}
 	r.content.Reset()
@@ -190,7 +196,7 @@ func closeFolder(folder **os.Root) {
 // behindLink reports whether a folder on the way to file is a symbolic link.
 func behindLink(root Root, file string) bool {
 	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if _, reason := Stat(root, dir, 0); reason == Symlink {
+		if _, reason := Stat(root, dir, NoSizeLimit); reason == Symlink {
 			return true
 		}
 	}
@@ -203,3 +209,13 @@ func reasonFor(err error) Reason {
 	}
 	return Unreadable
 }
+
+// A Sighting is the part of an [Info] that is stored. It says how a file looked when
+// a work tree last found it to have a certain text, so it differs between work trees.
+type Sighting struct {
+	Stamp   uint64
+	ModTime int64 // in Unix seconds
+}
+
+// Sighting returns the part of i that is stored.
+func (i Info) Sighting() Sighting { return Sighting{i.Stamp, i.ModTime.Unix()} }

@@ -55,12 +55,12 @@ func TestDecode(t *testing.T) {
 		"a\rb\r\nc\r":                    "a\nb\r\nc\n",
 		"\xff\xfe\xe9\x00\r\x00":         "é\n",
 		"\xfe\xff\x00a\xd8\x3d\xde\x00":  "a😀",
-		"caf\xe9 \x93quoted\x94":         "café “quoted”",
-		"日本語 with one stray \xa9 symbol": "日本語 with one stray © symbol",
+		"\xef\xbb\xbfcaf\xe9":            "caf\ufffd",
+		"日本語 with one stray \xa9 symbol": "日本語 with one stray \ufffd symbol",
 	} {
 		input := []byte(raw)
-		if got, err := Decode(input); err != nil || string(got) != want || string(input) != raw {
-			t.Errorf("Decode(%q) = %q, %v, leaving %q; want %q", raw, got, err, input, want)
+		if got, err := Decode(input); err != nil || string(got.Bytes) != want || got.Garbled != strings.Contains(want, "\ufffd") || string(input) != raw {
+			t.Errorf("Decode(%q) = %+v, %v, leaving %q; want %q", raw, got, err, input, want)
 		}
 	}
 	for _, raw := range []string{"\x7fELF\x00", "\xff\xfe\x00\x00a\x00\x00\x00", "\x89\x01\x02\x03\x04"} {
@@ -70,11 +70,31 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestDecodeInANamedEncoding(t *testing.T) {
+	formats := Formats{Encodings: map[string]string{"*.c": "gbk", "wide/": "utf-16le", "new/*.c": "utf-8"}}
+	for _, c := range []struct{ path, raw, want string }{
+		{"a.c", "\xd6\xd0\r", "中\n"},
+		{"marked.c", "\ufeff中", "中"},
+		{"wide/a.txt", "a\x00\xe9\x00", "aé"},
+		{"new/a.c", "中\ufffd", "中\ufffd"},
+	} {
+		if got, err := formats.Decode(c.path, []byte(c.raw)); err != nil || string(got.Bytes) != c.want || got.Garbled {
+			t.Errorf("%s is read as %+v, %v; want %q", c.path, got, err, c.want)
+		}
+	}
+	for _, name := range EncodingNames() {
+		if !IsEncoding(name) {
+			t.Errorf("%q may be suggested, but is not accepted", name)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\xff\xfe\x00\xd8a"))
 	f.Add([]byte("a\r\r\n\xe9"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		text, _ := Decode(raw)
+		decoded, _ := Decode(raw)
+		text := decoded.Bytes
 		if !utf8.Valid(text) || bytes.Count(text, []byte("\r")) != bytes.Count(text, []byte("\r\n")) {
 			t.Errorf("Decode(%q) = %q", raw, text)
 		}

@@ -31,31 +31,35 @@ func (r Role) String() string { return roleNames[r] }
 
 // RoleOf tells a file's role from the conventions of its path, and from
 // generated, which is the answer of [LooksGenerated].
-func RoleOf(file string, generated bool) Role {
-	if lang.Detect(file).IsTest(file) {
+func RoleOf(file string, generated bool) Role { return Traits{Generated: generated}.RoleAt(file) }
+
+// RoleAt returns the role of a file with these traits.
+func (t Traits) RoleAt(file string) Role {
+	if t.LanguageAt(file).IsTest(file) {
 		return Test
 	}
-	return NonTestRole(file, generated)
+	return t.NonTestRoleAt(file)
 }
 
-// NonTestRole is [RoleOf] for a file that the user says is not a test.
-func NonTestRole(file string, generated bool) Role {
+// NonTestRoleAt is RoleAt for a file that the user says is not a test.
+func (t Traits) NonTestRoleAt(file string) Role {
+	language := t.LanguageAt(file)
 	folders, name := splitLower(file)
 	top := folders[:min(1, len(folders))]
+	holdsCopies := func(folder string) bool { return isVendorFolder(folder) && (t.Origin != Own || !isVendorWord(folder)) }
 	switch {
-	case slices.ContainsFunc(folders, isVendorFolder) || slices.Contains(top, "external") || slices.Contains(top, "deps"):
+	case slices.ContainsFunc(folders, holdsCopies) || slices.Contains(top, "external") || slices.Contains(top, "deps"):
 		return Vendored
-	case generated || hasGeneratedName(name) || slices.ContainsFunc(folders, isGeneratedFolder):
+	case t.Generated || hasGeneratedName(name) || slices.ContainsFunc(folders, isGeneratedFolder):
 		return Generated
-	case !lang.Detect(file).IsProse() && IsTranslation(file):
+	case !language.IsProse() && IsTranslation(file) || language.IsTranslation():
 		return Generated
 	}
-	return ownRole(file)
+	return ownRole(file, language)
 }
 
 // ownRole is the role of a file that the project's people wrote, and that is not a test.
-func ownRole(file string) Role {
-	language := lang.Detect(file)
+func ownRole(file string, language *lang.Language) Role {
 	folders, name := splitLower(file)
 	// Inside a source tree, folders are named for packages: com/example, go/doc.
 	layout := folders
@@ -99,7 +103,7 @@ func isGeneratedFolder(folder string) bool {
 	return false
 }
 
-// isExampleFolder goes by the last word, as in "Shop.Benchmarks" or "api-demo".
+// isExampleFolder looks at the last word of the name, as in "Shop.Benchmarks" or "api-demo".
 func isExampleFolder(folder string) bool {
 	switch folder[strings.LastIndexAny(folder, "._-")+1:] {
 	case "examples", "samples", "demos", "benchmarks", "benches", "tutorials", "galleries":
@@ -108,6 +112,29 @@ func isExampleFolder(folder string) bool {
 		return !strings.HasPrefix(folder, "com.") && !strings.HasPrefix(folder, "org.")
 	}
 	return false
+}
+
+// IsHelper reports whether a file serves the project's developers and is not what the
+// project makes: a shell script, a migration, or anything in a folder such as "contrib" at the root.
+func IsHelper(file string, language *lang.Language) bool {
+	switch top, _, inFolder := strings.Cut(file, "/"); {
+	case language.Name == "shell" || IsMigration(file):
+		return true
+	case !inFolder:
+		return false
+	default:
+		return top[0] == '.' || slices.Contains([]string{"contrib", "script", "scripts", "tools", "hack", "misc", "ci", "dev", "extras", "packaging"}, top)
+	}
+}
+
+// IsMigration reports whether a file is a numbered step in a database's past. Such a one often
+// has its own copies of the models of its day.
+func IsMigration(file string) bool {
+	if !strings.ContainsAny(path.Base(file), "0123456789") {
+		return false
+	}
+	folders, _ := splitLower(file)
+	return slices.ContainsFunc(folders, func(folder string) bool { return folder == "alembic" || strings.HasPrefix(folder, "migrat") })
 }
 
 func isDocFolder(folder string) bool {
@@ -119,7 +146,7 @@ func isDocFolder(folder string) bool {
 	return false
 }
 
-// hasDocName knows the documents that often have no extension.
+// hasDocName recognises the documents that often have no extension.
 func hasDocName(name string) bool {
 	switch stem, ext, _ := strings.Cut(name, "."); stem {
 	case "readme", "changelog", "license", "licence", "copying":
@@ -130,7 +157,7 @@ func hasDocName(name string) bool {
 	return false
 }
 
-// isBuildText knows the .txt files that programs read.
+// isBuildText recognises the .txt files that programs read.
 func isBuildText(name string) bool {
 	return path.Ext(name) == ".txt" &&
 		(name == "cmakelists.txt" || strings.Contains(name, "requirements") || strings.HasPrefix(name, "constraints"))
@@ -152,19 +179,19 @@ func hasGeneratedName(name string) bool {
 		strings.Contains(name, "_generated.") && !endsIn(c.HandwrittenEndings)
 }
 
-// generatedNotice matches a comment that says so of its own file. It must not
+// generatedNotice matches a comment that says that its file is generated. It must not
 // match the source of a generator, where the notice is inside a string.
 var generatedNotice = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[ \t]*(?://+|#+|/?\*+|<!--|--|;+|\.\.|""")[ \t!*]*(?:` +
 		`@generated\b|generated(?: on| at)?:? \d{4}-\d\d|<auto-?generated|(?:code )?generated by .*(?:do not (?:edit|modify)|\d+\.\d+)|` +
 		`(?:warning: |note: |do not edit\W+)?(?:this (?:file|code) (?:is|was|has been) |file )(?:auto-?|automatically )?generated|` +
-		`(?:auto-?|automatically )generated (?:by|from|file|code)|do not edit.*generated)`)
+		`(?:auto-?|automatically )generated (?:by|from|file|code)|do not edit.*generated|generated (?:code|file)\W+do not )`)
 })
 
 // LooksGenerated reports whether the text opens with a generator's notice.
 func LooksGenerated(text []byte) bool {
 	const headSize = 1500 // room for a licence above the notice
 	head := text[:min(len(text), headSize)]
-	// Most files are spared the pattern, and the change of case.
+	// The cheap test comes first, so that most files need neither lowering nor the pattern.
 	return (bytes.Contains(head, []byte("enerated")) || bytes.Contains(head, []byte("ENERATED"))) && generatedNotice().Match(bytes.ToLower(head))
 }

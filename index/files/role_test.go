@@ -30,7 +30,7 @@ func TestRoleOf(t *testing.T) {
 	if got := RoleOf("kind_string.go", true); got != Generated {
 		t.Errorf("a file with a generator's notice is %s", got)
 	}
-	if got := NonTestRole("tests/runner.py", false); got != Source {
+	if got := (Traits{}).NonTestRoleAt("tests/runner.py"); got != Source {
 		t.Errorf("a file that is not a test after all is %s", got)
 	}
 }

@@ -24,7 +24,7 @@ type State uint8
 const (
 	NoName    State = iota // the cursor is on no word
 	Bound                  // it names Targets
-	Local                  // it is no node: a local, a field, a package, a keyword
+	Local                  // it is no node: a local, a package, a keyword
 	Library                // it is defined outside the workspace
 	Undecided              // scope and imports do not tell
 	InText                 // it is in a comment, a string or prose
@@ -46,20 +46,20 @@ func (g *Graph) At(f index.FileID, text []byte, offset int) Binding {
 		binding.State = Local
 	default:
 		v := locked(g, func() value { return g.w.evalProbe(g.w.file(f), probe) })
-		binding.Targets, binding.State = slices.Clone(v.targets()), v.state()
+		binding.Targets, binding.State = slices.Clone(v.Named()), stateOf(v)
 	}
 	return binding
 }
 
-func (v value) state() State {
+func stateOf(v value) State {
 	switch {
-	case v.targets() != nil:
+	case v.Named() != nil:
 		return Bound
-	case len(v.defs) > maxTargets:
+	case len(v.Defs) > lang.MaxTargets:
 		return Undecided
-	case v.found():
+	case v.Found():
 		return Local
-	case v.library:
+	case v.Library:
 		return Library
 	}
 	return Undecided
@@ -71,7 +71,7 @@ func (w *workspace) evalProbe(indexed *file, probe lang.Probe) value {
 	// The probe numbers definitions and imports as its own text has them. If that
 	// is not the text that was indexed, the numbers would name the wrong nodes.
 	sameDef := func(a, b lang.Def) bool { return a.Name == b.Name && a.Parent == b.Parent }
-	if !slices.EqualFunc(indexed.defs(), probe.Defs, sameDef) {
+	if !slices.EqualFunc(indexed.Defs(), probe.Defs, sameDef) {
 		return value{}
 	}
 	f := &file{s: w.s, id: indexed.id, language: indexed.language}
@@ -81,5 +81,12 @@ func (w *workspace) evalProbe(indexed *file, probe lang.Probe) value {
 	if probe.Kind == lang.ProbeImport {
 		return b.follow(f, probe.Import)
 	}
-	return b.evalCalled(f, probe.Scope, probe.Expr, probe.Args)
+	if v := b.key(f, lang.Mention{Scope: probe.Scope, Expr: probe.Key}); v.Fields != nil {
+		return v
+	}
+	switch probe.Role {
+	case lang.Used, lang.Shadowed, lang.Key, lang.Argument:
+		return b.meaning(f, lang.Mention{Scope: probe.Scope, Expr: probe.Expr, Role: probe.Role})
+	}
+	return b.evalCalled(f, probe.Scope, probe.Expr, probe.Want)
 }

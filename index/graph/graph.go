@@ -1,20 +1,24 @@
 // Package graph binds the names in a snapshot's files to their definitions.
 //
-// In and Out give the imports, calls and inheritance that ranking reads. Dependents,
-// Dependencies and References give every kind of edge, with the places where it is written.
+// [Graph.Uses] says who uses a node, and [Graph.Dependencies] what a node uses.
+// [Graph.Imports] and [Graph.Importers] answer the same for whole files, more cheaply
+// and without sites. [Graph.Possible] lists what scope and imports cannot decide.
 //
-// No edge is stored. A file is bound when it is asked about, and a reverse
-// question binds only the files that the index lists under a fitting key. So the
-// graph of a snapshot costs nothing to set up, and is never out of date.
+// No edge is stored. A file's names are bound when it is asked about. To find who uses
+// a node, the graph binds only the files that the index lists under the node's name. So
+// the graph of a snapshot costs nothing to set up, and is never out of date.
+//
+// The graph knows no language. Each file's [lang.Semantics] says how its names are
+// looked up, and holds the hooks through which its language takes part.
 package graph
 
 import (
 	"cmp"
 	"context"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
-	"sync"
 
 	"sextant/index"
 	"sextant/index/lang"
@@ -23,55 +27,73 @@ import (
 // A Graph answers questions about one snapshot. It is safe for concurrent use.
 // The slices that it returns belong to the caller.
 type Graph struct {
-	mu *sync.Mutex // guards w
-	w  *workspace
-	// ctx ends the reverse questions, which may bind thousands of files.
+	lane
+	// lanes starts with lane. It is nil in a graph that [Graph.Lane] has returned.
+	lanes *[index.Lanes]lane
+	// ctx ends a search for uses or importers, which may bind thousands of files.
 	ctx context.Context
 }
 
 // Of returns the graph of a snapshot.
 func Of(s *index.Snapshot) *Graph {
 	type key struct{}
-	return s.Memo(key{}, func() any {
-		return &Graph{new(sync.Mutex), newWorkspace(s), context.Background()}
-	}).(*Graph)
+	return s.Memo(key{}, func() any { return newGraph(s) }).(*Graph)
 }
 
-// WithContext returns the same graph, but with its reverse questions cut short
-// once ctx ends. The caller must then check ctx, and discard what it has read.
-func (g *Graph) WithContext(ctx context.Context) *Graph { return &Graph{g.mu, g.w, ctx} }
+// WithContext returns the same graph, but one that stops looking for uses and
+// importers once ctx ends. An answer may then be incomplete, so the caller must check
+// ctx and discard it.
+func (g *Graph) WithContext(ctx context.Context) *Graph { return &Graph{g.lane, g.lanes, ctx} }
 
-// An Edge says that From imports, calls or inherits from To.
+// An Edge says that the node From depends on the node To.
 type Edge struct {
 	From, To index.DefRef
 	Kind     EdgeKind
-	// Via is the path of the module that an import names, when To is the file
-	// whose definition that module only passes on.
+	// Via is set for an import of a re-exported name. To is then the file that defines
+	// the name, and Via is the path of the module that the import names.
 	Via string
 }
 
-// An EdgeKind is a sort of dependency.
-type EdgeKind uint8
+// An EdgeKind is a sort of dependency. Kinds are bits, so "|" makes a set of them.
+type EdgeKind uint16
 
 // The kinds of edge.
 const (
-	Imports EdgeKind = iota
+	Imports EdgeKind = 1 << iota
 	Calls
 	Inherits
-	// Uses and Implements are found only in a Link.
-	Uses
-	Implements
+	Uses       // any other use of a name
+	Implements // from a method or a type to the one whose contract it fulfils
+	Requests   // from a client to a route
+	Renders    // from code or a template to a template
+	Reads      // to any other key: a message, a setting or a token
+	Dispatches // from a key to the code that it leads to, as from a route to its handler
+	Names      // from a string, a setting or a template to the file or the definition that it spells
+
+	// Naming is the set of kinds whose sites spell the name of their target.
+	Naming = Imports | Calls | Inherits | Uses
+	// Keyed is the set of kinds whose sites are uses of a key.
+	Keyed = Requests | Renders | Reads
+	// Layered is the set of kinds that may have a provider at one end. That is no definition,
+	// and [index.Snapshot.Provider] describes it.
+	Layered = Keyed | Dispatches
+	// AllKinds is the set of all kinds.
+	AllKinds = Naming | Implements | Layered | Names
 )
 
+// Has reports whether a set of kinds holds any of the given ones.
+func (k EdgeKind) Has(kinds EdgeKind) bool { return k&kinds != 0 }
+
+// String returns the name of a single kind.
 func (k EdgeKind) String() string {
-	return [...]string{"imports", "calls", "inherits", "uses", "implements"}[k]
+	return [...]string{"imports", "calls", "inherits", "uses", "implements", "requests", "renders", "reads", "dispatches", "names"}[bits.TrailingZeros16(uint16(k))]
 }
 
 // wholeFile is the Def of a DefRef that means the file itself.
-const wholeFile = -1
+const wholeFile = lang.WholeFile
 
-// locked runs one step of a query. Iterators hold no lock between steps, so
-// their callers may ask other questions.
+// locked runs one step of a question under the lock. Iterators hold no lock between
+// steps, so their callers may ask other questions in the loop.
 func locked[T any](g *Graph, step func() T) T {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -81,13 +103,7 @@ func locked[T any](g *Graph, step func() T) T {
 // Imports returns, by path, the files that f imports, and those whose names it
 // uses without an import, as the files of one Go package do.
 func (g *Graph) Imports(f index.FileID) []index.FileID {
-	return locked(g, func() []index.FileID {
-		var files []index.FileID
-		for _, e := range g.w.imports(g.w.file(f)) {
-			files = append(files, e.To.File)
-		}
-		return files
-	})
+	return locked(g, func() []index.FileID { return g.w.importedFiles(f) })
 }
 
 // Importers yields, by path, the files whose Imports hold f. Each is bound only
@@ -108,6 +124,7 @@ func (g *Graph) ImporterBound(f index.FileID) int {
 	return locked(g, func() int { return len(g.w.importerCandidates(g.w.file(f))) })
 }
 
+// importsOf yields the import edges that reach f, from the files that wanted accepts.
 func (g *Graph) importsOf(f index.FileID, wanted func(*file) bool) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for _, candidate := range g.likelyImporters(f) {
@@ -127,57 +144,6 @@ func (g *Graph) importsOf(f index.FileID, wanted func(*file) bool) iter.Seq[Edge
 	}
 }
 
-// Out returns the edges that leave a node, by kind and then by target. A file
-// or a type stands for its members too; edges among those are left out.
-func (g *Graph) Out(n index.DefRef) []Edge {
-	return locked(g, func() []Edge {
-		var edges []Edge
-		if n.Def == wholeFile {
-			edges = slices.Clone(g.w.imports(g.w.file(n.File)))
-		}
-		inside := g.w.extent(n)
-		for _, f := range inside.files {
-			for _, e := range g.w.references(f, nil, inside) {
-				if inside.has(e.From) && (inside.isFunction || !inside.has(e.To)) {
-					edges = append(edges, e)
-				}
-			}
-		}
-		return g.w.sortEdges(edges)
-	})
-}
-
-// In yields the edges that reach a node: the imports of a file first, then
-// calls and inheritance, each by the path of the file that they are written
-// in. A file or a type stands for its members too.
-func (g *Graph) In(n index.DefRef) iter.Seq[Edge] {
-	return func(yield func(Edge) bool) {
-		if n.Def == wholeFile {
-			for e := range g.importsOf(n.File, func(*file) bool { return true }) {
-				if !yield(e) {
-					return
-				}
-			}
-		}
-		inside := locked(g, func() *extent { return g.w.extent(n) })
-		var names map[string]bool
-		candidates := locked(g, func() (files []index.FileID) {
-			files, names = g.w.referrerCandidates(inside)
-			return files
-		})
-		for _, f := range candidates {
-			if g.ctx.Err() != nil {
-				return
-			}
-			for _, e := range locked(g, func() []Edge { return g.w.references(g.w.file(f), names, nil) }) {
-				if inside.reachedBy(e) && !yield(e) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // Module finds what a full name means: "django.db.models.Q",
 // "tokio::sync::Mutex" or "com.example.Invoice". It follows re-exports.
 func (g *Graph) Module(dotted string) (index.DefRef, bool) {
@@ -188,31 +154,36 @@ func (g *Graph) Module(dotted string) (index.DefRef, bool) {
 	if slices.Contains(names, "") || strings.ContainsAny(dotted, `/\`) || len(names) > maxDepth {
 		return index.DefRef{}, false
 	}
-	found := locked(g, func() []index.DefRef {
-		for _, l := range lang.Families() {
-			if found := g.w.find(l, names); found != nil {
-				return found
-			}
-		}
-		return nil
-	})
+	found := locked(g, func() []index.DefRef { return g.w.findInAnyLanguage(names) })
 	if found == nil {
 		return index.DefRef{}, false
 	}
 	return found[0], true
 }
 
-func (w *workspace) find(l *lang.Language, names []string) []index.DefRef {
+// findInAnyLanguage is for a full name that is not written in code, and so has no language.
+func (w *workspace) findInAnyLanguage(names []string) []index.DefRef {
+	for _, l := range lang.Families() {
+		if found := w.find(&l.Semantics, names); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// find evaluates a full name in one language. It takes the longest start of the name
+// that is a module, and the rest as members of that.
+func (w *workspace) find(l *lang.Semantics, names []string) []index.DefRef {
 	for n := len(names); n > 0; n-- {
 		m, ok := l.Rule.Find(w, names[:n])
 		if !ok {
 			continue
 		}
-		b, v := w.newBinder(), moduleValue(l, m)
+		b, v := w.newBinder(), l.ModuleValue(m)
 		for _, name := range names[n:] {
-			v = b.member(nil, v, name, anyArgs)
+			v = b.member(nil, v, name, lang.Anything)
 		}
-		if targets := v.targets(); targets != nil {
+		if targets := v.Targets(); targets != nil {
 			return targets
 		}
 	}
@@ -226,16 +197,27 @@ func (w *workspace) compareRefs(a, b index.DefRef) int {
 	return cmp.Compare(a.Def, b.Def)
 }
 
-// sortEdges puts edges in a fixed order, without repeats.
-func (w *workspace) sortEdges(edges []Edge) []Edge {
-	slices.SortFunc(edges, func(a, b Edge) int {
-		if a.Kind != b.Kind {
-			return cmp.Compare(a.Kind, b.Kind)
+// compareEdges orders edges by kind, target and source.
+func (w *workspace) compareEdges(a, b Edge) int {
+	if a.Kind != b.Kind {
+		return cmp.Compare(a.Kind, b.Kind)
+	}
+	if a.To != b.To {
+		return w.compareRefs(a.To, b.To)
+	}
+	return w.compareRefs(a.From, b.From)
+}
+
+// sortUses orders uses by their edges and then their sites, and drops repeats.
+func (w *workspace) sortUses(uses []Use) []Use {
+	slices.SortFunc(uses, func(a, b Use) int {
+		if a.Edge != b.Edge {
+			return w.compareEdges(a.Edge, b.Edge)
 		}
-		if a.To != b.To {
-			return w.compareRefs(a.To, b.To)
+		if a.Site.File != b.Site.File {
+			return strings.Compare(w.s.Path(a.Site.File), w.s.Path(b.Site.File))
 		}
-		return w.compareRefs(a.From, b.From)
+		return cmp.Compare(a.Site.Offset, b.Site.Offset)
 	})
-	return slices.Compact(edges)
+	return slices.Compact(uses)
 }

@@ -27,12 +27,13 @@ var (
 )
 
 // Each language keeps a workspace in an archive, with files that are not part of it.
-// "edges" lists the edges that ranking reads, and every test's named subjects. "uses",
-// if it is there, lists the other links and their sites. Each line of "questions" is one of
+// "edges" lists imports, calls, bases and every test's named subjects. "uses", if it is
+// there, lists the other edges and their sites. Each line of "questions" is one of
 //
 //	at PATH: text with a ^cursor => answer
 //	module DOTTED.NAME => answer
-//	dependents PATH:NAME => links with their sites
+//	dependents PATH:NAME => edges with their sites
+//	dependencies PATH:NAME => the same
 //	possible PATH:NAME => sites
 func TestWorkspaces(t *testing.T) {
 	archives, err := filepath.Glob("../lang/internal/*/testdata/workspace*.txtar")
@@ -60,8 +61,8 @@ func TestWorkspaces(t *testing.T) {
 					}
 					archive.Files[i].Data = got
 				}
-				checkReverseQuestions(t, s, 1)
-				checkDependents(t, s, 1)
+				checkImporters(t, s)
+				checkUses(t, s, 1)
 			})
 			if *update {
 				check(t, os.WriteFile(name, txtar.Format(archive), 0o644))
@@ -75,8 +76,8 @@ func TestReverseQuestionsOnCheckout(t *testing.T) {
 		t.Skip("needs -checkout")
 	}
 	view(t, *checkout, func(s *index.Snapshot) {
-		checkReverseQuestions(t, s, 1+s.Len()/100)
-		checkDependents(t, s, 1+s.Len()/100)
+		checkImporters(t, s)
+		checkUses(t, s, 1+s.Len()/100)
 	})
 }
 
@@ -91,7 +92,7 @@ func TestLongChainsEnd(t *testing.T) {
 	view(t, writeFiles(t, []txtar.File{{Name: "a.py", Data: text.Bytes()}}), func(s *index.Snapshot) {
 		f, _ := s.Lookup("a.py")
 		var got []string
-		for _, e := range graph.Of(s).Out(index.DefRef{File: f, Def: len(s.Defs(f)) - 1}) {
+		for _, e := range graph.Of(s).Dependencies(index.DefRef{File: f, Def: len(s.Defs(f)) - 1}, graph.Calls) {
 			got = append(got, id(s, e.To))
 		}
 		if diff := cmp.Diff([]string{"a.py:C0.f", "a.py:C20", "a.py:C2000"}, got); diff != "" {
@@ -111,12 +112,12 @@ func TestReverseQuestionsEndWithTheirContext(t *testing.T) {
 			target := index.DefRef{File: hub, Def: def}
 			ctx, cancel := context.WithCancel(t.Context())
 			read := 0
-			for range graph.Of(s).WithContext(ctx).In(target) {
+			for range graph.Of(s).WithContext(ctx).Uses(target, everything) {
 				read++
 				cancel()
 			}
 			cancel()
-			if whole := len(slices.Collect(graph.Of(s).In(target))); read != 1 || whole != all {
+			if whole := len(slices.Collect(graph.Of(s).Uses(target, everything))); read != 1 || whole != all {
 				t.Errorf("%s: read %d edges when cancelled and %d when not, want 1 and %d", id(s, target), read, whole, all)
 			}
 		}
@@ -152,7 +153,7 @@ func id(s *index.Snapshot, ref index.DefRef) string {
 	if ref.Def < 0 {
 		return s.Path(ref.File)
 	}
-	_, rest, _ := strings.Cut(lang.IDs(s.Path(ref.File), s.Defs(ref.File))[ref.Def], ":")
+	_, rest, _ := strings.Cut(lang.IDs(s.Path(ref.File), s.AllDefs(ref.File))[ref.Def], ":")
 	return rest
 }
 
@@ -162,30 +163,19 @@ func describe(s *index.Snapshot, e graph.Edge) string {
 
 func nodes(s *index.Snapshot, f index.FileID) []index.DefRef {
 	var all []index.DefRef
-	for def := range len(s.Defs(f)) + 1 {
+	for def := range len(s.AllDefs(f)) + 1 {
 		all = append(all, index.DefRef{File: f, Def: def - 1})
 	}
 	return all
 }
 
-// edgesFrom gathers the edges of each node of a file.
-func edgesFrom(s *index.Snapshot, f index.FileID) []graph.Edge {
-	var edges []graph.Edge
-	for _, n := range nodes(s, f) {
-		for _, e := range graph.Of(s).Out(n) {
-			if e.From == n {
-				edges = append(edges, e)
-			}
-		}
-	}
-	return edges
-}
-
 func listEdges(s *index.Snapshot) []byte {
 	var out bytes.Buffer
 	for _, f := range s.Under("") {
-		for _, e := range edgesFrom(s, f) {
-			fmt.Fprintln(&out, describe(s, e))
+		for _, l := range links(usesFrom(s, f, graph.Imports|graph.Calls|graph.Inherits)) {
+			if l.Kind != graph.Imports || l.To.Def < 0 {
+				fmt.Fprintln(&out, describe(s, l.Edge))
+			}
 		}
 		for _, subject := range graph.Of(s).NamedSubjects(f) {
 			fmt.Fprintln(&out, s.Path(f), "tests", s.Path(subject))
@@ -204,11 +194,15 @@ func answer(t *testing.T, s *index.Snapshot, questions []byte) []byte {
 				answers = append(answers, id(s, ref))
 			}
 		} else if name, ok := strings.CutPrefix(question, "dependents "); ok {
-			for _, link := range graph.Of(s).Dependents(find(t, s, name)) {
-				answers = append(answers, describeLink(s, link))
+			for _, l := range dependents(s, find(t, s, name)) {
+				answers = append(answers, l.describe(s))
+			}
+		} else if name, ok := strings.CutPrefix(question, "dependencies "); ok {
+			for _, l := range links(graph.Of(s).Dependencies(find(t, s, name), graph.AllKinds)) {
+				answers = append(answers, l.describe(s))
 			}
 		} else if name, ok := strings.CutPrefix(question, "possible "); ok {
-			for _, place := range graph.Of(s).Possible(find(t, s, name), -1, nil).List {
+			for _, place := range graph.Of(s).Possible(find(t, s, name), graph.NoLimit, nil).List {
 				answers = append(answers, fmt.Sprintf("%s:%d:%d", s.Path(place.File), place.Line, place.Column))
 			}
 		} else {
@@ -240,21 +234,17 @@ func answer(t *testing.T, s *index.Snapshot, questions []byte) []byte {
 	return out.Bytes()
 }
 
-// checkReverseQuestions checks that Importers, In and Tests, which go by keys,
-// find all that binding every file finds. In is asked of every stride-th file.
-func checkReverseQuestions(t *testing.T, s *index.Snapshot, stride int) {
+// checkImporters checks that Importers and Tests, which go by keys, find all that
+// binding every file finds.
+func checkImporters(t *testing.T, s *index.Snapshot) {
 	g, all := graph.Of(s), s.Under("")
 	importers, tests := map[index.FileID][]index.FileID{}, map[index.FileID][]index.FileID{}
-	incoming := map[index.DefRef][]graph.Edge{}
 	for _, f := range all {
 		for _, to := range g.Imports(f) {
 			importers[to] = append(importers[to], f)
 		}
 		for _, subject := range g.Subjects(f) {
 			tests[subject] = append(tests[subject], f)
-		}
-		for _, e := range edgesFrom(s, f) {
-			incoming[e.To] = append(incoming[e.To], e)
 		}
 	}
 	sameFiles := func(what string, f index.FileID, want, got []index.FileID) {
@@ -268,34 +258,13 @@ func checkReverseQuestions(t *testing.T, s *index.Snapshot, stride int) {
 			t.Errorf("%s of %s: got %v, want %v", what, s.Path(f), got, want)
 		}
 	}
-	for i, f := range all {
+	for _, f := range all {
 		sameFiles("importers", f, importers[f], slices.Collect(g.Importers(f)))
 		sameFiles("tests", f, tests[f], s.SortByPath(g.Tests(f)))
 		if bound := g.ImporterBound(f); bound < len(importers[f]) {
 			t.Errorf("%s has %d importers, above its bound of %d", s.Path(f), len(importers[f]), bound)
 		}
-		for _, n := range nodes(s, f) {
-			if i%stride != 0 || len(incoming[n]) == 0 {
-				continue
-			}
-			got := slices.Collect(g.In(n))
-			for _, e := range incoming[n] {
-				// An edge between two members of a node does not reach that node.
-				if !slices.Contains(got, e) && !isInside(s, e.From, n) {
-					t.Errorf("In(%s) lacks %s", id(s, n), describe(s, e))
-					break
-				}
-			}
-		}
 	}
-}
-
-func isInside(s *index.Snapshot, member, n index.DefRef) bool {
-	if member.Def < 0 || n.Def < 0 {
-		return false
-	}
-	d := s.Defs(n.File)[n.Def]
-	return !d.Kind.IsFunc() && strings.HasPrefix(s.Defs(member.File)[member.Def].Qualified()+".", d.Qualified()+".")
 }
 
 // BenchmarkColdQuestions asks of a new graph what ranking a goal does: the

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 
 	"sextant/index"
@@ -8,37 +9,65 @@ import (
 )
 
 // implementedBy returns the edges of the kind Implements that leave a node.
-func (b *binder) implementedBy(n index.DefRef) []use {
-	var uses []use
-	for _, to := range append(b.overridden(n), b.satisfied(n)...) {
+func (b *binder) implementedBy(n index.DefRef) []Use {
+	targets := b.overridden(n)
+	if c := b.conformance(n); c != nil {
+		targets = append(targets, c.Interfaces(b.forHooks(), n)...)
+	}
+	var uses []Use
+	for _, to := range targets {
 		uses = append(uses, b.implementation(n, to))
 	}
 	return uses
 }
 
-// implementation makes an edge whose site is the name of what implements.
-func (b *binder) implementation(from, to index.DefRef) use {
-	return use{from, to, Implements, from.File, int32(b.def(from).NameStart)}
-}
-
-// implementationsOf returns the edges of the kind Implements that reach a node.
-func (g *Graph) implementationsOf(n index.DefRef) []use {
-	if n.Def == wholeFile {
+// conformance returns how a type implements interfaces without saying so. It is nil if its
+// language has no such way, and for any other node.
+func (b *binder) conformance(n index.DefRef) lang.Conformance {
+	if n.Def == wholeFile || !b.def(n).Kind.IsType() {
 		return nil
 	}
-	return locked(g, func() []use {
+	return b.file(n.File).hooks().Conformance
+}
+
+// isOverridable reports whether a Def is a method or a property.
+func (f *file) isOverridable(def int) bool {
+	d := &f.Defs()[def]
+	return d.Kind == lang.Method || f.scoping().Properties && d.Owner != "" && (d.Kind == lang.Variable || d.Kind == lang.Constant)
+}
+
+// implementation makes an edge whose site is the name of what implements.
+func (b *binder) implementation(from, to index.DefRef) Use {
+	return Use{Edge: Edge{From: from, To: to, Kind: Implements}, Site: Site{from.File, b.def(from).NameStart}}
+}
+
+// implementations yields the methods that implement or override a method, at any
+// distance, and the types that satisfy an interface without saying so. A type that does
+// say so has an edge of the kind Inherits.
+func (g *Graph) implementations(n index.DefRef, q Query) iter.Seq[Use] {
+	if n.Def == wholeFile || !q.Kinds.Has(Implements) {
+		return slices.Values[[]Use](nil)
+	}
+	return slices.Values(locked(g, func() []Use {
 		b := g.w.newBinder()
-		var uses []use
+		var uses []Use
 		if b.file(n.File).isOverridable(n.Def) {
 			for _, from := range g.w.overriders(b.def(n).Name)[n] {
 				uses = append(uses, b.implementation(from, n))
 			}
 		}
-		for _, t := range b.satisfying(n) {
-			uses = append(uses, b.implementation(t, n))
+		if c := b.conformance(n); c != nil {
+			for _, t := range c.Satisfying(b.forHooks(), n) {
+				uses = append(uses, b.implementation(t, n))
+			}
 		}
-		return uses
-	})
+		return g.w.sortUses(uses)
+	}))
+}
+
+// Overridden returns the methods that a method implements or overrides.
+func (g *Graph) Overridden(n index.DefRef) []index.DefRef {
+	return locked(g, func() []index.DefRef { return slices.Clone(g.w.newBinder().overridden(n)) })
 }
 
 // overriders maps each method of a name to those that implement or override it.
@@ -61,7 +90,7 @@ func (w *workspace) methodsNamed(name string) []index.DefRef {
 	return w.Memo(key(name), func() any {
 		var methods []index.DefRef
 		for _, hit := range w.s.Defining(name) {
-			if f := w.file(hit.File); !hit.Kind.IsType() && f.isOverridable(hit.Def) && f.defs()[hit.Def].Name == name {
+			if f := w.file(hit.File); !hit.Kind.IsType() && f.isOverridable(hit.Def) && f.Defs()[hit.Def].Name == name {
 				methods = append(methods, hit.DefRef)
 			}
 		}
@@ -73,10 +102,10 @@ func (w *workspace) methodsNamed(name string) []index.DefRef {
 // ownerOf returns the type that a method belongs to.
 func (b *binder) ownerOf(method index.DefRef) (index.DefRef, bool) {
 	f, d := b.file(method.File), b.def(method)
-	if d.Parent >= 0 && f.defs()[d.Parent].Kind.IsType() {
+	if d.Parent >= 0 && f.Defs()[d.Parent].Kind.IsType() {
 		return f.ref(d.Parent), true
 	}
-	if owners := b.receiver(f, method.Def).defs; len(owners) > 0 {
+	if owners := b.receiver(f, method.Def).Defs; len(owners) > 0 {
 		return owners[0], true
 	}
 	return index.DefRef{}, false
@@ -91,41 +120,37 @@ func (b *binder) overridden(method index.DefRef) []index.DefRef {
 	if !ok {
 		return b.expectedAt(method)
 	}
-	f, name := b.file(method.File), b.def(method).Name
-	var bases []index.DefRef
-	if f.scoping().ImplicitInterfaces {
-		for _, other := range b.interfaceMethods(name) {
-			if holder, _ := b.ownerOf(other); b.satisfies(owner, holder) {
-				bases = append(bases, other)
-			}
-		}
-		return bases
+	if c := b.file(method.File).hooks().Conformance; c != nil {
+		return c.Fulfilled(b.forHooks(), owner, method)
 	}
+	var bases []index.DefRef
 	for _, ancestor := range b.lineage(owner).types[1:] {
-		bases = append(bases, b.withParametersOf(method, b.ownMembers(ancestor, name))...)
+		bases = append(bases, b.withParametersOf(method, b.ownMembers(ancestor, b.def(method).Name))...)
 	}
 	return slices.DeleteFunc(bases, func(base index.DefRef) bool { return base == method })
 }
 
-// expectedAt returns the methods that one in an object literal stands for, where the
-// literal has a declared type. Its name is then a mention of those.
+// expectedAt returns the methods that a method of an object literal implements. If the
+// literal has a declared type, the facts record the method's name as a mention of that
+// type's member.
 func (b *binder) expectedAt(method index.DefRef) []index.DefRef {
 	f := b.file(method.File)
 	m, ok := f.mentionAt(int32(b.def(method).NameStart))
 	if !ok {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(b.meaning(f, m).targets()), func(base index.DefRef) bool {
+	return slices.DeleteFunc(slices.Clone(b.meaning(f, m).Targets()), func(base index.DefRef) bool {
 		return base == method || base.Def == wholeFile || b.def(base).Kind != lang.Method
 	})
 }
 
-// withParametersOf keeps those of one type's members that a method would override.
+// withParametersOf keeps those members of one ancestor that a method overrides. Where
+// there are overloads, the parameters must match.
 func (b *binder) withParametersOf(method index.DefRef, members []index.DefRef) []index.DefRef {
 	f := b.file(method.File)
-	own := f.signature(method.Def)
+	own := f.Signature(method.Def)
 	members = slices.DeleteFunc(members, func(other index.DefRef) bool {
-		return !b.file(other.File).isOverridable(other.Def) || f.scoping().Overloads && b.file(other.File).signature(other.Def).MaxArgs != own.MaxArgs
+		return !b.file(other.File).isOverridable(other.Def) || f.scoping().Overloads && b.file(other.File).Signature(other.Def).MaxArgs != own.MaxArgs
 	})
 	if !f.scoping().Overloads {
 		return members
@@ -142,31 +167,32 @@ func (b *binder) withParametersOf(method index.DefRef, members []index.DefRef) [
 }
 
 func (b *binder) shape(method index.DefRef) uint32 {
-	return b.file(method.File).signature(method.Def).Shape
+	return b.file(method.File).Signature(method.Def).Shape
 }
 
-// mayDispatch reports whether a use of a method can reach another that implements
-// it. It cannot through "super", nor if the receiver's type is on another branch.
-func (b *binder) mayDispatch(u use, method index.DefRef) bool {
-	f := b.file(u.file)
-	m, _ := f.mentionAt(u.offset)
+// mayDispatch reports whether u, which is a use of a method that the given one
+// implements, can reach the given one at run time. It cannot through "super", nor if
+// the receiver's type is on another branch of the hierarchy.
+func (b *binder) mayDispatch(u Use, method index.DefRef) bool {
+	f := b.file(u.Site.File)
+	m, _ := f.mentionAt(int32(u.Site.Offset))
 	var receiver value
-	switch e := f.body().Exprs[m.Expr]; {
-	case u.kind == Imports, e.Op == lang.OpMember && f.body().Exprs[e.X].Op == lang.OpSuper:
+	switch e := f.Body().Exprs[m.Expr]; {
+	case u.Kind == Imports, e.Op == lang.OpMember && f.Body().Exprs[e.X].Op == lang.OpSuper:
 		return false
 	case e.Op == lang.OpMember:
 		receiver = b.typeOf(b.eval(f, m.Scope, e.X))
-	case u.from.Def != wholeFile:
-		if owner, ok := b.ownerOf(u.from); ok && slices.Contains(b.typeMember(owner, f.nameOf(m), anyArgs).defs, u.to) {
-			receiver.defs = []index.DefRef{owner}
+	case u.From.Def != wholeFile:
+		if owner, ok := b.ownerOf(u.From); ok && slices.Contains(b.typeMember(owner, f.nameOf(m), lang.Anything).Defs, u.To) {
+			receiver.Defs = []index.DefRef{owner}
 		}
 	}
 	owner, named := b.ownerOf(method)
-	if !named { // the keys of literals, its own among them, are no way to reach it
-		return u.kind == Calls
+	if !named { // it is in an object literal, and the keys of other literals do not reach it
+		return u.Kind == Calls
 	}
-	return receiver.defs == nil || f.scoping().ImplicitInterfaces ||
-		slices.ContainsFunc(receiver.defs, func(t index.DefRef) bool {
+	return receiver.Defs == nil || f.hooks().Conformance != nil ||
+		slices.ContainsFunc(receiver.Defs, func(t index.DefRef) bool {
 			return b.def(t).Kind == lang.Type || slices.Contains(b.lineage(owner).types, t)
 		})
 }

@@ -4,33 +4,37 @@ import (
 	"slices"
 
 	"sextant/index"
-	"sextant/index/lang"
 )
 
-// questionsBeforeMap is how many files of one package are asked about before all that
-// may import the package are bound at once. Ranking asks about fewer, and seldom reads to the
-// end. The number was chosen by eye.
+// questionsBeforeMap is how many files of one package may be asked for their importers
+// before all the candidates are bound at once. Ranking asks about fewer files, and
+// seldom reads all their importers, so it is spared that work. The number was chosen
+// by eye.
 const questionsBeforeMap = 16
 
-// A packageImporters maps the files of a folder to their importers, once it is worth it.
+// A packageImporters maps the files of a package to their importers. The map is nil
+// until enough questions have been asked.
 type packageImporters struct {
 	questions int
 	byFile    map[index.FileID][]index.FileID
 }
 
-// likelyImporters returns, by path, at least the files that import f. Where a folder is a
-// package, its files all have the same candidates, and a walk would try each for each.
+// likelyImporters returns, by path, a list that holds every importer of a file. The
+// files of one package share their candidates, so a walk over the package would try
+// every candidate for every file. After some questions, the exact lists are therefore
+// built.
 func (g *Graph) likelyImporters(id index.FileID) []index.FileID {
 	type key struct {
-		dir    string
+		name   string
 		isTest bool
 	}
 	return locked(g, func() []index.FileID {
 		f := g.w.file(id)
-		if !f.scoping().FolderPackages {
+		packageOf := f.hooks().Package
+		if packageOf == nil {
 			return g.w.importerCandidates(f)
 		}
-		p := g.w.Memo(key{lang.Dir(f.path()), f.language.TestSubject(f.path()) != ""}, func() any { return new(packageImporters) }).(*packageImporters)
+		p := g.w.Memo(key{packageOf(f.path()), f.language.TestSubject(f.path()) != ""}, func() any { return new(packageImporters) }).(*packageImporters)
 		if p.questions++; p.questions <= questionsBeforeMap {
 			return g.w.importerCandidates(f)
 		}

@@ -1,158 +1,183 @@
 package graph
 
 import (
-	"maps"
+	"iter"
 	"slices"
+	"strings"
+	"unicode"
 
 	"sextant/index"
+	"sextant/index/files"
 	"sextant/index/lang"
+	"sextant/index/terms"
 )
 
-// references returns the calls and bases written in f. Given names, it may
-// leave out those that are spelled otherwise, and given an extent, those that
-// lie outside it.
-func (w *workspace) references(f *file, names map[string]bool, within *extent) []Edge {
-	if f.language.Rule == nil {
-		return nil
-	}
-	b, body := w.newBinder(), f.body()
-	wanted := func(id lang.ExprID) bool {
-		name := f.scoping().Word(body.LastName(id))
-		return names == nil || name == "" || names[name]
-	}
-	var edges []Edge
-	for _, call := range body.Calls {
-		if (within == nil || within.has(f.ref(int(call.Scope)))) && wanted(call.Callee) {
-			for _, to := range b.callees(f, call) {
-				edges = append(edges, Edge{From: f.ref(int(call.Scope)), To: to, Kind: Calls})
-			}
+// This file makes the edges of the kind [Names]: from a string, a setting or a template to the file or
+// the definition that it spells.
+
+// references returns those of f: the ones that are stored, or else the ones in its text.
+func (w *workspace) references(f *file) []lang.Reference {
+	if !w.mayRefer(f.id) {
+		if !f.language.IsCode() {
+			return nil // this spares reading a catalog
 		}
+		return w.s.Layers(f.id).References
 	}
-	for _, base := range body.Bases {
-		if !wanted(base.Base) {
+	type key string
+	return fromText(w.s, f.id, key(f.path()), func(text []byte) []lang.Reference { return lang.ReadReferences(f.path(), text) })
+}
+
+// maxReferring is the most bytes that a file may have for its references to be read. Larger ones are
+// data. The number was chosen by eye.
+const maxReferring = 200_000
+
+// mayRefer reports whether people write the references of a file, which then are not stored.
+func (w *workspace) mayRefer(id index.FileID) bool {
+	known, ok := w.referring[id]
+	if !ok {
+		role, path := w.s.Role(id), w.s.Path(id)
+		known = lang.MayRefer(path) && role != files.Generated && role != files.Vendored && w.s.Size(id) <= maxReferring && !lang.IsCatalog(lang.Message, path)
+		w.referring[id] = known
+	}
+	return known
+}
+
+// bindReference returns the edges that a reference of f makes. It makes none that another kind has already.
+func (w *workspace) bindReference(f *file, r lang.Reference) (uses []Use) {
+	for _, to := range lang.FindReference(w, f.id, r, w.find) {
+		isImported := func(e Edge) bool { return e.To == to }
+		isRendered := func(use lang.KeyUse) bool { return use.Kind == lang.Template && use.At.Holds(r.At) }
+		if to.Def == wholeFile && (slices.ContainsFunc(w.imports(f), isImported) || slices.ContainsFunc(w.s.Layers(f.id).Uses, isRendered)) {
 			continue
 		}
-		for _, from := range b.eval(f, base.Scope, base.Type).targets() {
-			if within != nil && !within.has(from) {
-				continue
+		if from := f.around(r.At); from != to {
+			uses = append(uses, Use{Edge: Edge{From: from, To: to, Kind: Names}, Site: Site{f.id, r.At}})
+		}
+	}
+	return uses
+}
+
+// referencesIn returns the edges that the references in an extent make.
+func (w *workspace) referencesIn(inside *extent) (uses []Use) {
+	for _, f := range inside.files {
+		for _, r := range w.references(f) {
+			if inside.has(f.around(r.At)) {
+				uses = append(uses, slices.DeleteFunc(w.bindReference(f, r), func(u Use) bool { return inside.has(u.To) })...)
 			}
-			for _, to := range b.orDefaultExport(b.eval(f, base.Scope, base.Base)).targets() {
-				if to != from && to.Def != wholeFile && from.Def != wholeFile {
-					edges = append(edges, Edge{From: from, To: to, Kind: Inherits})
+		}
+	}
+	return uses
+}
+
+// referrers yields the references to a node or its members. Those to a file are to its definitions too,
+// since they are no imports that would stand for them.
+func (g *Graph) referrers(n index.DefRef, q Query) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		if !q.Kinds.Has(Names) {
+			return
+		}
+		q.Members = q.Members || n.Def == wholeFile
+		target := locked(g, func() *extent { return g.w.extentFor(n, q) })
+		var uses []Use
+		for _, word := range locked(g, func() []string { return g.w.referenceWords(target) }) {
+			for to, all := range g.referencesWith(word) {
+				if target.has(to) || to == target.constructs {
+					uses = append(uses, all...)
 				}
 			}
 		}
+		uses = g.w.sortUses(slices.DeleteFunc(uses, func(u Use) bool { return !target.reachedBy(u.Edge) }))
+		slices.SortStableFunc(uses, func(a, b Use) int { return strings.Compare(g.w.s.Path(a.Site.File), g.w.s.Path(b.Site.File)) })
+		yieldAll(uses, yield)
 	}
-	return w.sortEdges(edges)
 }
 
-// callees returns the Defs that a call of f may reach.
-func (b *binder) callees(f *file, call lang.Call) []index.DefRef {
-	return b.callable(f, b.called(f, call).targets())
-}
-
-// called evaluates what a call of f names.
-func (b *binder) called(f *file, call lang.Call) value {
-	args := anyArgs
-	if f.scoping().Overloads {
-		args = call.Args
+// referenceWords returns the distinct words that a reference into an extent may have.
+func (w *workspace) referenceWords(target *extent) (words []string) {
+	for n := range target.defs {
+		if n.Def == wholeFile || !w.isField(n) && w.file(n.File).language.IsCode() {
+			words = append(words, lang.ReferenceWords(w, n)...)
+		}
 	}
-	return b.orDefaultExport(b.evalCalled(f, call.Scope, call.Callee, args))
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
-// callable keeps the targets that code in f can call.
-func (b *binder) callable(f *file, targets []index.DefRef) []index.DefRef {
-	targets = slices.DeleteFunc(slices.Clone(targets), func(to index.DefRef) bool { return to.Def == wholeFile })
-	// A type may share its name with a function or a constant, which is then
-	// what is called.
-	isType := func(to index.DefRef) bool { return b.def(to).Kind.IsType() }
-	shared := slices.ContainsFunc(targets, func(to index.DefRef) bool { return !isType(to) })
-	return slices.DeleteFunc(targets, func(to index.DefRef) bool {
-		return isType(to) && (shared || f.scoping().NoConstructors && b.def(to).Kind != lang.Class)
+// referencesWith returns, by target, the edges that all the references with a word make. A walk
+// asks about thousands of definitions, and many share their name. The caller must not change the result.
+func (g *Graph) referencesWith(word string) map[index.DefRef][]Use {
+	type key string
+	if known, ok := g.w.searched.Load(key(word)); ok {
+		return known.(map[index.DefRef][]Use)
+	}
+	having := locked(g, func() []index.FileID {
+		return g.w.sortedFiles(g.w.WithKey(lang.ReferenceKey(word)), g.w.referringWith(word))
+	})
+	found := make([][]Use, len(having))
+	g.share(len(having), func(lane *Graph, i int) {
+		if g.ctx.Err() == nil {
+			found[i] = locked(lane, func() []Use { return lane.w.bindReferencesWith(lane.w.file(having[i]), word) })
+		}
+	})
+	byTarget := map[index.DefRef][]Use{}
+	for _, u := range slices.Concat(found...) {
+		byTarget[u.To] = append(byTarget[u.To], u)
+	}
+	if g.ctx.Err() == nil {
+		g.w.searched.Store(key(word), byTarget)
+	}
+	return byTarget
+}
+
+func (w *workspace) bindReferencesWith(f *file, word string) (uses []Use) {
+	type key index.FileID
+	byWord := memo(w, key(f.id), func() map[string][]lang.Reference {
+		byWord := map[string][]lang.Reference{}
+		for _, r := range w.references(f) {
+			byWord[r.Word()] = append(byWord[r.Word()], r)
+		}
+		return byWord
+	})
+	for _, r := range byWord[word] {
+		uses = append(uses, w.bindReference(f, r)...)
+	}
+	return uses
+}
+
+// referringWith lists the files whose references are not stored, and whose text has the parts of a word.
+func (w *workspace) referringWith(word string) []index.FileID {
+	type key string
+	return memo(w, key(word), func() (found []index.FileID) {
+		var parts []string
+		for _, part := range terms.Words(strings.Join(terms.Split(word), " ")) {
+			if !unicode.IsDigit(rune(part[0])) {
+				parts = append(parts, part)
+			}
+		}
+		if parts == nil && word != lang.AnyWord { // it is too short to be indexed
+			return slices.DeleteFunc(slices.Collect(w.s.Files()), func(id index.FileID) bool { return !w.mayRefer(id) })
+		}
+		for i, part := range parts {
+			having := w.referringWithPart(part)
+			if i > 0 {
+				having = slices.DeleteFunc(slices.Clone(having), func(id index.FileID) bool { return !slices.Contains(found, id) })
+			}
+			if found = having; len(found) == 0 {
+				break
+			}
+		}
+		return found
 	})
 }
 
-// An extent is a node with all the Defs that belong to it, such as the methods
-// of a type. Its edges are those of all of them.
-type extent struct {
-	node       index.DefRef
-	defs       map[index.DefRef]bool
-	files      []*file // where those are, and where more of a type may be written
-	isFunction bool
-	// constructs is a constructor's type, which is what its callers name.
-	constructs *index.DefRef
-}
-
-func (w *workspace) extent(n index.DefRef) *extent {
-	home := w.file(n.File)
-	e := &extent{node: n, defs: map[index.DefRef]bool{n: true}, files: []*file{home}}
-	b, isType := w.newBinder(), false
-	if n.Def != wholeFile {
-		d := b.def(n)
-		isType, e.isFunction = d.Kind.IsType(), d.Kind.IsFunc()
-		e.constructs = w.constructed(n)
-	}
-	if isType {
-		e.files = w.filesExtending(n)
-		for _, part := range b.partsOf(n) {
-			e.defs[part] = true
-		}
-	}
-	for _, f := range e.files {
-		for i, d := range f.defs() {
-			if n.Def == wholeFile || d.Parent >= 0 && e.defs[f.ref(d.Parent)] ||
-				isType && f.mayJoinType(i) && b.isMethodOf(f, i, n) {
-				e.defs[f.ref(i)] = true
+func (w *workspace) referringWithPart(part string) []index.FileID {
+	type key string
+	return memo(w, key(part), func() (found []index.FileID) {
+		for id := range w.s.Having(terms.Whole(part)) {
+			if w.mayRefer(id) {
+				found = append(found, id)
 			}
 		}
-	}
-	return e
-}
-
-// constructed returns the type of a constructor, and nil for any other Def.
-func (w *workspace) constructed(n index.DefRef) *index.DefRef {
-	f := w.file(n.File)
-	if d := f.defs()[n.Def]; d.Kind == lang.Constructor && d.Parent >= 0 {
-		return new(f.ref(d.Parent))
-	}
-	return nil
-}
-
-// named returns the Defs that an edge into the extent may name.
-func (e *extent) named() []index.DefRef {
-	defs := slices.DeleteFunc(slices.Collect(maps.Keys(e.defs)), func(ref index.DefRef) bool { return ref.Def == wholeFile })
-	if e.constructs != nil {
-		defs = append(defs, *e.constructs)
-	}
-	return defs
-}
-
-func (e *extent) has(ref index.DefRef) bool { return e.defs[ref] }
-
-// reachedBy reports whether an edge comes into the extent. A function that
-// calls itself counts, but one member of a type that calls another does not.
-func (e *extent) reachedBy(edge Edge) bool {
-	if e.constructs != nil && edge.Kind == Calls && edge.To == *e.constructs {
-		return true
-	}
-	return e.has(edge.To) && (e.isFunction && edge.To == e.node || !e.has(edge.From))
-}
-
-// referrerCandidates returns, by path, the files that may call or inherit from
-// part of an extent, and the names by which they would.
-func (w *workspace) referrerCandidates(e *extent) ([]index.FileID, map[string]bool) {
-	var own []string
-	for _, ref := range e.named() {
-		own = append(own, w.file(ref.File).wordOf(ref.Def))
-	}
-	home := e.files[0]
-	found, names := []lang.File{home.langFile()}, map[string]bool{}
-	for _, name := range lang.Aliases(w, own...) {
-		found, names[name] = append(found, w.WithKey(lang.CallKey(name))...), true
-	}
-	if slices.ContainsFunc(home.header().Imports, func(imp lang.Import) bool { return imp.Alias == lang.DefaultName }) {
-		// An importer may give a default export any name.
-		found, names = append(found, convert[lang.File](w.importerCandidates(home))...), nil
-	}
-	return w.byPath(found), names
+		return found
+	})
 }

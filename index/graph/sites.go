@@ -10,21 +10,25 @@ import (
 	"sextant/index/lang"
 )
 
-// A Site is where a name starts.
+// A Site is where a name is written.
 type Site struct {
 	File   index.FileID
-	Offset int // in bytes
-	// Line and Column count from 1, Column in bytes. Both are 0 if the file has
-	// changed since it was indexed.
-	Line, Column int
+	Offset int // of the name's first byte
 }
 
-// site gives an offset its line and column.
-func (f *file) site(offset int) Site {
-	if f.lineStarts == nil {
-		f.lineStarts = nonNil(fromText(f.s, f.id, lineStartsPart, lineStarts))
-	}
-	return siteAt(f.id, f.lineStarts, offset)
+// A Position is the line and column of a site. Both count from 1, Column in bytes.
+type Position struct{ Line, Column int }
+
+// Position returns the line and column of a site, for which it reads the file once. The
+// result is zero if the file has changed since it was indexed.
+func (g *Graph) Position(site Site) Position {
+	return locked(g, func() Position {
+		f := g.w.file(site.File)
+		if f.lineStarts == nil {
+			f.lineStarts = nonNil(fromText(f.s, f.id, lineStartsPart, lineStarts))
+		}
+		return positionAt(f.lineStarts, site.Offset)
+	})
 }
 
 func lineStarts(text []byte) []int32 {
@@ -39,64 +43,52 @@ func lineStarts(text []byte) []int32 {
 	}
 }
 
-func siteAt(f index.FileID, lineStarts []int32, offset int) Site {
-	site := Site{File: f, Offset: offset}
-	if site.Line, _ = slices.BinarySearch(lineStarts, int32(offset)+1); site.Line > 0 {
-		site.Column = offset - int(lineStarts[site.Line-1]) + 1
+func positionAt(lineStarts []int32, offset int) Position {
+	line, _ := slices.BinarySearch(lineStarts, int32(offset)+1)
+	if line == 0 {
+		return Position{}
 	}
-	return site
+	return Position{line, offset - int(lineStarts[line-1]) + 1}
 }
 
-// ImportLink returns the link between two files, where Imports or Importers has
-// said that there is one. Its sites are the imports that lead to the file or, if
-// none is needed, the names that do.
-func (g *Graph) ImportLink(from, to index.FileID) Link {
-	return locked(g, func() Link {
-		for _, link := range g.w.importLinks(g.w.file(from)) {
-			if link.To.File == to {
-				link.Sites = slices.Clone(link.Sites)
-				return link
-			}
-		}
-		return Link{}
-	})
-}
-
-// importLinks returns the import edges of f with their sites.
-func (w *workspace) importLinks(f *file) []Link {
+// importUses returns the import edges of f with their sites. Those are the imports that
+// lead to a file or, if none is needed, the names that do.
+func (w *workspace) importUses(f *file) []Use {
 	type key index.FileID
-	return w.Memo(key(f.id), func() any { return w.findImportLinks(f) }).([]Link)
+	return w.Memo(key(f.id), func() any { return w.findImportUses(f) }).([]Use)
 }
 
-func (w *workspace) findImportLinks(f *file) []Link {
+func (w *workspace) findImportUses(f *file) []Use {
 	written, implied := map[index.FileID][]Site{}, map[index.FileID][]Site{}
 	b, edges := w.newBinder(), w.imports(f)
 	for _, m := range f.mentions() {
 		if m.Role == lang.Imported && m.N == 0 {
 			for _, to := range b.filesImported(f, f.importOf(m)) {
-				written[to] = append(written[to], f.site(int(m.Offset)))
+				written[to] = append(written[to], Site{f.id, int(m.Offset)})
 			}
 		}
 	}
 	if slices.ContainsFunc(edges, func(e Edge) bool { return written[e.To.File] == nil || w.isComponent(e.To) }) {
 		for _, m := range f.mentions() {
 			for _, u := range b.uses(f, m) {
-				implied[u.to.File] = append(implied[u.to.File], f.site(int(m.Offset)))
+				implied[u.To.File] = append(implied[u.To.File], Site{f.id, int(m.Offset)})
 			}
 		}
 	}
-	links := make([]Link, len(edges))
-	for i, e := range edges {
+	var uses []Use
+	for _, e := range edges {
 		sites := written[e.To.File]
-		if sites == nil || w.isComponent(e.To) && implied[e.To.File] != nil { // a tag says more than its import
+		if sites == nil || w.isComponent(e.To) && implied[e.To.File] != nil { // a component's tags are more useful sites than its import
 			sites = implied[e.To.File]
 		}
-		if sites == nil { // only a module's name leads there
-			sites = []Site{f.site(0)}
+		if sites == nil { // no single name is the cause, so the start of the file stands in
+			sites = []Site{{File: f.id}}
 		}
-		links[i] = Link{Edge: e, Sites: slices.Compact(sites)}
+		for _, site := range slices.Compact(sites) {
+			uses = append(uses, Use{Edge: e, Site: site})
+		}
 	}
-	return links
+	return uses
 }
 
 // filesImported returns the files that one import of f may make it depend on.
@@ -106,16 +98,16 @@ func (b *binder) filesImported(f *file, imp lang.Import) []index.FileID {
 	}
 	set := importSet{b, f, map[index.FileID]string{}}
 	start, names := b.importStart(f, imp)
-	if end := set.addPath(start, names, true); end.isModule() && end.module.File == lang.NoFile {
-		set.addWholePackage(end.module)
+	if end := set.addPath(start, names, true); end.IsModule() && end.Module.File == lang.NoFile {
+		set.addWholePackage(end.Module)
 	}
 	return slices.Collect(maps.Keys(set.via))
 }
 
-// holder returns the node that a mention is part of. That is its scope, unless it
-// is written on a Def inside that, as a decorator is.
+// holder returns the node that a mention belongs to. That is its scope, except that a
+// decorator or an annotation belongs to the Def on which it is written.
 func (f *file) holder(m lang.Mention) index.DefRef {
-	defs, offset := f.defs(), int(m.Offset)
+	defs, offset := f.Defs()[:f.firstField()], int(m.Offset)
 	i, _ := slices.BinarySearchFunc(defs, offset+1, func(d lang.Def, next int) int { return cmp.Compare(d.Start, next) })
 	if i--; i > int(m.Scope) && i >= 0 && m.Role != lang.Imported && offset < defs[i].End && defs[i].Parent == max(int(m.Scope), wholeFile) {
 		return f.ref(i)

@@ -50,7 +50,7 @@ func (g *Graph) Tests(f index.FileID) []index.FileID {
 func (g *Graph) NamedTests(id index.FileID) []index.FileID {
 	return locked(g, func() []index.FileID {
 		f := g.w.file(id)
-		var candidates []lang.File
+		var candidates []index.FileID
 		for _, name := range subjectNames(f.path()) {
 			for _, stem := range append(f.language.TestStems(name), name) {
 				candidates = append(candidates, g.w.Named(stem)...)
@@ -85,7 +85,7 @@ func (w *workspace) namedSubjects(test *file) []index.FileID {
 		name = lang.Stem(test.path())
 	}
 	if strings.HasPrefix(name, "__") {
-		return nil // a file such as __init__.py is there for the language, and tests nothing
+		return nil // such a name is reserved for tools, and says nothing of a subject
 	}
 	fits := func(f *file) bool {
 		return isSubject(f) && f.language.SameFamily(test.language) &&
@@ -98,36 +98,27 @@ func (w *workspace) namedSubjects(test *file) []index.FileID {
 		}
 	}
 	for _, id := range w.s.Named(name) {
-		if f := w.file(id); fits(f) && (!f.scoping().FolderPackages || lang.Dir(f.path()) == lang.Dir(test.path())) {
+		if fits(w.file(id)) {
 			sameName = append(sameName, id)
 		}
 	}
 	closeness := func(id index.FileID) int { return sharedFolders(w.s.Path(id), test.path()) }
+	imported = lang.Best(imported, closeness)
+	if choose := test.hooks().Subjects; choose != nil {
+		if subjects, ok := choose(w.newBinder().forHooks(), test.id, imported, sameName); ok {
+			return w.byPath(subjects)
+		}
+	}
 	switch {
-	case test.scoping().FolderPackages:
-		return sameName
 	case imported != nil:
-		return w.withImplementations(lang.Best(imported, closeness), sameName)
+		return imported
 	case test.language.TestSubject(test.path()) == "":
-		return nil // a helper may share a name by chance
+		return nil // the file is not named like a test, so it may share a name by chance
 	}
 	if nearest := lang.Best(sameName, closeness); len(nearest) == 1 {
 		return nearest
 	}
 	return nil
-}
-
-// withImplementations adds to included headers the files of the same name that
-// implement them.
-func (w *workspace) withImplementations(headers, sameName []index.FileID) []index.FileID {
-	all := convert[lang.File](headers)
-	for _, id := range sameName {
-		f := w.file(id)
-		if f.scoping().Includes && slices.ContainsFunc(w.imports(f), func(e Edge) bool { return slices.Contains(headers, e.To.File) }) {
-			all = append(all, f.langFile())
-		}
-	}
-	return w.byPath(all)
 }
 
 // sharedFolders counts the folder names of a that b has too, anywhere in its

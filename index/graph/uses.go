@@ -1,237 +1,217 @@
 package graph
 
 import (
-	"bytes"
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
-	"strings"
 
 	"sextant/index"
 	"sextant/index/lang"
-	"sextant/index/terms"
 )
 
-// meaning evaluates a mention of f.
-func (b *binder) meaning(f *file, m lang.Mention) value {
-	switch m.Role {
-	case lang.Called:
-		return b.called(f, lang.Call{Scope: m.Scope, Callee: m.Expr, Args: int(m.N)})
-	case lang.Extended:
-		base := f.body().Bases[m.N]
-		return b.orDefaultExport(b.eval(f, base.Scope, base.Base))
-	case lang.Imported:
-		if m.N == 0 {
-			return b.imported(f, int(f.body().Exprs[m.Expr].N))
-		}
-		return b.follow(f, f.importOf(m))
-	case lang.Passed:
-		if f.scoping().Overloads && len(b.eval(f, m.Scope, m.Expr).defs) > 1 {
-			return value{} // with no arguments, nothing tells the overloads apart
-		}
-	case lang.Used:
-		if f.scoping().FieldsApart {
-			return b.evalCalled(f, m.Scope, m.Expr, noMethods)
-		}
-	}
-	return b.eval(f, m.Scope, m.Expr)
+// A Use is one site at which an edge is written.
+type Use struct {
+	Edge
+	Site Site
+	// Through is set if the site does not name To, but this method, which To implements
+	// or overrides. At run time the use may reach another implementation.
+	Through *index.DefRef
 }
 
-// uses returns the edges that a mention of f makes to definitions.
-func (b *binder) uses(f *file, m lang.Mention) []use {
-	v := b.meaning(f, m)
-	targets := v.targets()
-	if len(targets) == 0 || targets[0].Def == wholeFile && (m.Role == lang.Imported || !b.isComponent(targets[0])) {
-		return nil
-	}
-	kind, from := Uses, f.holder(m)
-	switch m.Role {
-	case lang.Called:
-		if callees := b.callable(f, targets); len(callees) > 0 { // or else it is a conversion
-			kind, targets = Calls, callees
-		}
-	case lang.Extended:
-		base := f.body().Bases[m.N]
-		if heirs := b.eval(f, base.Scope, base.Type).targets(); len(heirs) > 0 && heirs[0].Def != wholeFile {
-			kind, from = Inherits, heirs[0]
-		}
-	case lang.Imported:
-		kind = Imports
-	case lang.Used:
-		if from.Def != wholeFile && b.def(from).NameStart == int(m.Offset) && b.expectedAt(from) != nil {
-			return nil // that is the edge Implements
-		}
-	}
-	uses := make([]use, 0, len(targets))
-	for _, to := range targets {
-		if to != from || kind != Inherits {
-			uses = append(uses, use{from, to, kind, f.id, m.Offset})
-		}
-	}
-	return uses
+// A Query chooses among the uses of a node. The zero Query asks for every site that
+// names the node itself.
+type Query struct {
+	// Kinds is the set of kinds wanted. Zero means [Naming], or [Keyed] for a provider.
+	Kinds EdgeKind
+	// Members lets a file or a type stand for the definitions in it too. The uses that
+	// those make of each other are left out.
+	Members bool
+	// SkipFields leaves the fields out of the Members. Their names are so common that they
+	// cost more to bind than all the others.
+	SkipFields bool
+	// Indirect adds the uses of the methods that a method implements or overrides.
+	Indirect bool
+	// SkipUsedImports leaves out the import of a definition that its file goes on to use.
+	SkipUsedImports bool
+	// ByType seeks a constructor under its type's name alone, since the constructors of
+	// all types may share one name. Its uses are then the calls of the type, and the
+	// types that inherit from it.
+	ByType bool
 }
 
-// importOf returns the import that a mention is in, as far as the mentioned name.
-func (f *file) importOf(m lang.Mention) lang.Import {
-	imp := f.header().Imports[f.body().Exprs[m.Expr].N]
-	for range m.N {
-		imp.Path = imp.Path[:strings.LastIndexByte(imp.Path, '.')]
+// Uses yields the uses of a node that a query chooses. The imports of a file come first,
+// then the uses of its keys, the providers that lead to it, the sites that name it, the
+// references to it, its implementations, and last the indirect uses. Each group is ordered by path. The calls of a
+// type also count as uses of its constructors, and have the type as their target.
+//
+// A file is bound only when the caller reads that far, so it pays to stop early.
+func (g *Graph) Uses(n index.DefRef, q Query) iter.Seq[Use] {
+	groups := []func(index.DefRef, Query) iter.Seq[Use]{g.fileUses, g.keyUses, g.dispatches, g.namingUses, g.referrers, g.implementations, g.indirectUses}
+	if g.w.s.Provider(n) != nil {
+		groups, q.Kinds = []func(index.DefRef, Query) iter.Seq[Use]{g.keyUses}, cmp.Or(q.Kinds, Keyed)
 	}
-	return imp
-}
-
-// nameOf returns the name under which a mention is sought.
-func (f *file) nameOf(m lang.Mention) string {
-	switch e := f.body().Exprs[m.Expr]; e.Op {
-	case lang.OpDef:
-		return f.defs()[e.N].Name
-	case lang.OpImport:
-		imp := f.importOf(m)
-		if imp.Path == "" || imp.Path == lang.DefaultName {
-			return imp.Alias
-		}
-		return imp.Path[strings.LastIndexByte(imp.Path, '.')+1:]
-	}
-	return f.scoping().Word(f.body().LastName(m.Expr))
-}
-
-// wordOf returns the name under which the mentions of a Def are sought.
-func (f *file) wordOf(def int) string { return f.scoping().Word(f.defs()[def].Name) }
-
-// mentionAt returns the first mention that starts at an offset.
-func (f *file) mentionAt(offset int32) (lang.Mention, bool) {
-	i, ok := slices.BinarySearchFunc(f.mentions(), offset, func(m lang.Mention, offset int32) int { return cmp.Compare(m.Offset, offset) })
-	if !ok {
-		return lang.Mention{}, false
-	}
-	return f.mentions()[i], true
-}
-
-// mentionsOf returns the mentions of a name in f, as indexes.
-func (f *file) mentionsOf(name string) []int32 {
-	if f.mentionScans++; f.mentionScans <= scansBeforeMap {
-		var found []int32
-		for i, other := range f.mentionNames() {
-			if other == name {
-				found = append(found, int32(i))
-			}
-		}
-		return found
-	}
-	if f.mentionsByName == nil {
-		f.mentionsByName = map[string][]int32{}
-		for i, name := range f.mentionNames() {
-			f.mentionsByName[name] = append(f.mentionsByName[name], int32(i))
-		}
-	}
-	return f.mentionsByName[name]
-}
-
-// usesOf returns every use of some definitions, in no particular order.
-func (g *Graph) usesOf(targets []index.DefRef) []use {
-	var uses []use
-	for name, named := range locked(g, func() map[string][]index.DefRef { return g.w.spellings(targets) }) {
-		byTarget := g.usesOfName(name)
-		for _, target := range named {
-			uses = append(uses, byTarget[target]...)
-		}
-	}
-	return uses
-}
-
-// usesOfName binds every mention of a name. The result is kept, since a walk asks
-// about many definitions that share their name.
-func (g *Graph) usesOfName(name string) map[index.DefRef][]use {
-	byTarget := locked(g, func() map[index.DefRef][]use { return g.w.usesByName[name] })
-	if byTarget != nil {
-		return byTarget
-	}
-	byTarget = map[index.DefRef][]use{}
-	for _, id := range locked(g, func() []index.FileID { return g.w.mayMention(name) }) {
-		if g.ctx.Err() != nil {
-			return nil
-		}
-		locked(g, func() bool {
-			f, b := g.w.file(id), g.w.newBinder()
-			for _, i := range f.mentionsOf(name) {
-				for _, u := range b.uses(f, f.mentions()[i]) {
-					byTarget[u.to] = append(byTarget[u.to], u)
+	q.Kinds = cmp.Or(q.Kinds, Naming)
+	return func(yield func(Use) bool) {
+		for _, group := range groups {
+			for u := range group(n, q) {
+				if q.Kinds.Has(u.Kind) && !yield(u) {
+					return
 				}
 			}
-			return true
-		})
+		}
 	}
-	return locked(g, func() map[index.DefRef][]use {
-		g.w.usesByName[name] = byTarget
-		return byTarget
+}
+
+// fileUses yields the imports of a file and, if it is a component, the tags that name it.
+func (g *Graph) fileUses(n index.DefRef, q Query) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		if n.Def != wholeFile {
+			return
+		}
+		if q.Kinds.Has(Imports) {
+			for from := range g.Importers(n.File) {
+				for _, u := range locked(g, func() []Use { return g.w.importUses(g.w.file(from)) }) {
+					if u.To == n && !yield(u) {
+						return
+					}
+				}
+			}
+		}
+		if q.Kinds.Has(Naming &^ Imports) {
+			yieldAll(locked(g, func() []Use { return g.w.usesOfComponent(n) }), yield)
+		}
+	}
+}
+
+// namingUses yields the sites that name a definition, or the members of a node.
+func (g *Graph) namingUses(n index.DefRef, q Query) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		if !q.Kinds.Has(Naming) {
+			return
+		}
+		target := locked(g, func() *extent { return g.w.extentFor(n, q) })
+		named := target.named()
+		if q.SkipFields {
+			named = locked(g, func() []index.DefRef {
+				return slices.DeleteFunc(named, func(member index.DefRef) bool { return member != n && g.w.isField(member) })
+			})
+		}
+		for uses := range g.search(named, q.Kinds) {
+			uses = slices.DeleteFunc(uses, func(u Use) bool { return !target.reachedBy(u.Edge) })
+			if q.SkipUsedImports {
+				uses = withoutUsedImports(uses)
+			}
+			if !yieldAll(uses, yield) {
+				return
+			}
+		}
+	}
+}
+
+// indirectUses yields the uses of the methods that n implements, as uses of n. With its members, a file
+// has those of all its methods.
+func (g *Graph) indirectUses(n index.DefRef, q Query) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		if !q.Indirect {
+			return
+		}
+		methods := []index.DefRef{n}
+		if n.Def == wholeFile && q.Members {
+			for i := range g.w.s.Defs(n.File) {
+				methods = append(methods, index.DefRef{File: n.File, Def: i})
+			}
+		}
+		for _, method := range methods {
+			if !g.yieldIndirectUses(method, q.Kinds, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (g *Graph) yieldIndirectUses(n index.DefRef, kinds EdgeKind, yield func(Use) bool) bool {
+	for _, base := range g.Overridden(n) {
+		b := g.w.newBinder()
+		for uses := range g.search([]index.DefRef{base}, kinds) {
+			uses = locked(g, func() []Use { return slices.DeleteFunc(uses, func(u Use) bool { return !b.mayDispatch(u, n) }) })
+			for i := range uses {
+				uses[i].To, uses[i].Through = n, &base
+			}
+			if !yieldAll(uses, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// yieldAll yields each use, and reports whether the caller wants more.
+func yieldAll(uses []Use, yield func(Use) bool) bool {
+	return !slices.ContainsFunc(uses, func(u Use) bool { return !yield(u) })
+}
+
+// Dependencies returns the uses of some kinds that a node makes, by kind and then by
+// target. A file or a type stands for its members too, and the uses that those make of
+// each other are left out. So is the import of a definition that is also used.
+func (g *Graph) Dependencies(n index.DefRef, kinds EdgeKind) []Use {
+	if g.w.s.Provider(n) != nil {
+		return g.providerDependencies(n, kinds)
+	}
+	return locked(g, func() []Use {
+		var uses []Use
+		if kinds.Has(Implements) {
+			uses = g.w.newBinder().implementedBy(n)
+		}
+		if g.w.isField(n) {
+			uses = g.w.newBinder().usesByField(n)
+		}
+		inside := g.w.extent(n)
+		for _, f := range inside.files {
+			b := g.w.newBinder()
+			for _, m := range f.mentions() {
+				// A base is written outside the type that inherits from it.
+				if !mayMake(m, kinds) || m.Role != lang.Extended && !inside.has(f.holder(m)) {
+					continue
+				}
+				for _, u := range b.uses(f, m) {
+					if inside.has(u.From) && (inside.isFunction || !inside.has(u.To)) {
+						uses = append(uses, u)
+					}
+				}
+			}
+		}
+		uses = append(withoutUsedImports(uses), g.w.keyDependencies(inside, kinds)...)
+		if kinds.Has(Names) {
+			uses = append(uses, g.w.referencesIn(inside)...)
+		}
+		if n.Def == wholeFile && kinds.Has(Imports) {
+			uses = append(uses, g.w.importUses(g.w.file(n.File))...)
+		}
+		return g.w.sortUses(slices.DeleteFunc(uses, func(u Use) bool { return !kinds.Has(u.Kind) }))
 	})
 }
 
-// spellings returns the names that code may give to some definitions, each with
-// the definitions that it may mean.
-func (w *workspace) spellings(targets []index.DefRef) map[string][]index.DefRef {
-	spellings := map[string][]index.DefRef{}
-	for _, target := range targets {
-		home := w.file(target.File)
-		names := []string{home.wordOf(target.Def)}
-		if home.isTopLevel(target.Def) {
-			names = append(names, w.namesOfDefault(home, names[0])...)
-		}
-		for _, name := range lang.Aliases(w, names...) {
-			spellings[name] = append(spellings[name], target)
-		}
+// Edges returns the edges of some uses without repeats, by kind, target and source.
+func (g *Graph) Edges(uses iter.Seq[Use]) []Edge {
+	edges := map[Edge]bool{}
+	for u := range uses {
+		edges[u.Edge] = true
 	}
-	return spellings
+	return slices.SortedFunc(maps.Keys(edges), g.w.compareEdges)
 }
 
-// namesOfDefault returns what importers call a definition of f, if it is the default
-// export. They may choose any name.
-func (w *workspace) namesOfDefault(f *file, name string) []string {
-	if !slices.ContainsFunc(f.header().Imports, func(imp lang.Import) bool { return imp.Alias == lang.DefaultName && imp.Path == name }) {
-		return nil
+// withoutUsedImports drops each import of a definition that its file goes on to use.
+func withoutUsedImports(uses []Use) []Use {
+	type key struct {
+		in index.FileID
+		of index.DefRef
 	}
-	names := w.offeredNames(f)
-	for homes := []*file{f}; len(homes) > 0 && len(names) < maxDepth*maxDepth; homes = homes[1:] {
-		for _, id := range w.importerCandidates(homes[0]) {
-			importer, b := w.file(id), w.newBinder()
-			for i, imp := range importer.header().Imports {
-				if imp.Alias == "" || imp.Path != "" && imp.Path != lang.DefaultName {
-					continue
-				}
-				if start, _ := b.importStart(importer, imp); !start.isModule() || start.module.File != homes[0].langFile() {
-					continue
-				}
-				names = append(names, imp.Alias)
-				if imp.Alias == lang.DefaultName && importer != f && b.imported(importer, i).defs != nil {
-					homes = append(homes, importer) // it passes the export on
-				}
-			}
+	used := map[key]bool{}
+	for _, u := range uses {
+		if u.Kind != Imports {
+			used[key{u.Site.File, u.To}] = true
 		}
 	}
-	return names
-}
-
-// maySpell returns, in no particular order, the files whose text may have a name.
-func (w *workspace) maySpell(name string) []index.FileID {
-	for _, word := range terms.Words(name) {
-		postings := w.s.Postings(terms.Whole(word))
-		files := make([]index.FileID, len(postings))
-		for i, p := range postings {
-			files[i] = p.File
-		}
-		return files
-	}
-	return slices.Collect(w.s.Files()) // the name is too short to be indexed
-}
-
-// mayMention returns, in no particular order, the files that may have a mention of a name.
-func (w *workspace) mayMention(name string) []index.FileID {
-	spelled := []byte(name)
-	// The index ignores case and splits words, and this undoes most of that.
-	files := slices.DeleteFunc(w.maySpell(name), func(f index.FileID) bool { return !bytes.Contains(w.s.Links(f), spelled) })
-	files = append(files, w.s.WithKey(lang.CallKey(name))...)
-	for _, hit := range w.s.Defining(name) { // a file may refer to its own Defs by number
-		files = append(files, hit.File)
-	}
-	slices.Sort(files)
-	return slices.DeleteFunc(slices.Compact(files), func(f index.FileID) bool { return w.file(f).language.Rule == nil })
+	return slices.DeleteFunc(uses, func(u Use) bool { return u.Kind == Imports && used[key{u.Site.File, u.To}] })
 }

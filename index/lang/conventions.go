@@ -25,6 +25,12 @@ var allConventions = sync.OnceValue(func() *Conventions {
 		TestPrefixes:   []string{"test", "Test"},
 		TestSuffixes:   []string{"Tests", "Test", "Spec", "_tests", "_test"},
 		CommentOpeners: []string{"--", ";", "%"},
+		// Templates mix their own comments with those of HTML, styles and scripts.
+		BlockComments: []string{
+			"<!--…-->", "/*…*/", "{#…#}", "<%#…%>", "<%-#…%>", "<%--…--%>", "<%!--…--%>", "<#--…-->", "@*…*@", "{*…*}",
+			"{{--…--}}", "{{!--…--}}", "{{!…}}", "{% comment %}…{% endcomment", "{%- comment -%}…{%- endcomment",
+			"-#…", "//-…", "/ …", "/!…",
+		},
 	}
 	// Every field is a list of strings, so a new one needs no line here.
 	lists := reflect.ValueOf(all).Elem()

@@ -38,13 +38,13 @@ type (
 	Call = facts.Call
 	// A Base says that one type extends, implements or embeds another.
 	Base = facts.Base
-	// A Field is a member of a type that is not a Def.
-	Field = facts.Field
+	// A FieldSignature is what is known of a field besides its name and its place.
+	FieldSignature = facts.FieldSignature
 	// A Signature is what is known of a Def's types.
 	Signature = facts.Signature
 	// Mentions are the part of a file's Links that uses and sites need.
 	Mentions = facts.Mentions
-	// A Mention is one place where a file names something that is not a local.
+	// A Mention is a name that is written in a file, other than a local's.
 	Mention = facts.Mention
 	// A Role is what a Mention does with the thing that it names.
 	Role = facts.Role
@@ -73,6 +73,16 @@ const (
 	Variable    = facts.Variable
 	Constant    = facts.Constant
 	Section     = facts.Section
+	Field       = facts.Field
+	Property    = facts.Property
+	EnumMember  = facts.EnumMember
+)
+
+// The origins of a field that its type does not just declare.
+const (
+	Memberwise = facts.Memberwise
+	Promoted   = facts.Promoted
+	Assigned   = facts.Assigned
 )
 
 // The flags of an Import.
@@ -89,28 +99,33 @@ const (
 
 // The kinds of expression.
 const (
-	OpUnknown  = facts.OpUnknown
-	OpName     = facts.OpName
-	OpTypeName = facts.OpTypeName
-	OpMember   = facts.OpMember
-	OpDef      = facts.OpDef
-	OpImport   = facts.OpImport
-	OpResult   = facts.OpResult
-	OpSuper    = facts.OpSuper
-	OpList     = facts.OpList
-	OpElement  = facts.OpElement
-	OpEntry    = facts.OpEntry
-	OpBoth     = facts.OpBoth
-	OpElse     = facts.OpElse
-	OpFunc     = facts.OpFunc
-	OpPair     = facts.OpPair
-	OpBuiltin  = facts.OpBuiltin
+	OpUnknown   = facts.OpUnknown
+	OpName      = facts.OpName
+	OpTypeName  = facts.OpTypeName
+	OpAmbient   = facts.OpAmbient
+	OpMember    = facts.OpMember
+	OpDef       = facts.OpDef
+	OpImport    = facts.OpImport
+	OpResult    = facts.OpResult
+	OpSuper     = facts.OpSuper
+	OpList      = facts.OpList
+	OpElement   = facts.OpElement
+	OpEntry     = facts.OpEntry
+	OpBoth      = facts.OpBoth
+	OpElse      = facts.OpElse
+	OpFunc      = facts.OpFunc
+	OpParameter = facts.OpParameter
+	OpPair      = facts.OpPair
+	OpBuiltin   = facts.OpBuiltin
 )
 
 // The roles of a Mention.
 const (
 	Used     = facts.Used
+	Shadowed = facts.Shadowed
 	Passed   = facts.Passed
+	Key      = facts.Key
+	Argument = facts.Argument
 	Called   = facts.Called
 	Extended = facts.Extended
 	Imported = facts.Imported
@@ -153,14 +168,23 @@ func DecodeMentions(links []byte, b *Body) *Mentions { return facts.DecodeMentio
 // that holds d, given the Links of d's file.
 func Namespace(links []byte, d Def) string { return facts.Namespace(links, d) }
 
+// ImportKey is the key of the files that import or use a module or a name.
+func ImportKey(name string) string { return facts.ImportKey(name) }
+
+// AmbientKey is the key of the files with an ambient Def of a name.
+func AmbientKey(name string) string { return facts.AmbientKey(name) }
+
 // CallKey is the key of the files that call or inherit from a name.
 func CallKey(name string) string { return facts.CallKey(name) }
-
-// NestedKey is the key of the files that define a constant of a name inside a type.
-func NestedKey(name string) string { return facts.NestedKey(name) }
 
 // ExtensionKey is the key of the files that add members to a type defined elsewhere.
 func ExtensionKey(typeName string) string { return facts.ExtensionKey(typeName) }
 
 // ExtensionMethodKey is the key of the files that define an extension method of a name.
 func ExtensionMethodKey(name string) string { return facts.ExtensionMethodKey(name) }
+
+// IsNamed reports whether the expressions of a kind have an index into Body.Names.
+func IsNamed(op Op) bool { return facts.IsNamed(op) }
+
+// StartsUpper reports whether a name starts with a capital.
+func StartsUpper(name string) bool { return facts.StartsUpper(name) }

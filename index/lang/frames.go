@@ -61,7 +61,8 @@ func ReadFrame(line string) (Frame, bool) {
 	return Frame{}, false
 }
 
-// startsAsSentence tells "The bug in a.py in f" from a frame whose path has spaces.
+// startsAsSentence tells a sentence such as "The bug in a.py in f" from a frame whose
+// path has spaces. The first word of a path has a slash or a dot.
 func startsAsSentence(line string) bool {
 	first, _, spaced := strings.Cut(strings.TrimPrefix(line, "File "), " ")
 	return spaced && !strings.ContainsAny(first, `/\.`)

@@ -16,10 +16,7 @@ import (
 // A Language is a kind of file: code, prose, a manifest, data or plain text.
 type Language struct {
 	Name string
-	// Rule binds the imports of code. It is nil for other files.
-	Rule Rule
-	// Scoping says how the names of code are looked up.
-	Scoping Scoping
+	Semantics
 
 	spec spec.Language
 }
@@ -28,7 +25,7 @@ func newLanguage(s spec.Language) *Language {
 	if s.TestDirs == nil {
 		s.TestDirs = commonTestDirs
 	}
-	return &Language{Name: s.Name, Rule: s.Rule, Scoping: s.Scoping, spec: s}
+	return &Language{Name: s.Name, Semantics: Semantics{Rule: s.Rule, Scoping: s.Scoping}, spec: s}
 }
 
 // SameFamily reports whether code in the two languages can refer to each other.
@@ -47,17 +44,27 @@ func (l *Language) IsComponent() bool { return l.spec.Component }
 // other file that is neither code nor prose has passages, which are Sections too.
 func (l *Language) IsData() bool { return l.spec.Data }
 
+// IsTemplate reports whether files have no grammar here, but are known to name parts of code.
+func (l *Language) IsTemplate() bool { return !l.IsCode() && l.spec.Marks != nil }
+
+// IsTranslation reports whether files hold translations, whatever their paths say.
+func (l *Language) IsTranslation() bool { return l.spec.Translation }
+
 // DefinesMethodsApart reports whether a method may be in another file than its type.
 func (l *Language) DefinesMethodsApart() bool { return l.spec.MethodsApart }
 
 // NamesConstructorsAfterTypes reports whether a constructor has its type's name.
 func (l *Language) NamesConstructorsAfterTypes() bool { return l.spec.ConstructorsNamedAfterType }
 
-// HoldsOutputs reports whether a program stores things in the files, beside what
-// people write there.
+// HoldsOutputs reports whether a program stores its output in the files beside what
+// people write there, as in a notebook.
 func (l *Language) HoldsOutputs() bool { return l.spec.Written != nil }
 
-// Written returns text with such outputs blanked, and every offset as it was.
+// IsBulky reports whether files are by their nature larger than people would write.
+func (l *Language) IsBulky() bool { return l.spec.Bulky || l.HoldsOutputs() }
+
+// Written returns the part of a text that people wrote. Stored outputs are blanked, so
+// every offset stays as it was.
 func (l *Language) Written(text []byte) []byte {
 	if !l.HoldsOutputs() {
 		return text
@@ -76,9 +83,16 @@ func (l *Language) table(text []byte) *extract.Table {
 // Extract returns the facts of a file. It is safe for concurrent use. Broken
 // text gives partial facts, and parsing is bounded in time and depth.
 func (l *Language) Extract(text []byte) Facts {
+	var layers Layers
+	f := l.extract(text, &layers)
+	l.addLayers(&f, &layers, text)
+	return f
+}
+
+func (l *Language) extract(text []byte, layers *Layers) Facts {
 	switch {
 	case l.IsCode():
-		return l.table(text).Extract(text, &l.Scoping, l.spec.Rule)
+		return l.table(text).Extract(text, &l.Scoping, l.spec.Rule, layers)
 	case l.IsProse():
 		return Facts{Defs: l.spec.Sections(text)}
 	case l.IsData():
@@ -97,8 +111,8 @@ func (l *Language) Probe(text []byte, offset int) Probe {
 	return l.table(text).Probe(text, &l.Scoping, offset)
 }
 
-// Unexplained keeps those of some ascending byte offsets that are not in a comment,
-// a local's name or a label. It parses code.
+// Unexplained takes ascending byte offsets at which a name is spelled, and drops those
+// in a comment, a local's name or a label. It parses the text if that is code.
 func (l *Language) Unexplained(text []byte, offsets []int) []int {
 	return l.table(text).Unexplained(text, &l.Scoping, offsets)
 }

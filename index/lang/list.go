@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,11 +10,13 @@ import (
 	"sextant/index/lang/internal/cfamily"
 	"sextant/index/lang/internal/component"
 	"sextant/index/lang/internal/csharp"
+	"sextant/index/lang/internal/dart"
 	"sextant/index/lang/internal/elixir"
 	"sextant/index/lang/internal/golang"
 	"sextant/index/lang/internal/java"
 	"sextant/index/lang/internal/javascript"
 	"sextant/index/lang/internal/kotlin"
+	"sextant/index/lang/internal/layer"
 	"sextant/index/lang/internal/lua"
 	"sextant/index/lang/internal/notebook"
 	"sextant/index/lang/internal/php"
@@ -39,6 +42,7 @@ import (
 var packages = []func() []spec.Language{
 	cfamily.Languages,
 	csharp.Languages,
+	dart.Languages,
 	elixir.Languages,
 	golang.Languages,
 	java.Languages,
@@ -64,12 +68,15 @@ var packages = []func() []spec.Language{
 // A catalog is the languages of all packages, arranged for lookup.
 type catalog struct {
 	all        []*Language
+	byName     map[string]*Language
 	byFileName map[string]*Language
 	// byPattern has the file names with a star, by their extension.
 	byPattern   map[string][]namePattern
 	byExtension map[string]*Language
 	families    []*Language
 	plainText   *Language
+	catalogs    []layer.Catalog
+	placements  map[Kind][]Placement
 }
 
 type namePattern struct {
@@ -81,8 +88,9 @@ type namePattern struct {
 var known = sync.OnceValue(func() *catalog {
 	c := &catalog{
 		byFileName: map[string]*Language{}, byPattern: map[string][]namePattern{}, byExtension: map[string]*Language{},
-		plainText: newLanguage(plain.Text()),
+		plainText: newLanguage(plain.Text()), placements: map[Kind][]Placement{},
 	}
+	c.byName = map[string]*Language{c.plainText.Name: c.plainText}
 	for _, languages := range packages {
 		for _, s := range languages() {
 			c.add(newLanguage(s))
@@ -92,7 +100,13 @@ var known = sync.OnceValue(func() *catalog {
 })
 
 func (c *catalog) add(l *Language) {
-	c.all = append(c.all, l)
+	c.all, c.catalogs = append(c.all, l), append(c.catalogs, l.spec.Catalogs...)
+	if c.byName[l.Name] == nil {
+		c.byName[l.Name] = l
+	}
+	for _, p := range l.spec.Placements {
+		c.placements[p.Kind] = append(c.placements[p.Kind], p)
+	}
 	for _, extension := range l.spec.Extensions {
 		c.byExtension[extension] = l
 	}
@@ -126,6 +140,9 @@ func Detect(file string) *Language {
 	return c.plainText
 }
 
+// HasKnownName reports whether some language claims a file by its name or its extension.
+func HasKnownName(file string) bool { return Detect(file) != known().plainText }
+
 // ForEditorID returns the language that the Language Server Protocol calls id,
 // such as "typescriptreact". It is never nil.
 func ForEditorID(id string) *Language {
@@ -136,6 +153,9 @@ func ForEditorID(id string) *Language {
 	}
 	return known().plainText
 }
+
+// Names returns, in order, the names by which settings refer to languages.
+func Names() []string { return slices.Sorted(maps.Keys(known().byName)) }
 
 // Families returns one language of each family, in a fixed order.
 func Families() []*Language { return known().families }

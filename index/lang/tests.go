@@ -2,10 +2,12 @@ package lang
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"sextant/index/lang/internal/relpath"
+	"sextant/index/lang/internal/spec"
 )
 
 // commonTestDirs hold tests where a language names no folders of its own.
@@ -17,7 +19,7 @@ var (
 	universalTestFiles = []string{"*.e2e.?", "*.e2e-spec.?", "*.cy.?", "*.mock.?", "*_mock.?"}
 )
 
-// IsTest reports whether a path below the root is a test by the language's
+// IsTest reports whether a path, relative to the root, is a test by the language's
 // conventions.
 func (l *Language) IsTest(file string) bool {
 	dir, base := path.Split(file)
@@ -26,6 +28,34 @@ func (l *Language) IsTest(file string) bool {
 	}
 	_, isDouble := matchAny(universalTestFiles, base)
 	return isDouble || hasFolder(dir, l.spec.TestDirs) || hasFolder(dir, universalTestDirs)
+}
+
+// unrunDirs hold what tests read or stand in for, even where that looks like a test.
+var unrunDirs = []string{"testdata", "__fixtures__", "__mocks__", "__snapshots__"}
+
+// MayRun reports whether [Language.Runs] could hold for a path, which saves reading it.
+func (l *Language) MayRun(file string) bool { return len(l.runnables(file)) > 0 }
+
+// Runs reports whether a test runner accepts a file that is known to have test code. It
+// does not accept a helper, a fixture, a mock or a header.
+func (l *Language) Runs(file, text string) bool {
+	lacks := func(pattern func() *regexp.Regexp) bool { return !pattern().MatchString(text) }
+	return slices.ContainsFunc(l.runnables(file), func(r spec.Runnable) bool { return !slices.ContainsFunc(r.Holds, lacks) })
+}
+
+// runnables returns the kinds of runnable file that a path allows. Where the settings have
+// made a test of a file that follows no convention, its name rules out none.
+func (l *Language) runnables(file string) (allowed []spec.Runnable) {
+	dir, base := path.Split(file)
+	if hasFolder(dir, unrunDirs) {
+		return nil
+	}
+	for _, r := range l.spec.Runnable {
+		if _, ok := matchAny(r.Names, base); ok || len(r.Holds) > 0 && !l.IsTest(file) {
+			allowed = append(allowed, r)
+		}
+	}
+	return allowed
 }
 
 func hasFolder(dir string, patterns []string) bool {

@@ -12,8 +12,8 @@ import (
 // it has met, since splitting and stemming cost far more than a lookup. It is
 // not safe for concurrent use. The zero value is ready.
 type Counter struct {
-	// What is remembered from one text to the next. It is too large for the
-	// processor's cache, so a word's terms lie together.
+	// These fields are remembered from one text to the next. They are too large for the
+	// processor's cache, so a word's terms are stored side by side, to cost one miss.
 	expansions []expansion     // the terms of each word
 	words      hashTable[span] // from the hash of a word to its run of expansions
 	stems      hashTable[Term] // from the hash of a word's part to its term
@@ -41,7 +41,8 @@ type span struct{ start, end int32 }
 // An expansion is one term of a word.
 type expansion struct {
 	term Term
-	// tally indexes Counter.tallies, if text is one more than Counter.flushes.
+	// tally caches the term's index in Counter.tallies. It is valid only for the text in
+	// which it was set, and text numbers that one: it is Counter.flushes at the time, plus 1.
 	tally int32
 	text  uint32
 }
@@ -49,17 +50,20 @@ type expansion struct {
 // A tally is the chain of one term's uses in the current text.
 type tally struct {
 	term        Term
-	first, last int32 // indexes into uses; first is -1 until the term is counted
+	first, last int32 // indexes into uses; first is noUse until the term is counted
 }
+
+// noUse is the index that ends a chain of uses.
+const noUse = -1
 
 // A use is a link in the chain of a tally.
 type use struct {
 	Use
-	next int32 // an index into Counter.uses, or -1
+	next int32 // an index into Counter.uses, or noUse
 }
 
-// A Use says how often a term occurs in one unit of a text. What a unit is, is
-// up to the caller.
+// A Use says how often a term occurs in one unit of a text. The caller decides how
+// a text is divided into units.
 type Use struct{ Unit, Count int32 }
 
 // maxRemembered is how many words or stems a Counter holds before it forgets
@@ -131,7 +135,7 @@ func (c *Counter) AddTerm(t Term) { c.count(c.index(t), 0) }
 func (c *Counter) Flush(visit func(t Term, uses []Use)) []Phrase {
 	for _, t := range c.termOrder.sort(c.tallies, func(t tally) uint64 { return uint64(t.term) }) {
 		c.termUses = c.termUses[:0]
-		for i := t.first; i >= 0; i = c.uses[i].next {
+		for i := t.first; i != noUse; i = c.uses[i].next {
 			c.termUses = append(c.termUses, c.uses[i].Use)
 		}
 		visit(t.term, c.termUses)
@@ -151,7 +155,7 @@ func (c *Counter) count(i, unit int32) {
 	t := &c.tallies[i]
 	next := int32(len(c.uses))
 	switch {
-	case t.first < 0:
+	case t.first == noUse:
 		t.first = next
 	case c.uses[t.last].Unit == unit:
 		c.uses[t.last].Count++
@@ -160,7 +164,7 @@ func (c *Counter) count(i, unit int32) {
 		c.uses[t.last].next = next
 	}
 	t.last = next
-	c.uses = append(c.uses, use{Use{unit, 1}, -1})
+	c.uses = append(c.uses, use{Use{unit, 1}, noUse})
 }
 
 // lookup returns a word's terms, with the whole word's first.
@@ -178,7 +182,7 @@ func (c *Counter) lookup(hash uint64, word string) []expansion {
 	return c.expansions[s.start:s.end]
 }
 
-// stem is stemmed, with its results remembered.
+// stem calls stemmed, and remembers its results.
 func (c *Counter) stem(part []byte) Term {
 	if !mayInflect(part) {
 		return stemmed(part)
@@ -198,7 +202,7 @@ func (c *Counter) index(t Term) int32 {
 	i, known := c.indexes.at(uint64(t))
 	if !known {
 		*i = int32(len(c.tallies))
-		c.tallies = append(c.tallies, tally{term: t, first: -1})
+		c.tallies = append(c.tallies, tally{term: t, first: noUse})
 	}
 	return *i
 }

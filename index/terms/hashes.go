@@ -21,8 +21,8 @@ type slot[V any] struct {
 	value V
 }
 
-// at returns the place of a key's value, which is good until the next call, and
-// whether the key was there. If not, it is now.
+// at returns a pointer to a key's value, which is valid until the next call, and whether
+// the key was already there. A new key is added, with a zero value.
 func (t *hashTable[V]) at(key uint64) (value *V, known bool) {
 	if 2*t.len >= len(t.slots) {
 		t.grow()
@@ -50,7 +50,7 @@ const minSlots = 1024
 
 func (t *hashTable[V]) grow() {
 	old, size := t.slots, max(2*len(t.slots), minSlots)
-	if size <= cap(old) { // after shrink, the larger table lies over the old one
+	if size <= cap(old) { // the new table will reuse the memory of the old one, as after shrink
 		t.moving = append(t.moving[:0], old...)
 		old = t.moving
 	}

@@ -39,6 +39,15 @@ func Exact(s string) Term { return Term(xxh3.HashString(s)) }
 // Whole returns the term for an identifier as one word, so that validateToken
 // and VALIDATE_TOKENS are the same.
 func Whole(word string) Term {
+	if isASCII(word) { // the usual case needs no parts, and so no memory
+		whole := make([]byte, 0, maxWord)
+		for i := range len(word) {
+			if c := word[i]; c != '_' {
+				whole = append(whole, byte(unicode.ToLower(rune(c))))
+			}
+		}
+		return stemmed(whole)
+	}
 	var id identifier
 	id.split(word)
 	return stemmed(id.whole)
@@ -135,20 +144,12 @@ func (id *identifier) appendTerms(all []Term, term func(part []byte) Term) []Ter
 	for part := range id.parts {
 		add(part)
 	}
-	// A short name that ends in a version is also about what it is a version of:
+	// A short name that ends in a number also gets the term of the name without it. So
 	// OAuth2, whose parts are o, auth and 2, gives oauth.
 	if len(id.ends) <= 3 && len(id.whole) > 0 && isDigit(id.whole[len(id.whole)-1]) {
 		add(bytes.TrimRight(id.whole, "0123456789"))
 	}
 	return all
-}
-
-// stemmed returns the term of a word in lower case.
-func stemmed(word []byte) Term {
-	if !mayInflect(word) {
-		return Term(xxh3.Hash(word))
-	}
-	return Exact(Stem(string(word)))
 }
 
 // startsWord reports whether a capital that follows another capital, and comes

@@ -88,8 +88,8 @@ func pairAt(text string, i, size int) string {
 	return text[i : i+size]
 }
 
-// IsPair reports whether a word of [Words] is only characters that stand side by
-// side in a script without spaces.
+// IsPair reports whether a result of [Words] is a pair of characters from a script that is
+// written without spaces, and so may not be a real word.
 func IsPair(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return unspaced(r)

@@ -172,7 +172,7 @@ func (r *request) result() ([]byte, error) {
 }
 
 func (r *request) cancel() {
-	_ = windows.CancelIoEx(r.folder, &r.state) // it fails if the request has ended, which is as good
+	_ = windows.CancelIoEx(r.folder, &r.state) // it fails if the request has already ended, which does no harm
 	_, _ = r.result()
 }
 

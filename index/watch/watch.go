@@ -147,7 +147,7 @@ func (w *Watcher) Sync(ctx context.Context, exclude []string, settings ...string
 	if w.poll != nil {
 		w.poll.Stop()
 	}
-	// A workspace that cannot be listed may come back.
+	// A workspace that cannot be listed now is polled too, since it may become readable again.
 	if w.polling || w.remote || err != nil {
 		w.poll = time.AfterFunc(max(minPollInterval, pollFactor*time.Since(start)), func() {
 			w.record(func() { w.rescan = true })
@@ -220,7 +220,7 @@ func (w *Watcher) watch(ctx context.Context, scope *scope) error {
 		return nil
 	}
 
-	// A folder is watched before it is read, so no new subfolder slips between.
+	// A folder is watched before it is read, so that a subfolder made in between is not missed.
 	var visit func(dir string) error
 	visit = func(dir string) error {
 		if err := ctx.Err(); err != nil {
@@ -252,7 +252,7 @@ func (w *Watcher) watch(ctx context.Context, scope *scope) error {
 	}
 	for dir, keep := range wanted {
 		if !keep {
-			_ = w.notify.Remove(dir) // it fails if the folder has gone, which is as good
+			_ = w.notify.Remove(dir) // it fails if the folder has gone, and so has its watch
 		}
 	}
 	w.mu.Lock()

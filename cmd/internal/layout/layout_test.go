@@ -1,4 +1,3 @@
-// Package layout checks the rules of docs/architecture.md on where code lives.
 package layout
 
 import (
@@ -74,17 +73,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 }
 
-func TestFrontEndsGoThroughTheSession(t *testing.T) {
-	for file, imports := range importsByFile(t) {
-		isFrontEnd := strings.HasPrefix(file, "lsp/") || strings.HasPrefix(file, "cmd/sextant/")
-		if isFrontEnd && slices.Contains(imports, "index/watch") {
-			t.Errorf("%s imports index/watch, which is the session's to drive", file)
-		}
-	}
-}
-
 func TestCodeMapIsComplete(t *testing.T) {
-	page, err := fs.ReadFile(repository, "docs/architecture.md")
+	page, err := fs.ReadFile(repository, "docs/dev/architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}

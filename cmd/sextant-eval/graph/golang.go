@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"sextant/engine/definition"
+	"sextant/engine/eval"
 	"sextant/index"
 	"sextant/index/graph"
 	"sextant/index/lang"
@@ -27,6 +27,8 @@ type goCheck struct {
 	fset  *token.FileSet
 	root  string
 	files []goFile
+	// nameless holds where the fields are that no named type leads to, which are no nodes.
+	nameless map[token.Pos]bool
 }
 
 type goFile struct {
@@ -46,7 +48,7 @@ func checkGo(s *index.Snapshot, _ []string) error {
 }
 
 func newGoCheck(s *index.Snapshot) (*goCheck, error) {
-	c := &goCheck{s: s, fset: token.NewFileSet(), root: s.Root().Dir}
+	c := &goCheck{s: s, fset: token.NewFileSet(), root: s.Root().Dir, nameless: map[token.Pos]bool{}}
 	own, err := loadGo(c.root, c.fset)
 	if err != nil {
 		return nil, err
@@ -61,8 +63,26 @@ func newGoCheck(s *index.Snapshot) (*goCheck, error) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		c.files = append(c.files, byPath[path])
+		c.noteNamelessFields(byPath[path].syntax)
 	}
 	return c, nil
+}
+
+func (c *goCheck) noteNamelessFields(file *ast.File) {
+	named := map[ast.Expr]bool{}
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.TypeSpec:
+			named[n.Type] = true
+		case *ast.StructType:
+			for _, field := range n.Fields.List {
+				named[field.Type] = named[n]
+				for _, name := range field.Names {
+					c.nameless[name.Pos()] = !named[n]
+				}
+			}
+		}
+	}
 }
 
 // loadGo type-checks the packages under dir from source, with their tests, for
@@ -101,12 +121,12 @@ func (c *goCheck) siteOfRef(ref index.DefRef) string {
 	if ref.Def < 0 {
 		return c.s.Path(ref.File)
 	}
-	d := c.s.Defs(ref.File)[ref.Def]
+	d := c.s.AllDefs(ref.File)[ref.Def]
 	return c.site(ref.File, d.NameStart, d.Name)
 }
 
 // siteOfObject returns the site of an object that is one of the workspace's
-// nodes: a function, a method, a named type, or a package's variable or constant.
+// nodes: a function, a method, a named type, a field, or a package's variable or constant.
 func (c *goCheck) siteOfObject(object types.Object) (string, bool) {
 	switch object := object.(type) {
 	case *types.Func:
@@ -115,7 +135,7 @@ func (c *goCheck) siteOfObject(object types.Object) (string, bool) {
 			return "", false
 		}
 	case *types.Var, *types.Const:
-		if object.Pkg() == nil || object.Parent() != object.Pkg().Scope() || object.Name() == "_" {
+		if object.Pkg() == nil || object.Parent() != object.Pkg().Scope() && !isField(object) || object.Name() == "_" || c.nameless[object.Pos()] {
 			return "", false
 		}
 	default:
@@ -126,6 +146,11 @@ func (c *goCheck) siteOfObject(object types.Object) (string, bool) {
 		return "", false
 	}
 	return c.site(f, c.offset(object.Pos()), object.Name()), true
+}
+
+func isField(object types.Object) bool {
+	v, ok := object.(*types.Var)
+	return ok && v.IsField()
 }
 
 // checkImports compares edges from a file to another package's folder.
@@ -155,10 +180,8 @@ func (c *goCheck) checkCalls() {
 	for _, f := range c.files {
 		for i, d := range c.s.Defs(f.id) {
 			if ref := (index.DefRef{File: f.id, Def: i}); d.Kind.IsFunc() && d.Parent < 0 {
-				for _, e := range graph.Of(c.s).Out(ref) {
-					if e.Kind == graph.Calls {
-						got.add(c.siteOfRef(ref), c.siteOfRef(e.To))
-					}
+				for _, e := range graph.Of(c.s).Dependencies(ref, graph.Calls) {
+					got.add(c.siteOfRef(ref), c.siteOfRef(e.To))
 				}
 			}
 		}
@@ -171,7 +194,7 @@ func (c *goCheck) checkCalls() {
 				if call, ok := n.(*ast.CallExpr); ok {
 					object := f.pkg.TypesInfo.Uses[calledName(call.Fun)]
 					_, isConversion := object.(*types.TypeName)
-					if to, ok := c.siteOfObject(object); ok && !isConversion {
+					if to, ok := c.siteOfObject(object); ok && !isConversion && !isField(object) {
 						want.add(c.site(f.id, c.offset(function.Name.Pos()), function.Name.Name), to)
 					}
 				}
@@ -236,7 +259,7 @@ func (c *goCheck) checkDefinitions() error {
 		}
 		want, isNode := c.siteOfObject(object)
 		var got []string
-		for _, target := range definition.At(c.s, id.file.id, text, c.offset(id.name.Pos())).Targets {
+		for _, target := range eval.DefinitionAt(c.s, id.file.id, text, c.offset(id.name.Pos())).Targets {
 			got = append(got, c.siteOfRef(target))
 		}
 		if isNode {

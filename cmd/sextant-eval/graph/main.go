@@ -27,6 +27,8 @@ const usage = `usage: go run ./cmd/sextant-eval/graph [FLAG...] CHECK DIR [ARG..
   python-uses DIR SERVER   the same, against the program pyright-langserver
   spelled DIR [LANGUAGE...]  of the files that spell a long name that is defined once, the share with an edge
                            to it, and the share with an edge or a possible place
+  calls DIR                the shares of the bound calls and overrides that fit their definition, and that cannot.
+                           In code that builds, none should be "cannot fit"
   coverage DIR [LIST...]   that share for each language, and the share of the classes, modules and functions
                            that are nodes, among those that Universal Ctags lists. Each LIST takes the place
                            of Ctags, with lines of a path, a line number, a kind and a name between tabs
@@ -37,10 +39,12 @@ var (
 	seed = flag.Uint64("seed", 1, "chooses the sample of identifiers or definitions")
 
 	sampleOf    = flag.Int("definitions", 300, "how many definitions a check of uses asks about")
+	ofFields    = flag.Bool("fields", false, "make a check of uses ask about fields, properties and enum members, and not the other definitions")
 	answersFile = flag.String("answers", "", "a `file` that keeps one checkout's answers from findReferences or Pyright for the next run")
 )
 
 var checks = map[string]func(s *index.Snapshot, args []string) error{
+	"calls":           checkCalls,
 	"coverage":        checkCoverage,
 	"spelled":         checkSpelled,
 	"go":              checkGo,

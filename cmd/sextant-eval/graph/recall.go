@@ -48,7 +48,7 @@ func describeUse(s *index.Snapshot, n index.DefRef, f index.FileID, line int) st
 	if text, err := s.Text(f); err == nil {
 		quoted = bytes.TrimSpace(bytes.Split(text, []byte{'\n'})[line-1])
 	}
-	d := s.Defs(n.File)[n.Def]
+	d := s.AllDefs(n.File)[n.Def]
 	return fmt.Sprintf("%v %s in %s:%d: %.140s", d.Kind, d.Qualified(), s.Path(f), line, quoted)
 }
 

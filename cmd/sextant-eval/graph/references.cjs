@@ -101,7 +101,8 @@ function answer({ path: file, line, column }) {
   const groups = home && service.findReferences(home.fileName, start)
   if (!groups) return null
   const name = ts.getTouchingPropertyName(home, start)
-  const declaration = name.parent
+  // In JavaScript, the assignment "this.name = value" declares a property.
+  const declaration = ts.isPropertyAccessExpression(name.parent) ? name.parent.parent : name.parent
   const isMember = ts.isClassElement(declaration) || ts.isTypeElement(declaration) || ts.isObjectLiteralElement(declaration)
   const found = groups
     .flatMap((group) => group.references)

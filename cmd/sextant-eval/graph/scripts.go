@@ -57,9 +57,9 @@ func checkScript(s *index.Snapshot, family string, script *exec.Cmd) error {
 			}
 		}
 		f, _ := s.Lookup(from)
-		for _, e := range graph.Of(s).Out(index.DefRef{File: f, Def: -1}) {
+		for _, e := range graph.Of(s).Dependencies(index.DefRef{File: f, Def: -1}, graph.Imports) {
 			to := s.Path(e.To.File)
-			if e.Kind == graph.Imports && (e.Via == "" || want[from+" -> "+to]) {
+			if e.To.Def < 0 && (e.Via == "" || want[from+" -> "+to]) {
 				got.add(from, to)
 			}
 		}

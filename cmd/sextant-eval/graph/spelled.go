@@ -19,21 +19,14 @@ const longName = 12
 // checkSpelled needs no compiler. A long name that is defined once mostly means that
 // definition, so each other file that spells it in code should be found.
 func checkSpelled(s *index.Snapshot, languages []string) error {
-	// Fields, properties and an enum's members are no nodes, but they do define a name.
-	fields := map[string]bool{}
-	for f := range s.Files() {
-		for _, field := range lang.DecodeBody(s.Links(f)).Fields {
-			fields[field.Name] = true
-		}
-	}
 	byLanguage := map[string][]index.DefRef{}
 	for _, f := range s.Under("") {
 		name := s.Language(f).Name
 		if !isOwnCode(s, f) || len(languages) > 0 && !slices.Contains(languages, name) {
 			continue
 		}
-		for i, d := range s.Defs(f) {
-			if len(d.Name) >= longName && d.Kind != lang.Constructor && !fields[d.Name] && isDefinedOnce(s, d.Name) {
+		for i, d := range s.AllDefs(f) {
+			if len(d.Name) >= longName && d.Kind != lang.Constructor && d.Kind.IsField() == *ofFields && isDefinedOnce(s, d.Name) {
 				byLanguage[name] = append(byLanguage[name], index.DefRef{File: f, Def: i})
 			}
 		}
@@ -71,15 +64,15 @@ func shuffled[T any](all []T) []T {
 
 // isDefinedOnce does not count constructors, which may have the name of their type.
 func isDefinedOnce(s *index.Snapshot, name string) bool {
-	return len(slices.DeleteFunc(s.Defining(name), func(hit index.NameHit) bool {
-		return hit.Kind == lang.Constructor || s.Defs(hit.File)[hit.Def].Name != name
+	return len(slices.DeleteFunc(append(s.Defining(name), s.FieldsNamed(name)...), func(hit index.NameHit) bool {
+		return hit.Kind == lang.Constructor || s.AllDefs(hit.File)[hit.Def].Name != name
 	})) == 1
 }
 
 // filesSpelling maps each other file of n's family that has its name outside
 // comments and strings to the first line that does.
 func filesSpelling(s *index.Snapshot, n index.DefRef) (map[index.FileID]int, error) {
-	name := s.Defs(n.File)[n.Def].Name
+	name := s.AllDefs(n.File)[n.Def].Name
 	word := regexp.MustCompile(`(?:^|\W)(` + regexp.QuoteMeta(name) + `)(?:\W|$)`)
 	found := map[index.FileID]int{}
 	for _, first := range terms.Words(name) {
@@ -108,9 +101,10 @@ func filesSpelling(s *index.Snapshot, n index.DefRef) (map[index.FileID]int, err
 // in the edges that reach n through another method, or its type, only if asked.
 func usingFiles(s *index.Snapshot, n index.DefRef, indirect bool) map[index.FileID]int {
 	found := map[index.FileID]int{}
-	for _, link := range graph.Of(s).References(n) {
-		if site := link.Sites[0]; found[site.File] == 0 && (indirect || link.Through == nil && link.To == n) {
-			found[site.File] = site.Line
+	g := graph.Of(s)
+	for use := range g.Uses(n, graph.Query{Indirect: indirect}) {
+		if found[use.Site.File] == 0 && (indirect || use.To == n) {
+			found[use.Site.File] = g.Position(use.Site).Line
 		}
 	}
 	return found

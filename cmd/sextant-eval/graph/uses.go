@@ -47,7 +47,8 @@ const (
 	// relatedUse is bound to another member, which the tool takes for the same: that of an
 	// interface which this one implements, or of another implementation.
 	relatedUse = "related"
-	// literalKey gives the member a value in an object. It is neither wanted nor extra.
+	// literalKey gives the member a value in an object. For a field that is a use, and
+	// for a method it is neither wanted nor extra.
 	literalKey = "key"
 )
 
@@ -70,8 +71,10 @@ func checkUses(open func(*index.Snapshot, []string) (oracle, error)) func(*index
 		judged := map[index.FileID]bool{}
 		for _, f := range o.files {
 			judged[f] = true
-			for i := range s.Defs(f) {
-				all = append(all, index.DefRef{File: f, Def: i})
+			for i, d := range s.AllDefs(f) {
+				if d.Kind.IsField() == *ofFields {
+					all = append(all, index.DefRef{File: f, Def: i})
+				}
 			}
 		}
 		sample := shuffled(all)[:min(*sampleOf, len(all))]
@@ -89,7 +92,7 @@ func checkUses(open func(*index.Snapshot, []string) (oracle, error)) func(*index
 			for path, r := range answers[i] {
 				switch f, ok := s.Lookup(path); {
 				case !ok || !judged[f]:
-				case r.Kind == literalKey:
+				case r.Kind == literalKey && !*ofFields:
 					delete(got, f)
 				case r.Kind == relatedUse:
 					want[f] = r.Line
@@ -233,7 +236,7 @@ func positionOf(s *index.Snapshot, n index.DefRef) (position, error) {
 	if err != nil {
 		return position{}, err
 	}
-	d := s.Defs(n.File)[n.Def]
+	d := s.AllDefs(n.File)[n.Def]
 	before := text[bytes.LastIndexByte(text[:d.NameStart], '\n')+1 : d.NameStart]
 	return position{s.Path(n.File), d.Line, len(utf16.Encode(bytes.Runes(before)))}, nil
 }

@@ -5,6 +5,7 @@ package canceltest
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 )
 
@@ -12,11 +13,11 @@ import (
 type countdown struct {
 	context.Context
 	cancel context.CancelFunc
-	left   int
+	left   atomic.Int64 // the work may ask from several goroutines
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	if c.left.Add(-1) < 0 {
 		c.cancel()
 	}
 	return c.Context.Err()
@@ -29,10 +30,11 @@ func AtEveryCheck(t *testing.T, work func(context.Context) error) (checks int) {
 	t.Helper()
 	for ; ; checks++ {
 		parent, cancel := context.WithCancel(t.Context())
-		ctx := &countdown{parent, cancel, checks}
+		ctx := &countdown{Context: parent, cancel: cancel}
+		ctx.left.Store(int64(checks))
 		err := work(ctx)
 		cancel()
-		if ctx.left >= 0 {
+		if ctx.left.Load() >= 0 {
 			if err != nil {
 				t.Fatal(err)
 			}

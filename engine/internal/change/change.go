@@ -12,14 +12,25 @@ import (
 	"sextant/index/files"
 )
 
-// MaxFiles is the size of the largest change that is read. What a larger one still
-// needs is not worth guessing.
-const MaxFiles = 1000
+// MaxFiles is how many files a change may have. It bounds the memory that their texts take,
+// and was chosen by eye to lie beyond any commit that a hook is likely to meet.
+const MaxFiles = 10_000
 
-// A Change is some files, by path, with what was done to each.
+// A Change is the files that were added, edited, moved or removed, sorted by path.
 type Change struct {
 	Files []File
+	// Warnings say how the checkout limits what can be known of the change.
+	Warnings []string
+
+	// unstaged holds, for a staged change, the files that the next commit would hold
+	// otherwise than the workspace does. A nil text is a file that it would lack.
+	unstaged map[string][]byte
 }
+
+// Surroundings returns the snapshot in which to look for what the change affects. That is s,
+// unless the change is the staged one. Then it is s without the edits and files that are not
+// staged, since those neither mend nor break the next commit.
+func (c *Change) Surroundings(s *index.Snapshot) *index.Snapshot { return s.With(c.unstaged) }
 
 // A File is one file's part in a change.
 type File struct {
@@ -29,14 +40,14 @@ type File struct {
 	// Before and After are decoded as the index decodes text. Before is nil for a new
 	// file, and After for a removed one.
 	Before, After []byte
-	// Unread says why the texts are not known, if they are not. Those that are not nil
-	// are then empty.
+	// Unread is "" if the texts are known. Otherwise it says why they are not, and each of
+	// Before and After is either nil, as above, or empty.
 	Unread string
 }
 
-// An InputError says that what was asked for is at fault.
+// An InputError is a mistake in the request, such as an unknown revision.
 type InputError struct {
-	// Field is "base", "staged", "diff", "paths" or "".
+	// Field names the part of the request that is wrong: "base", "staged", "diff", "paths" or "".
 	Field string
 	error
 }
@@ -45,7 +56,12 @@ func badInput(field, format string, args ...any) error {
 	return &InputError{field, fmt.Errorf(format, args...)}
 }
 
-var errTooLarge = badInput("", "the change has more than %d files: narrow it with paths", MaxFiles)
+// TooLarge returns the error for a change that has more than limit files.
+func TooLarge(limit int) error {
+	return badInput("", "the change has more than %d files: narrow it with paths", limit)
+}
+
+var errTooLarge = TooLarge(MaxFiles)
 
 // A Filter is the files and folders to which a change is narrowed. If it is empty, or
 // holds "", it takes everything.
@@ -69,15 +85,25 @@ func (c *Change) add(f File) error {
 	if len(c.Files) == MaxFiles {
 		return errTooLarge
 	}
+	if f.Unread != "" {
+		f.Before, f.After = f.Before[:0], f.After[:0] // nil stays nil
+	}
 	c.Files = append(c.Files, f)
 	return nil
+}
+
+// warn adds a warning, unless the change has it already.
+func (c *Change) warn(warning string) {
+	if !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
 }
 
 func sameText(a, b []byte) bool {
 	return (a == nil) == (b == nil) && (bytes.Equal(a, b) || bytes.Equal(withoutCR(a), withoutCR(b)))
 }
 
-// withoutCR may return text itself.
+// withoutCR turns CRLF into LF. It returns text itself if that has no carriage return.
 func withoutCR(text []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return text
@@ -85,8 +111,8 @@ func withoutCR(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
-// finish lets each part of the filter that holds no change stand for itself, and puts
-// the files in order.
+// finish sorts the files. First, where the filter names a path in which nothing has changed,
+// it adds the files there unchanged: the user is asking what a change to them would affect.
 func (c *Change) finish(s *index.Snapshot, filter Filter) (*Change, error) {
 	for _, dir := range filter {
 		if dir == "" || slices.ContainsFunc(c.Files, func(f File) bool { return within(dir, f.Path) || within(dir, f.OldPath) }) {
@@ -123,11 +149,11 @@ func current(s *index.Snapshot, path string) (text []byte, unread string) {
 	return saved(s, path)
 }
 
-// saved is current for the text on disk.
+// saved is like current, but ignores unsaved edits.
 func saved(s *index.Snapshot, path string) (text []byte, unread string) {
 	switch raw, reason := s.Saved(path); reason {
 	case "":
-		return decode(raw)
+		return decode(s.Formats(), path, raw)
 	case files.Vanished:
 		return nil, ""
 	default:
@@ -135,15 +161,16 @@ func saved(s *index.Snapshot, path string) (text []byte, unread string) {
 	}
 }
 
-func decode(raw []byte) (text []byte, unread string) {
-	text, err := files.Decode(raw)
+// decode turns a file's bytes into the text that the index would have for it.
+func decode(formats files.Formats, path string, raw []byte) (text []byte, unread string) {
+	decoded, err := formats.Decode(path, raw)
 	if err != nil {
 		return []byte{}, string(files.Binary)
 	}
-	return present(text), ""
+	return present(decoded.Bytes), ""
 }
 
-// present keeps the text of an empty file from being taken for no file.
+// present makes sure that the text of an empty file is not nil, which would mean no file.
 func present(text []byte) []byte {
 	if text == nil {
 		return []byte{}

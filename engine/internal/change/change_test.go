@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -122,7 +123,7 @@ func TestDiffsOfOtherTools(t *testing.T) {
 			"--- a/src/pay.py\n+++ b/src/pay.py\n@@ -40 +40 @@\n-two\n+2\n":        pay,
 			"--- src/pay.py\n+++ src/pay.py\n@@ -2 +2 @@\n-ten\n+10\n":             `src/pay.py>src/pay.py "">"" the diff does not fit the file`,
 			"--- ../pay.py\n+++ ../pay.py\n" + hunk:                                "the diff names a file outside the workspace: ../pay.py",
-			"--- src/pay.py\n+++ src/pay.py\n@@ -2,2 +2,2 @@\n-two\n?\n":           "line 5: invalid line operation: '?'",
+			"--- src/pay.py\n+++ src/pay.py\n@@ -2,2 +2,2 @@\n-two\n?\n":           `line 5: invalid line operation: '?'; make it again with "git diff" or "diff -u", and pass it on unedited`,
 			"\nFix the refund\n": "line 2: not a unified diff, which git diff and diff -u write",
 			"":                   "",
 		} {
@@ -136,11 +137,11 @@ func TestDiffsOfOtherTools(t *testing.T) {
 			}
 		}
 		var huge strings.Builder
-		for i := range 5000 {
+		for i := range MaxFiles + 1 {
 			fmt.Fprintf(&huge, "--- /dev/null\n+++ f%d.py\n@@ -0,0 +1 @@\n+x\n", i)
 		}
 		if _, err := FromDiff(s, []byte(huge.String()), nil); err != errTooLarge {
-			t.Errorf("5,000 files give %v", err)
+			t.Errorf("too many files give %v", err)
 		}
 		return nil
 	})
@@ -180,6 +181,23 @@ func TestHunksTurnOneTextIntoTheOther(t *testing.T) {
 			t.Fatalf("got %q", got)
 		}
 	})
+}
+
+func TestManySmallEditsStaySmall(t *testing.T) {
+	var before, after []byte
+	var want Hunks
+	for line := 1; line <= 5000; line++ {
+		before = fmt.Appendf(before, "line %d\n", line)
+		if line%10 != 0 {
+			after = fmt.Appendf(after, "line %d\n", line)
+			continue
+		}
+		after = fmt.Appendf(after, "edited %d\n", line)
+		want = append(want, Hunk{Range{line, line + 1}, Range{line, line + 1}})
+	}
+	if got := Compare(before, after); !slices.Equal(got, want) {
+		t.Errorf("got %d hunks, want %d of one line each", len(got), len(want))
+	}
 }
 
 func FuzzFromDiff(f *testing.F) {
@@ -268,7 +286,9 @@ func TestGitIsAskedAboutWhatTheIndexCannotKnow(t *testing.T) {
 	absorbed.Git("rm", "-q", "--cached", "sub")
 	absorbed.Write("sub/own.py", "own\n")
 	absorbed.Git("add", "sub")
-	absorbed.View(func(s *index.Snapshot) error { return check(absorbed, s, `sub/own.py>sub/own.py "">"own\n"`) })
+	absorbed.View(func(s *index.Snapshot) error {
+		return check(absorbed, s, `sub>sub "">"" a submodule`+"\n"+`sub/own.py>sub/own.py "">"own\n"`)
+	})
 
 	binary := repotest.New(t, "-- data.bin --\n\x00\n")
 	binary.Write("data.bin", "\x00\r\n")

@@ -3,17 +3,12 @@ package change
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
 	"sextant/index/lang"
 )
-
-// A Version is a file before a change, or after it.
-type Version struct {
-	Lines
-	Defs []lang.Def
-}
 
 // A DefChange is what happened to one definition.
 type DefChange struct {
@@ -21,37 +16,57 @@ type DefChange struct {
 	// that was added or removed.
 	Old, New int
 	Renamed  bool
-	// Signature says that a function's parameters or results are written otherwise.
-	Signature bool
+	// Signature says how its parameters and results differ. A Comparison sets it.
+	Signature lang.Difference
 }
 
 // CompareDefs returns the definitions whose own lines differ, in order, and then those
-// that were removed. A type has not changed just because a method has.
-func CompareDefs(before, after Version, hunks Hunks) []DefChange {
+// that were removed. A type has not changed just because a method has. newOf gives
+// for each old definition the new one that it has become, or -1.
+func CompareDefs(before, after Version, hunks Hunks) (changes []DefChange, newOf []int) {
 	oldOf := pairDefs(before, after, hunks)
 	touchedOld := before.touched(hunks, func(h Hunk) Range { return h.Old })
 	touchedNew := after.touched(hunks, func(h Hunk) Range { return h.New })
-	var changes []DefChange
-	kept := make([]bool, len(before.Defs))
+	newOf = slices.Repeat([]int{-1}, len(before.Defs))
 	for i, old := range oldOf {
 		c := DefChange{Old: old, New: i}
 		if old >= 0 {
-			kept[old] = true
+			newOf[old] = i
 			was, is := before.Defs[old], after.Defs[i]
 			if !touchedOld[old] && !touchedNew[i] || was.Name == is.Name && before.source(was) == after.source(is) {
 				continue
 			}
 			c.Renamed = was.Name != is.Name
-			c.Signature = is.Kind.IsFunc() && before.signature(was) != after.signature(is)
 		}
 		changes = append(changes, c)
 	}
 	for old := range before.Defs {
-		if !kept[old] {
+		if newOf[old] < 0 {
 			changes = append(changes, DefChange{Old: old, New: -1})
 		}
 	}
-	return changes
+	return changes, newOf
+}
+
+// compareSignatures tells how the signature of a definition that was kept has changed.
+func (e *Edit) compareSignatures(d DefChange, hasChangedFields bool) lang.Difference {
+	was, is := e.Old.Defs[d.Old], e.New.Defs[d.New]
+	// Most edits are to a body, and these tests spare them two parses. A type may get its
+	// parameters from its fields and annotations or, where there are prototypes, from its body.
+	heading := e.Old.signature(was)
+	switch isAlike := heading == e.New.signature(is); {
+	case !is.Kind.IsFunc() && !is.Kind.IsType(), is.Kind.IsFunc() && isAlike && strings.Contains(heading, ")"):
+		return lang.SameSignature
+	case is.Kind.IsType() && isAlike && !hasChangedFields && !e.New.s.Language(e.New.file).Provision().Linked &&
+		e.Old.Slice(was.Start, was.NameStart) == e.New.Slice(is.Start, is.NameStart):
+		return lang.SameSignature
+	}
+	var old lang.Forms
+	wait := e.Old.s.Meanwhile(func() { old = e.Old.Signatures().Own(was) })
+	defer wait()
+	now := e.New.Signatures().Own(is)
+	wait()
+	return lang.CompareForms(old, now)
 }
 
 // pairDefs returns, for each new definition, the old one that it was, or -1. Each way
@@ -97,17 +112,24 @@ func pairDefs(before, after Version, hunks Hunks) []int {
 		return key{name: d.Qualified(), text: v.signature(d)}, true
 	})
 	pair(func(_ Version, d lang.Def, _ bool) (key, bool) { return key{name: d.Qualified()}, true })
+	reversed := hunks.Reversed()
+	hunkOf := func(d lang.Def, old bool) int {
+		if old {
+			return hunks.Replacing(d.Line)
+		}
+		return reversed.Replacing(d.Line)
+	}
 	// It stands where the old one stood, and all but its name is the same: the whole of
 	// it, or else its signature.
 	for _, rest := range []func(Version, lang.Def) string{Version.afterName, Version.signature} {
 		pair(func(v Version, d lang.Def, old bool) (key, bool) {
-			i := slices.IndexFunc(hunks, func(h Hunk) bool { return old && h.Old.Has(d.Line) || !old && h.New.Has(d.Line) })
+			i := hunkOf(d, old)
 			return key{name: d.Owner, text: rest(v, d), line: i}, i >= 0
 		})
 	}
 	// Only the line of its name was replaced, and it goes on as it did.
 	pair(func(_ Version, d lang.Def, old bool) (key, bool) {
-		i := slices.IndexFunc(hunks, func(h Hunk) bool { return old && h.Old.Has(d.Line) || !old && h.New.Has(d.Line) })
+		i := hunkOf(d, old)
 		if i < 0 {
 			return key{}, false
 		}
@@ -120,14 +142,16 @@ func pairDefs(before, after Version, hunks Hunks) []int {
 	return oldOf
 }
 
-// touched marks the innermost definition of each line, not blank, on one side of the hunks.
+// touched marks the innermost definition of each line, not blank, on one side of the hunks,
+// and each field that is named on such a line.
 func (v Version) touched(hunks Hunks, side func(Hunk) Range) []bool {
-	marks := make([]bool, len(v.Defs))
+	marks, lines := make([]bool, len(v.Defs)), map[int]bool{}
 	for _, h := range hunks {
 		for line := side(h).Start; line < side(h).End; line++ {
 			if strings.TrimSpace(v.Line(line)) == "" {
 				continue
 			}
+			lines[line] = true
 			// Several definitions may be named on one line.
 			i := v.Holder(line)
 			for ; i > 0 && v.Defs[i].Line == line && v.Defs[i-1].Line == line; i-- {
@@ -138,29 +162,31 @@ func (v Version) touched(hunks Hunks, side func(Hunk) Range) []bool {
 			}
 		}
 	}
+	for i := v.firstField(); i < len(v.Defs); i++ {
+		marks[i] = lines[v.Defs[i].Line]
+	}
 	return marks
 }
 
-// Holder returns the innermost definition that has a line, or -1.
+// Holder returns the innermost definition that has a line, or -1. A field holds none.
 func (v Version) Holder(line int) int {
-	i, _ := slices.BinarySearchFunc(v.Defs, line+1, func(d lang.Def, next int) int { return cmp.Compare(d.StartLine, next) })
+	i, _ := slices.BinarySearchFunc(v.Defs[:v.firstField()], line+1, func(d lang.Def, next int) int { return cmp.Compare(d.StartLine, next) })
 	for i--; i >= 0 && v.Defs[i].EndLine < line; {
 		i = v.Defs[i].Parent
 	}
 	return i
 }
 
-func (v Version) slice(start, end int) string {
-	end = min(end, len(v.text))
-	return v.text[min(start, end):end]
+func (v Version) firstField() int {
+	return sort.Search(len(v.Defs), func(i int) bool { return v.Defs[i].Kind.IsField() })
 }
 
-func (v Version) source(d lang.Def) string { return v.slice(d.Start, d.End) }
+func (v Version) source(d lang.Def) string { return v.Slice(d.Start, d.End) }
 
-func (v Version) afterName(d lang.Def) string { return v.slice(d.NameStart+len(d.Name), d.End) }
+func (v Version) afterName(d lang.Def) string { return v.Slice(d.NameStart+len(d.Name), d.End) }
 
 // signature returns what follows a definition's name up to its body, without layout or
-// comments. It goes by brackets, which serves every language that has a graph.
+// comments. It goes by brackets and needs no parse, so it only hints at the real signature.
 func (v Version) signature(d lang.Def) string {
 	var kept strings.Builder
 	rest, depth, hadParameters := v.afterName(d), 0, false
@@ -186,20 +212,4 @@ func (v Version) signature(d lang.Def) string {
 		}
 	}
 	return strings.TrimSuffix(strings.ReplaceAll(kept.String(), ",)", ")"), ":")
-}
-
-// CallEnd returns the last line of the brackets that follow a name, or else the name's own.
-func (l Lines) CallEnd(nameEnd int) int {
-	depth := 0
-	for i := nameEnd; i < len(l.text) && (depth > 0 || i == nameEnd); i++ {
-		switch l.text[i] {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth == 0 {
-				return l.At(i)
-			}
-		}
-	}
-	return l.At(nameEnd - 1)
 }

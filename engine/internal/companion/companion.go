@@ -1,6 +1,10 @@
-// Package companion leads from some parts of a change to the other files that may
-// belong to it. It measures signals and says what they rest on. It knows nothing of
-// diffs or of what a signal is worth, and reads only the index.
+// Package companion finds the files that are likely to change together with some given
+// ones. The given files are called sources, and the files found are their companions.
+// It measures signals for each companion and keeps the evidence for them. It knows
+// nothing of diffs or of what a signal is worth. It reads the index, and beyond
+// that only catalogs of keys and a bounded amount of text.
+//
+// No constant here is fitted. Those that name no source were chosen by eye.
 package companion
 
 import (
@@ -18,11 +22,12 @@ import (
 // A Source is a file that is, or may be, part of a change.
 type Source struct {
 	File index.FileID
-	// Weight scales all that the source leads to. It is from 0 to 1.
+	// Weight, from 0 to 1, multiplies every value that this source contributes.
 	Weight float64
 	// Defs are the definitions concerned, as indexes into the file's.
 	Defs []int
-	// Edit is what was done to the file. If it is nil, Defs stand in for that.
+	// Edit is what was done to the file. If it is nil, the whole text of Defs is
+	// treated as changed.
 	Edit *Edit
 }
 
@@ -45,22 +50,27 @@ type Span struct{ Start, End int }
 type Options struct {
 	// Signals are measured in this order, which is that of a Companion's Readings.
 	Signals []*Signal
-	// Keep, if set, says which files are wanted. A source is never its own companion,
-	// but may be another's.
+	// Keep, if set, says which files may be companions. A source is never its own
+	// companion, but may be another source's.
 	Keep func(index.FileID) bool
 	// Also, if set, gives files to measure even if no signal reaches them. It is called
 	// late, so that the caller can look for them meanwhile.
 	Also func() []index.FileID
-	// Common is how many files may have a word, or be in a folder, for it to lead to them.
+	// Common is the most files that may share a word or a folder for it to count as a
+	// tie between them.
 	Common int
-	// Hub is how many files may be bound to find the users of one definition or file,
-	// and Budget how many for all of them together.
+	// Hub is the most files whose names may be bound to find the users of one
+	// definition or file. Budget is the most for all such searches together. A search
+	// that would exceed either is skipped.
 	Hub, Budget int
 	// Commits is how many of a source's latest commits are read.
 	Commits int
-	// TwoCores lets some signals be measured on a second goroutine. It changes no reading,
-	// as long as Keep is safe for concurrent use and keeps to its answers.
+	// TwoCores lets some signals be measured on a second goroutine. The readings are
+	// the same, provided that Keep is safe for concurrent use and always gives the same
+	// answer for a file.
 	TwoCores bool
+	// Lane is the [graph.Graph.Lane] that binds names. The second goroutine takes the other.
+	Lane int
 }
 
 // A Companion is a file that some signal has reached.
@@ -71,15 +81,16 @@ type Companion struct {
 	Readings []Reading
 }
 
-// A Reading is one signal's value for one file. It is the sum over all that led
-// there, and its Clue is that of the largest part.
+// A Reading is one signal's value for one file. Value is the sum of all contributions,
+// and Clue is the evidence for the largest of them.
 type Reading struct {
 	Value   float64
 	largest float64
 	Clue    *Clue // nil if there is nothing to show
 }
 
-// A Clue is something that a reader can check. It is put into words only on demand.
+// A Clue is a line of evidence that a reader can check. Most are never shown, so it is
+// formatted only on demand.
 type Clue struct {
 	// Word is what to look for in the companion's text, or "".
 	Word   string
@@ -92,16 +103,19 @@ func clue(word, format string, args ...any) *Clue { return &Clue{word, format, a
 func (c *Clue) String() string { return fmt.Sprintf(c.format, c.args...) }
 
 // A Signal is one reason to think that a file belongs with the sources. Its value is
-// never negative, and is about 1 for one strong reason. It has one of two functions.
+// never negative, and is about 1 for one strong reason. Exactly one of reach and
+// describe is set.
 type Signal struct {
 	Name string
 	// NeedsHistory says that it is 0 outside git, and NeedsEdit for a Source without an Edit.
 	NeedsHistory, NeedsEdit bool
-	// aside marks those for the second core. All that spend the Budget must be among them.
+	// aside says that the signal runs on the second goroutine under Options.TwoCores.
+	// Every signal that spends Options.Budget must set it, because each goroutine has
+	// its own copy of the budget.
 	aside bool
-	// reach goes from a source to other files, and so makes them companions.
+	// reach finds files from one source. Each file that it emits becomes a companion.
 	reach func(*search, *source, emit)
-	// describe says something of the files that other signals have reached.
+	// describe measures the companions that other signals have found, and adds none.
 	describe func(*search, []*Companion, emit)
 }
 
@@ -113,9 +127,10 @@ func Find(ctx context.Context, s *index.Snapshot, sources []Source, opts Options
 	q := newSearch(ctx, s, sources, opts)
 	aside := q
 	if opts.TwoCores {
+		opts.Lane = 1 - opts.Lane
 		aside = newSearch(ctx, s, sources, opts)
 	}
-	q.share(aside, (*search).reach)
+	q.eachSignal(aside, (*search).reach)
 	q.absorb(aside)
 	if opts.Also != nil {
 		for _, f := range opts.Also() {
@@ -123,8 +138,9 @@ func Find(ctx context.Context, s *index.Snapshot, sources []Source, opts Options
 		}
 	}
 	slices.SortFunc(q.found, func(a, b *Companion) int { return strings.Compare(a.Path, b.Path) })
-	q.share(aside, func(by *search, i int) {
-		// Every file has its companion by now, so each core writes only its signals' readings.
+	q.eachSignal(aside, func(by *search, i int) {
+		// No companion is added from here on, and each goroutine writes only the
+		// readings of its own signals, so they need no lock.
 		if describe := opts.Signals[i].describe; describe != nil {
 			describe(by, q.found, func(f index.FileID, value float64, c *Clue) { q.add(f, i, value, c) })
 		}
@@ -132,9 +148,9 @@ func Find(ctx context.Context, s *index.Snapshot, sources []Source, opts Options
 	return q.found, ctx.Err()
 }
 
-// share calls measure for each signal that can be measured. If aside is another search,
-// that takes the signals which are marked for it, on a second core.
-func (q *search) share(aside *search, measure func(by *search, signal int)) {
+// eachSignal calls measure for each signal whose inputs are there. If aside is not q
+// itself, it measures the signals that are marked aside, on a second goroutine.
+func (q *search) eachSignal(aside *search, measure func(by *search, signal int)) {
 	take := func(by *search) {
 		for i, signal := range q.Signals {
 			if (aside == q || signal.aside == (by == aside)) && q.can(signal) && q.ctx.Err() == nil {
@@ -163,7 +179,7 @@ func (q *search) reach(i int) {
 	}
 }
 
-// absorb adds what the search on the second core has reached.
+// absorb copies into q the readings that the second goroutine's search has made.
 func (q *search) absorb(aside *search) {
 	if aside == q {
 		return
@@ -185,12 +201,16 @@ type search struct {
 	graph   *graph.Graph
 	sources []*source
 	found   []*Companion
-	// byFile holds nil for a file that is not wanted.
+	// byFile holds nil for a file that Keep has refused.
 	byFile  map[index.FileID]*Companion
 	defs    map[index.FileID][]lang.Def
 	commits map[index.FileID][]int
 	passing map[index.FileID]*source // the files that passOn has gone through
 	users   map[index.DefRef][]graph.Edge
+
+	keyUsers  map[string]map[index.DefRef][]graph.BoundKey // by the word of the keys
+	hyphens   map[index.FileID]map[string]string
+	bytesRead int // for hyphens
 
 	paths        map[index.FileID]*weighedPath
 	pathRarities map[terms.Term]float64
@@ -198,16 +218,17 @@ type search struct {
 	postings     []index.Posting         // scratch space
 }
 
-// A source is a Source with what several signals need to know of it. The functions
-// that fill in the last fields do so on their first call.
+// A source is a Source with what several signals need to know about it.
 type source struct {
 	Source
 	path, base string
 	language   *lang.Language
 
-	// share is its part of the changed text, against the source that has most.
+	// share is the size of its changed text, divided by that of the source with the
+	// most.
 	share float64
 
+	// These are computed on first use.
 	words    []word
 	mentions []graph.Mention
 	partners []partner
@@ -216,11 +237,12 @@ type source struct {
 
 func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Options) *search {
 	q := &search{
-		Options: opts, ctx: ctx, s: s, graph: graph.Of(s).WithContext(ctx),
+		Options: opts, ctx: ctx, s: s, graph: graph.Of(s).WithContext(ctx).Lane(opts.Lane),
 		byFile: map[index.FileID]*Companion{}, defs: map[index.FileID][]lang.Def{},
 		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{}, passing: map[index.FileID]*source{},
 		paths: map[index.FileID]*weighedPath{}, pathRarities: map[terms.Term]float64{},
-		parts: map[string][]terms.Term{},
+		parts:    map[string][]terms.Term{},
+		keyUsers: map[string]map[index.DefRef][]graph.BoundKey{}, hyphens: map[index.FileID]map[string]string{},
 	}
 	for _, from := range sources {
 		path := s.Path(from.File)
@@ -241,7 +263,8 @@ func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Op
 
 func (q *search) can(signal *Signal) bool { return !signal.NeedsHistory || q.s.History() != nil }
 
-// companion returns the companion for a file, or nil if it is not wanted.
+// companion returns the companion for a file, which it adds if it is new. It returns
+// nil if Keep refuses the file.
 func (q *search) companion(f index.FileID) *Companion {
 	c, met := q.byFile[f]
 	if !met {

@@ -75,7 +75,7 @@ func TestEachSignalGivesItsEvidence(t *testing.T) {
 			signal     *Signal
 			path, clue string
 		}{
-			{ChangedTogether, "settings.ini", "changed with card.py in 2 of its last 2 commits"},
+			{ChangedTogether, "settings.ini", "was in 2 of the last 2 commits of card.py"},
 			{SameStem, "web/card.css", "has the name of pay/card.py"},
 			{NamesAlike, "tests/test_card.py", "is named like card.py"},
 			{NamedTest, "tests/test_card.py", "is the test of card.py by its name"},

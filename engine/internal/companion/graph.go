@@ -19,7 +19,7 @@ var Uses = &Signal{
 		for _, i := range from.Defs {
 			edges, met := q.usersOf(from.ref(i)), map[index.FileID]bool{}
 			share, def := 1/math.Sqrt(float64(countFiles(edges))), q.def(from.ref(i))
-			for _, imports := range []bool{false, true} { // a call says more than its import
+			for _, imports := range []bool{false, true} { // imports come last, since a call is the better clue
 				for _, e := range edges {
 					if !met[e.From.File] && (e.Kind == graph.Imports) == imports {
 						met[e.From.File] = true
@@ -31,8 +31,9 @@ var Uses = &Signal{
 	},
 }
 
-// UsesIndirectly follows the uses of the Defs through other definitions, and through
-// the methods that they implement. It fades with each step and each fork.
+// UsesIndirectly says that the file reaches one of the Defs through other definitions,
+// or through a method that one of them implements. The value shrinks with each step,
+// and with the number of files that a step leads to.
 var UsesIndirectly = &Signal{
 	Name: "uses_indirectly", aside: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -53,6 +54,15 @@ var UsesIndirectly = &Signal{
 		for _, i := range from.Defs {
 			visit(step{from.ref(i), q.def(from.ref(i)), 1, 0})
 		}
+		// What loads the source as a whole names nothing in it, so all of its own code stands in.
+		loaders := q.loadersOf(from)
+		for _, loader := range loaders {
+			for i, def := range q.s.Defs(loader) {
+				if def.Parent < 0 && q.s.Role(loader) != files.Test {
+					visit(step{index.DefRef{File: loader, Def: i}, &lang.Def{Name: from.base}, fading / math.Sqrt(float64(len(loaders))), 1})
+				}
+			}
+		}
 		for ; len(queue) > 0; queue = queue[1:] {
 			here, def := queue[0], q.def(queue[0].at)
 			edges := q.usersOf(here.at)
@@ -71,14 +81,15 @@ var UsesIndirectly = &Signal{
 					visit(step{base, here.origin, here.value * fading, here.count + 1})
 				}
 			}
-			if def.Parent >= 0 && len(edges) == 0 { // what nothing is known to call is run by what holds it
+			// A member with no known caller is assumed to run when its owner is used.
+			if def.Parent >= 0 && len(edges) == 0 {
 				visit(step{index.DefRef{File: here.at.File, Def: def.Parent}, here.origin, here.value * fading, here.count + 1})
 			}
 		}
 	},
 }
 
-// TestsUser says that the file is the test, by its name, of a file that uses the Defs.
+// TestsUser says that the file is a test that is named after a file that uses the Defs.
 var TestsUser = &Signal{
 	Name: "tests_user", aside: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -113,8 +124,9 @@ var UsedBy = &Signal{
 	},
 }
 
-// Lacks says that the added text seeks a name in one of the file's types, or in the file
-// as a module, and that the file does not so much as spell it.
+// Lacks says that the added text uses a member of one of the file's types, or of the
+// file as a module, and that the name occurs nowhere in the file. The member has
+// probably yet to be written.
 var Lacks = &Signal{
 	Name: "lacks", NeedsEdit: true, aside: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -151,7 +163,9 @@ var Overrides = &Signal{
 			bases := q.graph.Overridden(from.ref(i))
 			family := slices.Clone(bases)
 			for _, base := range append(bases, from.ref(i)) {
-				family = append(family, q.graph.Overriders(base)...)
+				for use := range q.graph.Uses(base, graph.Query{Kinds: graph.Implements}) {
+					family = append(family, use.From)
+				}
 			}
 			for _, other := range family {
 				emit(other.File, 1/math.Sqrt(float64(len(family))), clue(def.Name, "has another version of `%s`", def.Qualified()))
@@ -180,7 +194,8 @@ var ImportedBy = &Signal{
 	},
 }
 
-// afford reports whether so many files may be bound, and if so counts them as spent.
+// afford reports whether binding count files is within Hub and Budget, and if so takes
+// them from Budget.
 func (q *search) afford(count int) bool {
 	if count > min(q.Hub, q.Budget) {
 		return false
@@ -189,12 +204,21 @@ func (q *search) afford(count int) bool {
 	return true
 }
 
+// loadersOf returns the files that import a source as data or by a pattern, or nil if they would cost
+// too much to find.
+func (q *search) loadersOf(from *source) []index.FileID {
+	if q.graph.ImporterBound(from.File) > min(q.Hub, q.Budget) {
+		return nil
+	}
+	return q.graph.Loaders(from.File)
+}
+
 // usersOf returns the uses of a definition, or nil if they would cost too much to find.
 func (q *search) usersOf(n index.DefRef) []graph.Edge {
 	edges, ok := q.users[n]
 	if !ok {
-		if q.Budget > 0 && q.def(n).Kind != lang.Section && q.afford(q.graph.UserBound(n, q.Hub)) {
-			edges = q.graph.Users(n)
+		if q.Budget > 0 && q.def(n).Kind != lang.Section && q.afford(q.graph.UsesCost(n, q.Hub)) {
+			edges = q.graph.Edges(q.graph.Uses(n, graph.Query{ByType: true}))
 		}
 		q.users[n] = edges
 	}
@@ -216,7 +240,8 @@ func (q *search) mentionsOf(from *source) []graph.Mention {
 		}
 	}
 	from.mentions = []graph.Mention{}
-	// Binding takes time in step with the text. This is some 300 lines.
+	// The time to bind names grows with the text, so only this many bytes are read,
+	// which is about 300 lines.
 	room := 12_000
 	for _, span := range spans {
 		if size := min(span.End-span.Start, room); size > 0 {

@@ -11,37 +11,43 @@ import (
 	"sextant/index/terms"
 )
 
-// The horizons and dampings in this file were chosen by eye.
-
-// maxCommitFiles is the size of the largest commit that ties its files together. A
+// MaxCommitFiles is the size of the largest commit that ties its files together. A
 // larger one is mostly a sweep, such as a reformatting.
-const maxCommitFiles = 30
+const MaxCommitFiles = 30
 
-// closest is from how many files a signal takes a second step.
-const closest = 3
+// secondStepFiles is how many of the closest files a signal follows to their partners.
+const secondStepFiles = 3
+
+// extraCommits is added to a file's number of commits before dividing by it, so that
+// a file with very few commits does not give each of them a large vote.
+const extraCommits = 2
 
 // A partner is a file that has been committed together with a source.
 type partner struct {
 	file index.FileID
-	// count is the number of such commits. In votes each counts for less if it has many
-	// files, and in recent also if the source has had many commits since.
-	count         int
-	votes, recent float64
-	clue          *Clue
+	// count is the number of such commits.
+	count int
+	// votes is like count, with each commit divided by the square root of the number
+	// of its other files.
+	votes float64
+	// recent is like votes, with each commit also fading exponentially with the number
+	// of commits that the source has had since.
+	recent float64
+	clue   *Clue
 }
 
-// ChangedTogether is the part of the source's commits that changed the file too.
+// ChangedTogether is the fraction of the source's commits that changed the file too.
 var ChangedTogether = &Signal{
 	Name: "changed_together", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
 		for _, p := range q.partnersOf(from) {
-			// The 2 keeps a source with very few commits from giving each a large vote.
-			emit(p.file, p.votes/float64(len(q.latestCommits(from))+2), p.clue)
+			emit(p.file, p.votes/float64(len(q.latestCommits(from))+extraCommits), p.clue)
 		}
 	},
 }
 
-// ChangedTogetherLately is ChangedTogether over the source's last few commits.
+// ChangedTogetherLately is like ChangedTogether, but the source's last few commits
+// count for most.
 var ChangedTogetherLately = &Signal{
 	Name: "changed_together_lately", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -51,32 +57,32 @@ var ChangedTogetherLately = &Signal{
 	},
 }
 
-// ChangesOnlyWith is the part of the file's own commits that changed the source too.
+// ChangesOnlyWith is the fraction of the file's own commits that changed the source too.
 var ChangesOnlyWith = &Signal{
 	Name: "changes_only_with", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
 		for _, p := range q.partnersOf(from) {
 			if q.companion(p.file) != nil {
-				emit(p.file, p.votes/float64(len(q.commitsOf(p.file))+2), p.clue)
+				emit(p.file, p.votes/float64(len(q.commitsOf(p.file))+extraCommits), p.clue)
 			}
 		}
 	},
 }
 
-// ChangedWithPartners goes a step further than ChangedTogether, from the source's
-// closest partners to theirs.
+// ChangedWithPartners says that the file often changes with the files that most often
+// change with the source.
 var ChangedWithPartners = &Signal{
 	Name: "changed_with_partners", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
 		partners := q.partnersOf(from)
-		for _, p := range partners[:min(len(partners), closest)] {
+		for _, p := range partners[:min(len(partners), secondStepFiles)] {
 			q.passOn(p.file, p.votes/partners[0].votes, emit)
 		}
 	},
 }
 
-// ChangedWithLikes is ChangedWithPartners from the source files that share most of the
-// rare changed words.
+// ChangedWithLikes says that the file often changes with the source code that shares
+// the most rare words with the changed text.
 var ChangedWithLikes = &Signal{
 	Name: "changed_with_likes", NeedsHistory: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -91,20 +97,21 @@ var ChangedWithLikes = &Signal{
 		likes := slices.SortedFunc(maps.Keys(scores), func(a, b index.FileID) int {
 			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(q.s.Path(a), q.s.Path(b)))
 		})
-		for _, f := range likes[:min(len(likes), closest)] {
+		for _, f := range likes[:min(len(likes), secondStepFiles)] {
 			q.passOn(f, min(scores[f], 1), emit)
 		}
 	},
 }
 
-// passOn shares a weight among the partners of a file.
+// passOn divides a weight among the partners of a file, by how often each changed with
+// it.
 func (q *search) passOn(f index.FileID, weight float64, emit emit) {
 	next := q.passing[f]
 	if next == nil {
 		next = &source{Source: Source{File: f}}
 		q.passing[f] = next
 	}
-	share := weight / float64(len(q.latestCommits(next))+2)
+	share := weight / float64(len(q.latestCommits(next))+extraCommits)
 	for _, far := range q.partnersOf(next) {
 		emit(far.file, share*far.votes, nil)
 	}
@@ -132,7 +139,7 @@ var ChangedForWords = &Signal{
 		}
 		commits := slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
 		for _, commit := range commits[:min(len(commits), taken)] {
-			if _, size := h.Size(commit); size <= maxCommitFiles {
+			if _, size := h.Size(commit); size <= MaxCommitFiles {
 				for path := range h.Changed(commit) {
 					if f, ok := q.s.Lookup(path); ok {
 						emit(f, scores[commit]/math.Sqrt(float64(max(size-1, 1))), nil)
@@ -171,7 +178,7 @@ var CreatedTogether = &Signal{
 	},
 }
 
-// LastChange falls with the logarithm of the number of commits since the file's last one.
+// LastChange is 1/sqrt(1 + the number of commits since the file's last one).
 var LastChange = &Signal{
 	Name: "last_change", NeedsHistory: true,
 	describe: func(q *search, all []*Companion, emit emit) {
@@ -183,7 +190,8 @@ var LastChange = &Signal{
 	},
 }
 
-// Busy grows with the file's recent small commits.
+// Busy grows with the number of the file's recent commits. Older and larger commits
+// count for less.
 var Busy = &Signal{
 	Name: "busy", NeedsHistory: true,
 	describe: func(q *search, all []*Companion, emit emit) {
@@ -194,7 +202,7 @@ var Busy = &Signal{
 				if commit > 5*horizon {
 					break
 				}
-				if _, size := q.s.History().Size(commit); size <= maxCommitFiles {
+				if _, size := q.s.History().Size(commit); size <= MaxCommitFiles {
 					sum += math.Exp(-float64(commit)/horizon) / math.Sqrt(float64(size))
 				}
 			}
@@ -231,7 +239,7 @@ func (q *search) partnersOf(from *source) []partner {
 	byPath := map[string]partner{}
 	for i, commit := range commits {
 		_, size := h.Size(commit)
-		if size > maxCommitFiles {
+		if size > MaxCommitFiles {
 			continue
 		}
 		vote := 1 / math.Sqrt(float64(max(size-1, 1)))
@@ -246,7 +254,7 @@ func (q *search) partnersOf(from *source) []partner {
 	for path, p := range byPath {
 		if f, ok := q.s.Lookup(path); ok && f != from.File {
 			if clues[p.count] == nil {
-				clues[p.count] = clue("", "changed with %s in %d of its last %d commits", from.base, p.count, len(commits))
+				clues[p.count] = clue("", "was in %d of the last %d commits of %s", p.count, len(commits), from.base)
 				if len(commits) == 1 {
 					clues[p.count] = clue("", "was in the one commit of %s", from.base)
 				}

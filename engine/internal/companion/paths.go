@@ -11,8 +11,8 @@ import (
 	"sextant/index/terms"
 )
 
-// SameStem says that the file has the source's name, in another folder or with
-// another extension, as a header has or a component's styles.
+// SameStem says that the file has the source's name, in another folder or with another
+// extension. It finds a C file's header, or a component's style sheet.
 var SameStem = &Signal{
 	Name: "same_stem",
 	reach: func(q *search, from *source, emit emit) {
@@ -22,8 +22,8 @@ var SameStem = &Signal{
 	},
 }
 
-// NamesAlike is the part of the words of the two file names that they share, with
-// rare words counting for more.
+// NamesAlike is how far the two file names have the same words, with rare words
+// counting for more. It is the shared fraction of one name times that of the other.
 var NamesAlike = &Signal{
 	Name: "names_alike",
 	reach: func(q *search, from *source, emit emit) {
@@ -71,7 +71,8 @@ var SameFolder = &Signal{
 	},
 }
 
-// NearFolder is high if few files are as near to a source in the tree of folders.
+// NearFolder is high if the deepest folder that holds both the file and a source has
+// few files under it.
 var NearFolder = &Signal{
 	Name: "near_folder",
 	describe: func(q *search, all []*Companion, emit emit) {
@@ -90,8 +91,9 @@ var NearFolder = &Signal{
 	},
 }
 
-// PathsAlike is the part of the words of two whole paths that they share. It finds
-// the views of a controller, and tests in a tree that mirrors the source.
+// PathsAlike is the squared cosine between the words of the two whole paths, each word
+// weighted by its rarity. It finds the views of a controller, and tests in a tree that
+// mirrors the source.
 var PathsAlike = &Signal{
 	Name:     "paths_alike",
 	describe: pathsAlike(func(*source) float64 { return 1 }),
@@ -126,8 +128,8 @@ func pathsAlike(weight func(*source) float64) func(*search, []*Companion, emit) 
 	}
 }
 
-// PathParts is how much of the file's name is among the parts of the changed words and
-// of the names of the Defs.
+// PathParts is how much of the file's name occurs in the changed words and in the names
+// of the Defs, once those are split into their parts.
 var PathParts = &Signal{
 	Name: "path_parts",
 	describe: func(q *search, all []*Companion, emit emit) {
@@ -200,7 +202,8 @@ func spread(to []index.FileID, value float64, c *Clue, emit emit) {
 	}
 }
 
-// rarity is about 1 for something that one file has, and just above 0 if all have it.
+// rarity is the inverse document frequency of something that having files have, scaled
+// to be 1 for one file and just above 0 for all of them.
 func (q *search) rarity(having int) float64 {
 	all := float64(q.s.Len() + 2)
 	return math.Log(all/float64(max(having, 1))) / math.Log(all)

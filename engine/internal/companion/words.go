@@ -22,12 +22,14 @@ type word struct {
 	added, removed bool
 	// others are the other files that have it. It is nil if they are too many.
 	others []index.FileID
-	// stays says that the source has it now.
+	// stays says that the source still has the word after the edit. It is also set for
+	// a word that is too common to look up.
 	stays bool
 }
 
-// SharedWords sums the words of the changed text that the file has too, each over the
-// number of files that have it. With no Edit, those are the names that the Defs use.
+// SharedWords is a sum over the words that the file shares with the changed text. Each
+// adds 1 divided by the number of other files that have it. With no Edit, the words are
+// the names that the Defs use.
 var SharedWords = &Signal{
 	Name:  "shared_words",
 	reach: byWords("also has `%s`", func(word) bool { return true }),
@@ -62,8 +64,8 @@ func byWords(format string, wanted func(word) bool) func(*search, *source, emit)
 	}
 }
 
-// NearWords is SharedWords for the unchanged lines next to the edit. What is new has
-// no users yet, but a new option or case is mostly needed where the last one is.
+// NearWords is SharedWords for the unchanged lines next to the edit. A new option or
+// case has no users yet, but is mostly needed in the files that use its neighbours.
 var NearWords = &Signal{
 	Name: "near_words", NeedsEdit: true,
 	reach: func(q *search, from *source, emit emit) {
@@ -82,8 +84,9 @@ var NearWords = &Signal{
 	},
 }
 
-// ifTelling returns c, unless so many files have its word that it tells nothing. In a
-// small workspace, even a keyword is in few files.
+// ifTelling returns c, or nil if over about an eighth of all files have its word.
+// Options.Common alone would not do: in a small workspace even a language's keywords
+// are in few files, and they make poor evidence.
 func (q *search) ifTelling(having []index.FileID, c *Clue) *Clue {
 	if len(having) > 1+q.s.Len()/8 {
 		return nil
@@ -158,9 +161,9 @@ var NamesSource = &Signal{
 	},
 }
 
-// WordParts is how well the file matches the changed text as a search would find it: by
-// the parts of words too, by how often it has them, and for its length. It leads from
-// a new name, which no other file has yet, to the files about the same thing.
+// WordParts is how well the file matches when the changed words, whole and in parts,
+// are used as a search query. It leads from a new name, which no other file has yet, to
+// the files about the same thing.
 var WordParts = &Signal{
 	Name: "word_parts",
 	reach: func(q *search, from *source, emit emit) {
@@ -215,7 +218,9 @@ func (q *search) defParts(from *source) []terms.Term {
 	return q.distinctParts(names.String())
 }
 
-// match scores files as BM25 does, as a part of the most that a file could score.
+// match emits each file's BM25 for some terms, with the square of rarity as the IDF.
+// The score is divided by 1 + the highest possible score, and then squared. Terms that
+// over common files have are left out.
 func (q *search) match(from *source, wanted []terms.Term, common int, emit emit) {
 	const k1, b = 1.2, 0.75 // the customary values
 	mean, _ := q.s.MeanTokens()
@@ -238,8 +243,9 @@ func (q *search) match(from *source, wanted []terms.Term, common int, emit emit)
 	}
 }
 
-// OldText sums the runs of three words that the edit took away and the file still has,
-// each over the number of companions that have it. Such a file may need the same edit.
+// OldText is a sum over the runs of three words that the edit removed and that the file
+// still has. A run counts for less the more companions have it. Such a file may need
+// the same edit.
 var OldText = &Signal{
 	Name: "old_text", NeedsEdit: true, aside: true,
 	describe: byPhrases("has the old text `%s`", func(e *Edit) (string, string) { return e.Removed, e.Added }),
@@ -315,17 +321,17 @@ func (q *search) wordsOf(from *source) []word {
 		return from.words
 	}
 	from.words = []word{}
-	places := map[terms.Term]int{}
+	indexOf := map[terms.Term]int{}
 	note := func(text string, removed bool, limit int) {
 		for _, spelled := range terms.Words(text) {
 			t := terms.Whole(spelled)
-			i, met := places[t]
+			i, met := indexOf[t]
 			if !met {
 				if i = len(from.words); i >= limit {
 					continue
 				}
 				others, stays := q.othersWith(from, t)
-				places[t], from.words = i, append(from.words, word{text: spelled, term: t, others: others, stays: stays})
+				indexOf[t], from.words = i, append(from.words, word{text: spelled, term: t, others: others, stays: stays})
 			}
 			w := &from.words[i]
 			w.added, w.removed = w.added || !removed, w.removed || removed

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"slices"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
 	"sextant/engine/internal/query"
 	"sextant/index"
 	"sextant/index/terms"
 )
 
-// UnitScores are the matches of one [index.Unit], which is a definition without
-// its members. A suffix names the part of the goal that a score is for.
+// UnitScores say how well one [index.Unit] matches. A unit is a definition without its
+// members. A field whose name ends in Title is for the goal's title, one that ends in
+// Prose for the title and the prose, and the others for the whole goal.
 type UnitScores struct {
-	Body, BodyTitle, BodyProse float32 // in its text
-	Name, NameTitle            float32 // in its name
+	Body, BodyTitle, BodyProse float32 // the BM25 of its text
+	Name, NameTitle            float32 // weight times IDF, summed over the terms in its name
 }
 
-// Raise lifts each score to a share of the other's.
+// Raise sets each score to the other's times share, where that is higher.
 func (u *UnitScores) Raise(other *UnitScores, share float32) {
 	u.Body = max(u.Body, other.Body*share)
 	u.BodyTitle = max(u.BodyTitle, other.BodyTitle*share)
@@ -30,7 +31,7 @@ func (u *UnitScores) Raise(other *UnitScores, share float32) {
 type Unit struct {
 	index.Unit
 	UnitScores
-	// TitleWeight is the sum of that of the terms in its text.
+	// TitleWeight is the sum of [Term.TitleWeight] over the terms in its text.
 	TitleWeight float32
 	// Similarity is the mean of its cosines with the title and with the whole goal.
 	Similarity float32
@@ -40,22 +41,25 @@ type Unit struct {
 type Content struct {
 	// Units[i+1] is for the file's definition i, and Units[0] for the rest of it.
 	Units []Unit
-	// BestUnit has the best of each score. Tests inside the file count only for
-	// a goal about tests.
+	// BestUnit holds the highest of each score over Units. Tests inside the file count
+	// only if the goal is about tests.
 	BestUnit UnitScores
-	// TitleWeight is the sum of that of the terms in the file's text or path.
+	// TitleWeight is the sum of [Term.TitleWeight] over the terms in the file's text or
+	// path.
 	TitleWeight float32
-	// Terms are the most telling of those terms, in that order.
+	// Terms are the first few of those terms, by their rarity and their weight in the
+	// goal. They are shown as evidence.
 	Terms []*Term
-	// TitleCosine and GoalCosine are those of its most similar units, or 0.
+	// TitleCosine and GoalCosine are the highest cosines of any unit with the title and
+	// with the whole goal. They are 0 without a model.
 	TitleCosine, GoalCosine float32
 
-	// frequencies are those of BM25F for each term of the query, in every field
-	// but the commits.
+	// frequencies holds the weighted BM25F frequency of each term of the query, in the
+	// file's text, names and path. [AllFields] adds the commit subjects.
 	frequencies []float32
 }
 
-// BestDefs returns the indexes of the definitions that match best, in that order.
+// BestDefs returns the indexes of up to limit definitions that match, best first.
 func (c *Content) BestDefs(limit int) []int {
 	score := func(def int) float32 { u := &c.Units[def+1]; return u.Body + u.BodyTitle + u.NameTitle }
 	var defs []int
@@ -74,24 +78,30 @@ func (c *Content) HasTests() bool {
 }
 
 const (
-	// meanUnitTokens stands in for the mean length of a function.
+	// meanUnitTokens is taken as the mean length of a unit in BM25, in place of a
+	// measured mean.
 	meanUnitTokens = 120
 	// maxProbed is how many of the query's terms are looked for inside a file.
 	maxProbed = 80
-	// maxContentTerms is the length of Content.Terms.
+	// maxContentTerms is the greatest length of Content.Terms.
 	maxContentTerms = 12
 )
 
-// A Reader matches a query inside one file after another. That costs too much
-// to do for every file.
+// A Reader matches a query against the definitions inside a file. That costs too much
+// to do for every file, so it is done only for candidates. A Reader is not safe for
+// concurrent use.
 type Reader struct {
 	snapshot *index.Snapshot
 	query    *query.Query
 	vectors  Vectors
-	terms    []*Term      // the most telling first
-	probe    *index.Probe // for each of terms, in text and then in names
+	terms    []*Term      // those that some file has, the most important first
+	probe    *index.Probe // looks for each of terms in each of probedFields
 	scratch  []index.Unit
 }
+
+// probedFields are where a Reader looks for a term. Its probe has one key for each
+// pair of a term and a field, ordered by term.
+var probedFields = [...]terms.Field{terms.Body, terms.Name}
 
 // NewReader returns a Reader for the query that text and vectors were made from.
 func NewReader(s *index.Snapshot, q *query.Query, text *Text, vectors Vectors) *Reader {
@@ -106,7 +116,9 @@ func NewReader(s *index.Snapshot, q *query.Query, text *Text, vectors Vectors) *
 	r.terms = r.terms[:min(len(r.terms), maxProbed)]
 	var keys []terms.Term
 	for _, t := range r.terms {
-		keys = append(keys, t.Key, t.Key.In(terms.Name))
+		for _, field := range probedFields {
+			keys = append(keys, t.Key.In(field))
+		}
 	}
 	r.probe = s.Probe(keys)
 	return r
@@ -114,15 +126,13 @@ func NewReader(s *index.Snapshot, q *query.Query, text *Text, vectors Vectors) *
 
 // Read returns how the inside of a file matches.
 func (r *Reader) Read(f index.FileID) Content {
-	origin, originUnit := r.query.Origin, -1
-	if origin.In(f) {
-		originUnit = origin.Unit
-	}
+	origin := r.query.Origin
+	holdsGoal := func(unit int) bool { return origin.In(f) && unit == origin.Unit }
 	r.scratch = r.snapshot.Units(r.scratch[:0], f)
 	c := Content{Units: make([]Unit, len(r.scratch))}
 	var tokens float64
 	for i, unit := range r.scratch {
-		if i == originUnit {
+		if holdsGoal(i) {
 			unit.Tokens = max(unit.Tokens-int32(origin.Tokens(f)), 0)
 		}
 		c.Units[i].Unit = unit
@@ -132,20 +142,21 @@ func (r *Reader) Read(f index.FileID) Content {
 	inPath := terms.Of(r.snapshot.Path(f))
 	fields := newFieldCounter(r.snapshot, r.query, inPath, tokens)
 	var inText [maxProbed]bool
-	r.probe.Uses(f, func(probed, unit, count int) {
-		t, u := r.terms[probed/2], &c.Units[unit]
-		if inName := probed%2 == 1; inName {
+	r.probe.Uses(f, func(key, unit, count int) {
+		term, field := key/len(probedFields), probedFields[key%len(probedFields)]
+		t, u := r.terms[term], &c.Units[unit]
+		if field == terms.Name {
 			fields.addNames(t, count)
 			u.Name += t.IDF * t.All
 			u.NameTitle += t.IDF * (t.Title + t.Compound)
 			return
 		}
-		if unit == originUnit {
+		if holdsGoal(unit) {
 			if count -= int(origin.Count(t.Key)); count <= 0 {
 				return
 			}
 		}
-		inText[probed/2] = true
+		inText[term] = true
 		fields.addText(t, count)
 		x := t.IDF * saturate(int32(count), unitB, float32(u.Tokens)/meanUnitTokens)
 		u.Body += x * (t.All + t.Compound/2)
@@ -156,7 +167,7 @@ func (r *Reader) Read(f index.FileID) Content {
 	c.frequencies = fields.frequencies
 
 	for i := range c.Units {
-		if u := &c.Units[i]; !u.Test || r.query.Goal.Type == goal.Test {
+		if u := &c.Units[i]; !u.Test || r.query.Goal.Type == answer.Test {
 			c.BestUnit.Raise(&u.UnitScores, 1)
 		}
 	}

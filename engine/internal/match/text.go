@@ -11,17 +11,18 @@ import (
 	"sextant/index/terms"
 )
 
-// Scores are one file's matches. A name that ends in Title is for the goal's
-// title alone.
+// Scores say how well one whole file matches. A field whose name ends in Title is for
+// the goal's title alone, and the others are for the whole goal.
 type Scores struct {
 	Body, BodyTitle float32 // in its text
 	Path, PathTitle float32 // in its path
 	NamesTitle      float32 // in the names that it defines
-	// Compounds and Identifiers are Body for those kinds of term alone.
+	// Compounds and Identifiers are like Body, but count only the terms that
+	// [query.Term] marks as compounds or as identifiers.
 	Compounds, Identifiers float32
 }
 
-// raise lifts each score to a share of the other's.
+// raise sets each score to the other's times share, where that is higher.
 func (s *Scores) raise(other *Scores, share float32) {
 	lift := func(score *float32, x float32) {
 		if x *= share; x > *score {
@@ -37,7 +38,7 @@ func (s *Scores) raise(other *Scores, share float32) {
 	lift(&s.Identifiers, other.Identifiers)
 }
 
-// A File has at least one of the query's terms.
+// A File is a file that has at least one of the query's terms, with its scores.
 type File struct {
 	Scores
 	ID   index.FileID
@@ -51,7 +52,9 @@ type Term struct {
 	*query.Term
 	IDF   float32
 	Files int // how many files have it
-	// TitleWeight is how much of what the title says is in this term.
+	Paths int // how many paths have it
+	// TitleWeight is the term's importance in the title: its TitlePart times its
+	// bounded IDF. It is 0 for a term that is not in the title.
 	TitleWeight float32
 }
 
@@ -61,13 +64,15 @@ type Text struct {
 	// TitleWeight is the sum of the terms' TitleWeight, whether or not a file has them.
 	TitleWeight float32
 	Files       []File // in no particular order
-	// Best holds the scores that the others are compared with. See UnwantedShare.
+	// Best holds the reference for each score, as described at [UnwantedShare]. Its
+	// fields may come from different files.
 	Best Scores
 
-	places []int32 // by FileID: 1 + an index into Files, or 0
+	slots []int32 // for each FileID, 1 + its index in Files, or 0 if it is not there
 }
 
-// The pools spare each goal the megabytes that a large workspace's scores take.
+// In a large workspace one search needs megabytes. These pools let the next search
+// reuse them.
 var (
 	textPool     = sync.Pool{New: func() any { return new(Text) }}
 	postingsPool = sync.Pool{New: func() any { return new([]index.Posting) }}
@@ -77,24 +82,25 @@ var (
 func Search(ctx context.Context, s *index.Snapshot, q *query.Query) (*Text, error) {
 	t := textPool.Get().(*Text)
 	*t = Text{
-		Terms:  make([]Term, len(q.Terms)),
-		Files:  slices.Grow(t.Files[:0], s.Len()),
-		places: append(t.places[:0], make([]int32, s.Limit())...),
+		Terms: make([]Term, len(q.Terms)),
+		Files: slices.Grow(t.Files[:0], s.Len()),
+		slots: append(t.slots[:0], make([]int32, s.Limit())...),
 	}
 	meanTokens, meanNames := s.MeanTokens()
 	meanTokens, meanNames = max(meanTokens, 1), max(meanNames, 1)
 	list := postingsPool.Get().(*[]index.Posting)
 	defer postingsPool.Put(list)
-	// postings also gives each file its entry. The result is valid until the next call.
+	// postings returns the files that have a term, and adds the new ones to t.Files.
+	// Its result is valid until the next call.
 	postings := func(term terms.Term) []index.Posting {
 		*list = withoutOrigin(s.AppendPostings((*list)[:0], term), term, q.Origin)
 		for _, p := range *list {
-			if f := p.File; t.places[f] == 0 {
+			if f := p.File; t.slots[f] == 0 {
 				t.Files = append(t.Files, File{
 					ID: f, Role: s.Role(f),
 					length: float32(float64(s.Tokens(f)) / meanTokens), namesLength: float32(float64(s.NameTokens(f)) / meanNames),
 				})
-				t.places[f] = int32(len(t.Files))
+				t.slots[f] = int32(len(t.Files))
 			}
 		}
 		return *list
@@ -135,7 +141,7 @@ func withoutOrigin(list []index.Posting, term terms.Term, origin *query.Origin) 
 	return list
 }
 
-func (t *Text) file(f index.FileID) *File { return &t.Files[t.places[f]-1] }
+func (t *Text) file(f index.FileID) *File { return &t.Files[t.slots[f]-1] }
 
 func (t *Text) scoreBodies(term *Term, postings []index.Posting) {
 	for _, p := range postings {
@@ -156,9 +162,12 @@ func (t *Text) scoreNames(term *Term, postings []index.Posting, total int) {
 	}
 }
 
-// scorePaths counts a term once, however often a path has it.
+// scorePaths adds a term to the scores of the paths that have it. This is not BM25: a
+// term counts once however often a path has it, and length is ignored.
 func (t *Text) scorePaths(term *Term, postings []index.Posting, total int) {
-	// A word that is rare in paths but common in text is still a common word.
+	term.Paths = len(postings)
+	// The two IDFs are averaged, because a word that is common in text says little even
+	// if few paths have it.
 	weight := (idf(len(postings), total) + term.IDF) / 2
 	for _, p := range postings {
 		f := t.file(p.File)
@@ -167,6 +176,7 @@ func (t *Text) scorePaths(term *Term, postings []index.Posting, total int) {
 	}
 }
 
+// findBest fills in Best from the files that may be in the answer.
 func (t *Text) findBest(s *index.Snapshot, q *query.Query) {
 	var unwanted Scores
 	for i := range t.Files {
@@ -183,17 +193,18 @@ func (t *Text) findBest(s *index.Snapshot, q *query.Query) {
 
 // Of returns the scores of any file. They are 0 if it has no term of the query.
 func (t *Text) Of(f index.FileID) Scores {
-	if t.places[f] == 0 {
+	if t.slots[f] == 0 {
 		return Scores{}
 	}
 	return t.file(f).Scores
 }
 
-// Relevance blends a file's scores into one, from 0 to about 1. It serves to
-// choose candidates, so its weights are not fitted: what a fit is given must not
-// depend on the fit before it.
+// Relevance blends a file's scores into one, which is 1 for a wanted file that is best
+// at all of them. The weights were chosen by eye and must not be fitted: Relevance
+// picks the candidates that a fit learns from, so fitting it would make each fit depend
+// on the one before.
 func (t *Text) Relevance(f index.FileID) float32 {
-	if t.places[f] == 0 {
+	if t.slots[f] == 0 {
 		return 0
 	}
 	s, best := t.file(f), &t.Best

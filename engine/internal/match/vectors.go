@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/internal/goal"
 	"sextant/engine/internal/query"
 	"sextant/index"
 )
 
-// MinCosine is the cosine from which an embedding alone makes a match.
+// MinCosine is the lowest cosine at which a definition counts as a match although it
+// shares no word with the goal.
 const MinCosine = 0.25
 
-// Vectors are the embeddings of a goal. The zero value is similar to nothing.
+// Vectors are the embeddings of a goal's title and of its whole text. The zero value
+// has a cosine of 0 with everything.
 type Vectors struct {
 	snapshot     *index.Snapshot
 	origin       *query.Origin
@@ -49,8 +51,9 @@ func (v Vectors) compare(f index.FileID, c *Content) {
 	}
 }
 
-// cosines returns the cosine of each unit of f. It is 0 for the units that may
-// hold the goal's own text.
+// cosines returns the cosine of vector with each unit of f. In the file where the goal
+// is written, it is 0 for the unit around the goal and for the text outside all
+// definitions, since either embedding may include the goal's own words.
 func (v Vectors) cosines(vector []float32, f index.FileID) []float32 {
 	if vector == nil {
 		return nil

@@ -12,9 +12,8 @@ import (
 
 const day = 24 * time.Hour
 
-// age falls in steps with the time since the file's last change.
-//
-// The steps are part of Sextant's specification; docs/ranking.md has them.
+// age falls in steps with the time since the file's last change. The steps are not
+// tuned: they are the documented ones of docs/ranking.md.
 var age = &Signal{
 	Name: "age", Group: "activity", Factors: Recency, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -47,7 +46,8 @@ var age = &Signal{
 	},
 }
 
-// lastChange falls with the logarithm of the number of commits since the file's last one.
+// lastChange is 1 - ln(1 + n)/9, where n is the number of commits since the file's last
+// one. Unlike age, it means the same in a busy project and in a quiet one.
 var lastChange = &Signal{
 	Name: "last_change", Group: "activity", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(_ *pool, c *candidate) reading {
@@ -61,8 +61,8 @@ var lastChange = &Signal{
 	},
 }
 
-// folderInLatestCommits is high if the file, or any in its folder, is in one of
-// the last few commits.
+// folderInLatestCommits is the freshness of the newest commit that changed the file or
+// another in its folder. Work often goes on where it last was.
 var folderInLatestCommits = &Signal{
 	Name: "folder_in_latest_commits", Group: "activity", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(p *pool, c *candidate) reading {
@@ -76,6 +76,7 @@ const latestCommits = 32
 // freshness is 1 for the newest commit, and falls by a factor of e every 8 commits.
 func freshness(commit int) float64 { return math.Exp(-float64(commit) / 8) }
 
+// fileFreshness is the freshness of the file's last commit that is not a sweep.
 func fileFreshness(p *pool, c *candidate) float64 {
 	if c.Changes.Uncommitted {
 		return 1
@@ -89,6 +90,8 @@ func fileFreshness(p *pool, c *candidate) float64 {
 	return 0
 }
 
+// folderFreshness maps each folder to the freshness of the newest of the latest commits
+// that changed a file directly in it.
 var folderFreshness = perPool(func(p *pool) map[string]float64 {
 	h, byFolder := p.Snapshot.History(), map[string]float64{}
 	for commit := range min(h.Len(), latestCommits) {

@@ -10,7 +10,7 @@ import (
 )
 
 // bestFunctionText is the BM25 of the file's best definition for the title and the
-// prose, against the best in any file.
+// prose, relative to the best in any file.
 var bestFunctionText = &Signal{
 	Name: "best_function_text", Group: "best function", Factors: Semantic | Structural, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -18,8 +18,8 @@ var bestFunctionText = &Signal{
 	},
 }
 
-// bestFunctionName is the weight of the goal's words in the name of one of the file's
-// definitions, against the best in any file.
+// bestFunctionName is how well the best of the names that the file defines matches the
+// goal's words, relative to the best in any file.
 var bestFunctionName = &Signal{
 	Name: "best_function_name", Group: "best function", Factors: Structural, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -27,17 +27,20 @@ var bestFunctionName = &Signal{
 	},
 }
 
-// definitions grows with the number of the file's definitions or passages. The best of
-// many matches by chance more often than the best of few.
+// definitions is ln(1 + n)/2 - 1 for a file with n definitions or passages. It lets the
+// fit correct the two signals above, since the best of many definitions matches by
+// chance more often than the best of few.
 var definitions = &Signal{
 	Name: "definitions", Group: "size", Factors: Semantic | Structural,
 	measure: func(_ *pool, c *candidate) reading { return plain(math.Log(float64(len(c.Content.Units)))/2 - 1) },
 }
 
-// cluesInOneFunction is how many of the goal's clues meet in one function of the
-// file, against the best file.
+// cluesInOneFunction is exp(clueWorth × clues) for the file's function with the most
+// clues, relative to the best. A function's clues are the sum of its SymbolSignals that
+// are marked isClue.
 //
-// A facade has the goal's names too, but spread over many short functions.
+// It favours the file where one function has everything that the goal mentions, over a
+// file such as a facade, which has the same names spread over many functions.
 var cluesInOneFunction = &Signal{
 	Name: "clues_in_one_function", Group: "clues in one function", Factors: Structural, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -48,14 +51,16 @@ var cluesInOneFunction = &Signal{
 }
 
 const (
-	// closelyRead is how many candidates have their definitions decoded.
+	// closelyRead is how many candidates are measured for cluesInOneFunction, which has
+	// to decode their definitions. The others get 0.
 	closelyRead = 30
 	// clueWorth is the logarithm of the odds that one whole clue adds. All clues
 	// count alike, since a signal must not depend on fitted weights.
 	clueWorth = 0.35
 )
 
-// functionOdds has the best function of each candidate.
+// functionOdds holds the odds and the name of each candidate's best function, by the
+// candidate's index.
 type functionOdds struct {
 	odds  []float64
 	names []string
@@ -82,19 +87,20 @@ var bestFunctions = perPool(func(p *pool) functionOdds {
 			}
 		}
 	}
-	return functionOdds{againstBest(p, odds), names}
+	return functionOdds{relativeToBest(p, odds), names}
 })
 
 // likeliest returns the best candidates by their first guess, wanted ones first.
 func likeliest(p *pool, limit int) []*candidate {
-	worth := func(c *candidate) float32 {
+	const unwantedDivisor = 1000 // puts the unwanted last, but keeps their order
+	guess := func(c *candidate) float32 {
 		if p.Query.Wants(c.Role) {
 			return c.FirstGuess
 		}
-		return c.FirstGuess / 1000
+		return c.FirstGuess / unwantedDivisor
 	}
 	best := slices.SortedFunc(slices.Values(p.Candidates), func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(worth(b), worth(a)), strings.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(guess(b), guess(a)), strings.Compare(a.Path, b.Path))
 	})
 	return best[:min(len(best), limit)]
 }

@@ -17,9 +17,11 @@ var embeddingTitle = &Signal{
 	},
 }
 
-// embeddingNearBest is how close the file's two cosines come to the best wanted file's.
+// embeddingNearBest is 1 for the wanted file with the highest sum of the two cosines
+// above, and falls to 0 for a sum that is lower by 0.5.
 //
-// Cosines lie close together, so the distance to the best says more than they do.
+// The cosines of a workspace's files lie close together, so the distance from the best
+// says more than a cosine itself does.
 var embeddingNearBest = &Signal{
 	Name: "embedding_near_best", Group: "embeddings", Factors: Semantic, Prior: fair, NeedsModel: true,
 	measure: func(p *pool, c *candidate) reading {

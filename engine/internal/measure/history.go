@@ -10,27 +10,29 @@ import (
 	"sextant/index"
 )
 
-// similarCommitsTitle is the file's votes from commits whose subjects are like the title.
+// similarCommitsTitle is the file's votes from the commits whose subjects are like the
+// title, relative to the most that a wanted file has.
 var similarCommitsTitle = &Signal{
 	Name: "similar_commits_title", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(p *pool, c *candidate) reading { return plain(votesByTitle(p)[c.Index]) },
 }
 
-var votesByTitle = tally(func(p *pool) retrieve.Votes { return p.Votes.ByTitle })
+var votesByTitle = relativeVotes(func(p *pool) retrieve.Votes { return p.Votes.ByTitle })
 
-// commitWords adds up, for each word of the title, the part of the commits with that
-// word that changed the file. Newer commits count for more.
+// commitWords is the square root of [match.Commits.WordShare]: how many of the commits
+// with the title's words changed this file.
 var commitWords = &Signal{
 	Name: "commit_words", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(p *pool, c *candidate) reading { return plain(math.Sqrt(p.Commits.WordShare(c.Changes.Commits))) },
 }
 
-// similarCommitsFolder is how much more the commits that are like the title go to the
-// file's folder than all commits do.
+// similarCommitsFolder is the logarithm of a ratio: the share that the file's folder
+// has of the commits that are like the title, over its share of all recent commits. It
+// is negative for a busy folder that such commits leave alone.
 var similarCommitsFolder = &Signal{
 	Name: "similar_commits_folder", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true,
 	measure: func(p *pool, c *candidate) reading {
-		const floor = 0.02 // shares below this are chance
+		const floor = 0.02 // added to both shares, so that tiny ones give a ratio near 1
 		folder := path.Dir(c.Path)
 		return plain(math.Log((similarFolders(p)[folder]+floor)/(retrieve.ActivityOf(p.Snapshot).Folders[folder]+floor)) / 3)
 	},
@@ -38,8 +40,8 @@ var similarCommitsFolder = &Signal{
 
 var similarFolders = perPool(func(p *pool) map[string]float64 { return p.Votes.ByTitle.FolderShares() })
 
-// closestCommit is the square of how much of the title the file's most similar
-// commit has in its subject.
+// closestCommit is the square of the fraction of the title that is in the subject of
+// the file's most similar commit.
 var closestCommit = &Signal{
 	Name: "closest_commit", Group: "similar commits", Factors: Recency, Prior: slight, NeedsHistory: true, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
@@ -72,8 +74,7 @@ var commitNamed = &Signal{
 	},
 }
 
-// oftenTogether is the part of the most votes from which a file is said to change
-// often with others.
+// oftenTogether is the value of changesWithTests above which it is shown as evidence.
 const oftenTogether = 0.65
 
 // changesWithTests is how often the file changes together with the tests and
@@ -86,12 +87,11 @@ var changesWithTests = &Signal{
 	},
 }
 
-var votesWithTests = tally(func(p *pool) retrieve.Votes { return p.Votes.WithTests })
+var votesWithTests = relativeVotes(func(p *pool) retrieve.Votes { return p.Votes.WithTests })
 
-// tally gives each candidate its votes as a part of the most that a wanted one has.
-func tally(votesOf func(*pool) retrieve.Votes) func(*pool) []float64 {
-	// This is added to the most, so that a lone, faint vote is not worth a full 1.
-	const damping = 0.05
+// relativeVotes returns a function that gives each candidate's votes, divided by the
+// most that a wanted candidate has plus [retrieve.VoteSmoothing].
+func relativeVotes(votesOf func(*pool) retrieve.Votes) func(*pool) []float64 {
 	return perPool(func(p *pool) []float64 {
 		votes, parts := votesOf(p), make([]float64, len(p.Candidates))
 		var most float64
@@ -101,7 +101,7 @@ func tally(votesOf func(*pool) retrieve.Votes) func(*pool) []float64 {
 			}
 		}
 		for i, x := range parts {
-			parts[i] = min(x/(most+damping), match.MaxRatio)
+			parts[i] = min(x/(most+retrieve.VoteSmoothing), match.MaxRatio)
 		}
 		return parts
 	})

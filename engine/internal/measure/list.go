@@ -1,23 +1,17 @@
 package measure
 
-// Signals lists the signals of a file. A signal's place here is its index in
-// score.Signals, which released constants rely on. So add a signal at the end,
-// and leave nil in the place of one that is removed.
+// Signals lists the signals of a file. A weights file refers to them by name, so
+// one can be added or removed anywhere in the list.
 var Signals = [...]*Signal{
 	bias,
 
 	text,
-	nil,
 	allFields,
 	allFieldsTitle,
 	pathWords,
-	nil,
-	nil,
-	nil,
 	bestFunctionText,
 	cluesInOneFunction,
 	identifiers,
-	nil,
 	phrases,
 	phrasesTitle,
 	quotes,
@@ -30,48 +24,42 @@ var Signals = [...]*Signal{
 
 	pathNamed,
 	moduleNamed,
-	nil,
-	nil,
 	outsideTopicFolder,
 	definesTitleName,
 	definesProseName,
-	nil,
-	nil,
-	nil,
 	inStackTrace,
 	innermostFrame,
 	importedBySeed,
 	importsSeed,
-	nil,
 	pairedByTestName,
-	nil,
 	holdsGoal,
 
-	nil,
+	handlesAddress,
+	showsQuotedText,
+	readsNamedKey,
+	otherTranslation,
+
 	similarCommitsTitle,
-	nil,
 	closestCommit,
 	commitNamed,
 	changesWithTests,
-	nil,
 	age,
 	lastChange,
-	nil,
 	folderInLatestCommits,
-	nil,
 
 	unwantedTest,
 	unwantedDoc,
 	example,
 	generated,
 	data,
+	migration,
 	notTest,
 	notDoc,
 	resemblesPastedCode,
 	titleMentionsTests,
-	nil,
 
 	fileNameInGoal,
+	rareWordInName,
 	folderInTitle,
 	bestFunctionName,
 	commitWords,
@@ -80,6 +68,7 @@ var Signals = [...]*Signal{
 	changedWithSeedsLately,
 	sharesWordsWithSeeds,
 	usedBySeeds,
+	spellsSeedName,
 	definitions,
 }
 

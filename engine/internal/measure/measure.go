@@ -1,15 +1,21 @@
-// Package measure is the second stage of a ranking. It defines the signals, which
-// turn what retrieval found into numbers and into evidence that a reader can
-// check. It does not know their fitted weights.
+// Package measure is the second stage of a ranking. It defines the signals, which turn
+// what retrieval found into numbers and into evidence that a reader can check. It does
+// not know their fitted weights.
 //
 // A signal is a function of the pool and one candidate. It cannot read or change
-// another signal's value, so any of them can be added or removed alone. Each is
-// defined by one variable, whose comment says what it measures, and is listed in
-// [Signals]. Signals of definitions are in [SymbolSignals].
+// another signal's value, so any of them can be added or removed alone. Each is defined
+// by one variable, whose comment says what it measures, and is listed in [Signals].
+// Signals of definitions are in [SymbolSignals]. The scripts in testdata give worked
+// examples of all of them.
 //
-// The constants in the signals bring their values to about the range 0 to 1, in
-// which the priors mean the same for all. They were chosen by eye unless they
-// name a source.
+// The comments use three phrases throughout. A file is "wanted" if it has the role that
+// the goal's type of change is about. The "seeds" are the few source files that
+// retrieval guessed to be best. A score "relative to the best" is divided by the
+// highest such score, as [match.UnwantedShare] describes.
+//
+// No constant in this package is fitted. Those that name no source were chosen by eye,
+// mostly to bring a signal to about the range 0 to 1, so that a prior means the same
+// for every signal.
 package measure
 
 import (
@@ -17,37 +23,48 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/retrieve"
+	"sextant/index"
 )
 
 // A Signal is one thing that is measured about a file and a goal.
 type Signal struct {
 	// Name is its key in a weights file.
 	Name string
-	// Group names the signals that an ablation removes together.
+	// Group names the signals that sextant-eval turns off together, to measure what
+	// they are worth.
 	Group string
 	// Factors are the parts of a confidence that it may count in.
 	Factors Factors
 	// Prior is the weight that a fit starts from and is drawn back to. Unless it is
 	// 0, the weight keeps its sign.
 	Prior float64
-	// Fixed, if not 0, is the weight of a signal that no case has.
+	// Fixed, if not 0, is used in place of a fitted weight. It is for a signal of which
+	// the cases say too little, as when it is 0 in all of them.
 	Fixed float64
-	// Without an input that it needs, it is not measured and is 0.
+	// NeedsHistory and NeedsModel say that the signal is not measured, and is 0,
+	// outside git or without an embedding model.
 	NeedsHistory, NeedsModel bool
-	// AlwaysShown exempts its evidence from the limit on lines.
+	// AlwaysShown says that its evidence is shown even when a file already has the most
+	// lines allowed, so that a penalty is never hidden.
 	AlwaysShown bool
 
-	about   subject
+	about   theme
 	measure func(p *pool, c *candidate) reading
+}
+
+// canMeasure reports whether a snapshot has the inputs that the signal needs.
+func (sig *Signal) canMeasure(s *index.Snapshot) bool {
+	return (!sig.NeedsHistory || s.History() != nil) && (!sig.NeedsModel || s.Embedder() != nil)
 }
 
 // Factors is a set of the fitted parts of a confidence.
 type Factors uint8
 
-// The factors, in the order of package score's.
+// These are the factors. Their bits are in the order of the factors of package score.
 const (
 	Semantic Factors = 1 << iota
 	Structural
@@ -56,24 +73,28 @@ const (
 	everyFactor = Semantic | Structural | Recency
 )
 
-// Priors decide among signals that the cases cannot tell apart, and stand in for
-// data where an input is rare in the cases, as stack traces are.
+// These are the usual values of Signal.Prior. A prior matters where the cases say
+// little: between signals that rise and fall together, and for inputs that few cases
+// have, such as stack traces.
 const (
-	slight  = 0.15
-	fair    = 0.6
-	strong  = 1.5
-	penalty = -1.2
+	slight   = 0.15
+	fair     = 0.6
+	strong   = 1.5
+	decisive = 3
+	penalty  = -1.2
 )
 
-// A subject is what a signal's evidence is about. Facts that move a score equally
-// are shown in the order of their subjects, and any others after those.
-type subject int8
+// A theme is what a signal's evidence is about. It orders the facts that move a score
+// equally.
+type theme uint8
 
+// A fact with a higher theme is shown first.
 const (
-	howFound subject = iota - 4 // what made the file a candidate
-	itsPath
+	anythingElse theme = iota
+	itsHops
 	itsWords
-	itsLinks
+	itsPath
+	howFound // what made the file a candidate
 )
 
 // Values holds a value for each of Signals.
@@ -83,42 +104,44 @@ type Values = [len(Signals)]float32
 type File struct {
 	*retrieve.Candidate
 	Values Values
-	facts  []Fact
+	facts  [index.Lanes][]Fact // by the lane that has measured their signals
 }
 
 // Files measures every signal of every candidate.
 func Files(ctx context.Context, from *retrieve.Pool) ([]File, error) {
-	p := &pool{Pool: from, ctx: ctx, memo: map[*byte]any{}}
+	p := newPool(ctx, from)
 	files := make([]File, len(p.Candidates))
-	hasHistory, hasModel := p.Snapshot.History() != nil, p.Snapshot.Embedder() != nil
 	for _, c := range p.Candidates {
-		f := &files[c.Index]
-		f.Candidate = c
-		for i, signal := range &Signals {
-			if signal == nil || signal.NeedsHistory && !hasHistory || signal.NeedsModel && !hasModel {
-				continue
-			}
-			r := signal.measure(p, c)
-			f.Values[i] = r.value
-			for _, fact := range r.facts {
-				fact.Signal, fact.about = i, signal.about
-				if fact.about == itsLinks && c.Indirect {
-					fact.about = howFound
-				}
-				f.facts = append(f.facts, fact)
+		files[c.Index].Candidate = c
+	}
+	p.Snapshot.Share(len(Signals), func(lane, i int) {
+		if signal := Signals[i]; signal.canMeasure(p.Snapshot) && ctx.Err() == nil {
+			for f := range files {
+				files[f].record(lane, i, signal.measure(p, files[f].Candidate))
 			}
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return files, nil
 }
 
-// Facts returns the evidence for the file's signals, ordered by subject.
+func (f *File) record(lane, signal int, r reading) {
+	f.Values[signal] = r.value
+	for _, fact := range r.facts {
+		fact.Signal, fact.about = signal, Signals[signal].about
+		if fact.about == itsHops && f.Indirect {
+			fact.about = howFound
+		}
+		f.facts[lane] = append(f.facts[lane], fact)
+	}
+}
+
+// Facts returns the evidence for the file's signals, ordered by theme.
 func (f *File) Facts() []Fact {
-	return slices.SortedStableFunc(slices.Values(f.facts), func(a, b Fact) int {
-		return cmp.Or(cmp.Compare(a.about, b.about), cmp.Compare(a.link, b.link))
+	return slices.SortedStableFunc(slices.Values(slices.Concat(f.facts[:]...)), func(a, b Fact) int {
+		return cmp.Or(cmp.Compare(b.about, a.about), cmp.Compare(a.hop, b.hop), cmp.Compare(a.Signal, b.Signal))
 	})
 }
 
@@ -129,8 +152,8 @@ type Fact struct {
 
 	format string
 	args   []any
-	about  subject
-	link   int // for a fact about a link, its index among the candidate's
+	about  theme
+	hop    int // for a fact about a hop, its index among the candidate's
 }
 
 func newFact(value float32, format string, args ...any) Fact {
@@ -167,7 +190,8 @@ func shown[N number](x N, format string, args ...any) reading {
 	return shownIf(x != 0, x, format, args...)
 }
 
-// shownIf is a reading whose evidence is given only if it is worth the space.
+// shownIf is a reading with a line of evidence if worth is true, and otherwise with
+// none.
 func shownIf[N number](worth bool, x N, format string, args ...any) reading {
 	if !worth {
 		return plain(x)
@@ -190,26 +214,31 @@ type candidate = retrieve.Candidate
 type pool struct {
 	*retrieve.Pool
 	// ctx lets long work stop early. What it then returns is thrown away.
-	ctx  context.Context
-	memo map[*byte]any
+	ctx context.Context
+	// memo holds, for each function that perPool has made, one that computes its result once.
+	memo sync.Map
+}
+
+func newPool(ctx context.Context, from *retrieve.Pool) *pool {
+	return &pool{Pool: from, ctx: ctx}
 }
 
 // perPool returns a function that calls compute once for each pool. It serves
 // work that all candidates, or several signals, have in common.
 func perPool[T any](compute func(*pool) T) func(*pool) T {
-	key := new(byte)
+	key := new(byte) // its address is unique to this call
 	return func(p *pool) T {
-		result, ok := p.memo[key]
+		result, ok := p.memo.Load(key)
 		if !ok {
-			result = compute(p)
-			p.memo[key] = result
+			result, _ = p.memo.LoadOrStore(key, sync.OnceValue(func() T { return compute(p) }))
 		}
-		return result.(T)
+		return result.(func() T)()
 	}
 }
 
-// againstBest turns a score for each candidate into its ratio to the best one.
-func againstBest(p *pool, scores []float64) []float64 {
+// relativeToBest divides each candidate's score by the best, in place, and returns the
+// slice. See [match.UnwantedShare].
+func relativeToBest(p *pool, scores []float64) []float64 {
 	var best float64
 	for i, c := range p.Candidates {
 		if p.Query.Wants(c.Role) {

@@ -14,9 +14,6 @@ func TestEvidencePassesDamageOn(t *testing.T) {
 func TestSignalsAreWellFormed(t *testing.T) {
 	seen := map[string]bool{}
 	for i, s := range Signals {
-		if s == nil {
-			continue
-		}
 		if s.Name == "" || seen[s.Name] || s.Factors == 0 || s.measure == nil {
 			t.Errorf("signal %d, %q, needs a name of its own, a factor and code", i, s.Name)
 		}
@@ -24,9 +21,9 @@ func TestSignalsAreWellFormed(t *testing.T) {
 	}
 	clear(seen)
 	for i, s := range SymbolSignals {
-		if (s.Name == "") != (s.measure == nil) || seen[s.Name] {
+		if s.Name == "" || s.measure == nil || seen[s.Name] {
 			t.Errorf("symbol signal %d, %q, needs a name of its own and code", i, s.Name)
 		}
-		seen[s.Name] = s.Name != ""
+		seen[s.Name] = true
 	}
 }

@@ -3,13 +3,14 @@ package measure
 import (
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
 	"sextant/engine/internal/retrieve"
 	"sextant/index"
 	"sextant/index/files"
 )
 
-// pathNamed says that the goal has the file's path, divided among the files that it fits.
+// pathNamed says that the goal has the file's path, or the end of it. It is 1 divided
+// by the number of files that the path fits.
 var pathNamed = &Signal{
 	Name: "path_named", Group: "paths and modules named", Factors: Semantic | Structural, Prior: strong, about: howFound,
 	measure: func(_ *pool, c *candidate) reading {
@@ -44,7 +45,8 @@ var inStackTrace = &Signal{
 	measure: func(_ *pool, c *candidate) reading { return shown(c.Frames.Strongest(), "in the stack trace") },
 }
 
-// innermostFrame is how near the file's frames are to where the failure happened.
+// innermostFrame is 1 for the file where a stack trace's failure happened, 1/2 for the
+// file that called it, and so on. Frames outside the workspace are not counted.
 var innermostFrame = &Signal{
 	Name: "innermost_frame", Group: "stack frames", Factors: Semantic | Structural, Prior: strong, about: howFound,
 	measure: func(_ *pool, c *candidate) reading {
@@ -70,6 +72,8 @@ var definesProseName = &Signal{
 	measure: func(p *pool, c *candidate) reading { return definedNames(p, c, c.ProseNames) },
 }
 
+// definedNames is ln(1 + the sum of the leads' strengths). A name that very many files
+// define is not shown as evidence.
 func definedNames(p *pool, c *candidate, leads retrieve.Leads) reading {
 	if len(leads) == 0 || isOnlyUnderTest(p, c) {
 		return reading{}
@@ -86,7 +90,7 @@ func definedNames(p *pool, c *candidate, leads retrieve.Leads) reading {
 // isOnlyUnderTest reports whether the goal asks for tests and the file holds none.
 // It may define what is to be tested, but the change belongs elsewhere.
 func isOnlyUnderTest(p *pool, c *candidate) bool {
-	return p.Query.Goal.Type == goal.Test && c.Role != files.Test && !c.Content.HasTests()
+	return p.Query.Goal.Type == answer.Test && c.Role != files.Test && !c.Content.HasTests()
 }
 
 // A definedName prints a name as its file spells it.

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"math"
 	"path"
 	"strings"
 
@@ -10,8 +11,8 @@ import (
 	"sextant/index/terms"
 )
 
-// pathWords is the weight of the goal's words that are in the file's path, against
-// the best file's.
+// pathWords is the weight of the goal's words that are in the file's path, relative to
+// the best.
 var pathWords = &Signal{
 	Name: "path", Group: "path", Factors: Semantic, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -19,27 +20,66 @@ var pathWords = &Signal{
 	},
 }
 
-// fileNameInGoal is the part of the words of the file's name that the title and the prose have.
+// fileNameInGoal is the fraction of the words in the file's name that the title or the
+// prose has.
 //
-// BM25 does not ask this: "cache" is all of cache.py, but a third of cache_key_builder.py.
+// pathWords asks the opposite, how much of the goal is in the path. So it cannot tell
+// that "cache" is all of cache.py, but only a third of cache_key_builder.py.
 var fileNameInGoal = &Signal{
 	Name: "file_name_in_goal", Group: "path", Factors: Semantic | Structural, Prior: slight, about: itsPath,
 	measure: func(p *pool, c *candidate) reading {
-		x := partHaving(p, fileNames(p)[c.Index], func(t *query.Term) bool { return t.Prose+t.Compound > 0 })
+		x := fractionInGoal(p, fileNames(p)[c.Index], func(t *query.Term) bool { return t.Prose+t.Compound > 0 })
 		return shownIf(x == 1, x, "its name is in the goal")
 	},
 }
 
-// folderInTitle is the part of the words of the name of the file's folder that the title has.
+// rareWordInName is for the word of the file's name that singles it out best among those of the
+// title: that word's IDF over the highest in the title, divided by the square root of the number
+// of paths that have it.
+//
+// The other signals of words are sums, in which several common words outweigh one rare one.
+var rareWordInName = &Signal{
+	Name: "rare_word_in_name", Group: "rare words", Factors: Structural, Fixed: 0.75, about: itsPath,
+	measure: func(p *pool, c *candidate) (best reading) {
+		const worthShowing = 0.5
+		for _, word := range terms.Split(fileNames(p)[c.Index]) {
+			asked := p.Query.Find(terms.Whole(word))
+			if asked == nil || asked.Title < 1 {
+				continue
+			}
+			t := &p.Text.Terms[asked.Index]
+			x := min(match.Ratio(t.IDF, highestTitleIDF(p)), 1) / math.Sqrt(float64(max(t.Paths, 1)))
+			if float32(x) > best.value {
+				best = shownIf(x >= worthShowing, x, "is named after %s, a rare word of the goal", t.Word)
+			}
+		}
+		return best
+	},
+}
+
+// highestTitleIDF leaves out the words that the workspace lacks, and those that any goal might use.
+var highestTitleIDF = perPool(func(p *pool) (highest float32) {
+	for _, t := range p.Text.Terms {
+		if t.Title >= 1 && t.Files+t.Paths > 0 {
+			highest = max(highest, t.IDF)
+		}
+	}
+	return highest
+})
+
+// folderInTitle is the fraction of the words in the name of the file's folder that the
+// title has.
 var folderInTitle = &Signal{
 	Name: "folder_in_title", Group: "path", Factors: Structural, Prior: slight, about: itsPath,
 	measure: func(p *pool, c *candidate) reading {
-		x := partHaving(p, path.Base(path.Dir(c.Path)), func(t *query.Term) bool { return t.Title+t.Compound > 0 })
+		x := fractionInGoal(p, path.Base(path.Dir(c.Path)), func(t *query.Term) bool { return t.Title+t.Compound > 0 })
 		return shownIf(x == 1, x, "its folder's name is in the title")
 	},
 }
 
-func partHaving(p *pool, name string, counts func(*query.Term) bool) float64 {
+// fractionInGoal returns the fraction of a name's words that are terms of the query for
+// which counts is true.
+func fractionInGoal(p *pool, name string, counts func(*query.Term) bool) float64 {
 	words, having := terms.Split(name), 0
 	for _, word := range words {
 		if t := p.Query.Find(terms.Whole(word)); t != nil && counts(t) {
@@ -63,10 +103,11 @@ var fileNames = perPool(func(p *pool) []string {
 	return names
 })
 
-// outsideTopicFolder says that the title's prefix names a folder, and that the
-// file has nothing to do with it.
+// outsideTopicFolder says that the title has a prefix such as "proxy:" that names a
+// folder, and that neither the file's name nor any of its folders is like it.
 //
-// Many prefixes, such as "Question:", name no folder and so count against no file.
+// Its value is how well the best folder fits the prefix. So a prefix that names no
+// folder, such as "Question:", counts against no file.
 var outsideTopicFolder = &Signal{
 	Name: "outside_topic_folder", Group: "topic prefix", Factors: Structural, Prior: -fair, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
@@ -79,24 +120,24 @@ var outsideTopicFolder = &Signal{
 }
 
 type topicScores struct {
-	related    []bool // for each candidate, whether its name or a folder's is like a topic
-	bestFolder float64
+	related    []bool  // for each candidate, whether its name or a folder's is like a topic
+	bestFolder float64 // how like a topic the best folder of any candidate is
 }
 
 var topicMatches = perPool(func(p *pool) *topicScores {
 	m := &topicScores{related: make([]bool, len(p.Candidates))}
 	for _, topic := range p.Query.Goal.Topics {
 		for part := range strings.SplitSeq(topic, "/") {
-			part = squeeze(part)
 			for i, c := range p.Candidates {
 				best := 0.0
 				folders := strings.Split(path.Dir(c.Path), "/")
 				for depth, folder := range folders {
-					// A file in a subfolder would more likely have that as its topic.
+					// Outer folders count for less, since a goal about a file deep
+					// below one would more likely name the inner folder.
 					nearness := max(1-0.25*float64(len(folders)-1-depth), 0.5)
-					best = max(best, nearness*likeness(part, squeeze(folder)))
+					best = max(best, nearness*likeness(part, folder))
 				}
-				m.related[i] = m.related[i] || best > 0 || likeness(part, squeeze(fileNames(p)[i])) > 0
+				m.related[i] = m.related[i] || best > 0 || likeness(part, fileNames(p)[i]) > 0
 				m.bestFolder = max(m.bestFolder, best)
 			}
 		}
@@ -106,15 +147,19 @@ var topicMatches = perPool(func(p *pool) *topicScores {
 
 var separators = strings.NewReplacer("_", "", "-", "", ".", "")
 
-// squeeze removes what differs between spellings of one name.
-func squeeze(name string) string { return terms.Stem(strings.ToLower(separators.Replace(name))) }
-
-// likeness is 1 for equal names, and less if one holds the other.
+// likeness is 1 for names that differ only in case, separators and inflection, and less if
+// one holds the other.
 func likeness(topic, name string) float64 {
+	topic, name = strings.ToLower(separators.Replace(topic)), strings.ToLower(separators.Replace(name))
+	// A stem need not be a part of its word: that of "proxy" is "proxi".
+	holds := func(whole, part string, minLength int) bool {
+		stem := terms.Stem(part)
+		return len(stem) >= minLength && (strings.Contains(whole, stem) || strings.Contains(whole, part))
+	}
 	switch {
-	case topic == name:
+	case terms.Stem(topic) == terms.Stem(name):
 		return 1
-	case len(topic) >= 3 && strings.Contains(name, topic), len(name) >= 4 && strings.Contains(topic, name):
+	case holds(name, topic, 3), holds(topic, name, 4):
 		return 0.6
 	}
 	return 0

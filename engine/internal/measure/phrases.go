@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/internal/goal"
 	"sextant/index/terms"
 )
 
-// quotes grows with the goal's quoted strings that the file has and few other candidates do.
+// quotes is ln(1 + sum)/2 over the goal's quoted strings that the file has. Each adds 1
+// divided by the number of candidates that have it.
 var quotes = &Signal{
 	Name: "quotes", Group: "phrases", Factors: Semantic, Prior: slight,
 	measure: func(p *pool, c *candidate) reading { return phraseMatches(p)[c.Index][quoted].reading() },
@@ -35,6 +36,17 @@ const (
 	ofBody
 	numPhraseKinds
 )
+
+// length returns how many words a phrase of this kind has, in a text of so many words.
+func (k phraseKind) length(words int) int {
+	switch k {
+	case ofTitle:
+		return 3
+	case ofBody:
+		return 4
+	}
+	return words // a quotation must match whole
+}
 
 // A phrase is a run of words in the goal. The index has runs of three, so a
 // longer one is taken to be in a file if each of its runs of three is.
@@ -89,13 +101,13 @@ var phraseMatches = perPool(func(p *pool) [][numPhraseKinds]phraseMatch {
 // maxPhrases bounds the work that one goal can ask for.
 const maxPhrases = 300
 
-// phrasesOf returns the goal's phrases that have at least two words that are not
-// stop words. A run that the goal repeats counts once, apart from its quotations.
-func phrasesOf(g *goal.Goal) []phrase {
+// phrasesOf returns the goal's phrases that have at least two words that are not stop
+// words. A phrase that the goal repeats is returned once, and once more if it is also a
+// quotation.
+func phrasesOf(g *goal.Parsed) []phrase {
 	var all []phrase
 	seen := map[string]bool{}
-	// add takes each run of length words, or the whole text if length is 0.
-	add := func(text string, length int, kind phraseKind) {
+	add := func(text string, kind phraseKind) {
 		var starts, ends []int
 		var words []terms.Term
 		var telling []bool
@@ -103,9 +115,7 @@ func phrasesOf(g *goal.Goal) []phrase {
 			starts, ends = append(starts, start), append(ends, start+len(word))
 			words, telling = append(words, terms.Whole(word)), append(telling, !goal.IsStopWord(strings.ToLower(word)))
 		}
-		if length == 0 {
-			length = len(words)
-		}
+		length := kind.length(len(words))
 		for i := 0; length >= 3 && i+length <= len(words) && len(all) < maxPhrases; i++ {
 			p := phrase{text: text[starts[i]:ends[i+length-1]], kind: kind}
 			first := slices.Index(telling[i:i+length], true)
@@ -120,15 +130,16 @@ func phrasesOf(g *goal.Goal) []phrase {
 		}
 	}
 	for _, quote := range g.Quotes {
-		add(quote, 0, quoted)
+		add(quote, quoted)
 	}
-	// A trace's lines are the code of its frames, which have signals of their own.
+	// Stack traces are left out. Their lines quote the code of their frames, which
+	// inStackTrace already counts.
 	for _, line := range g.Lines {
 		switch line.Part {
 		case goal.Title:
-			add(line.Text, 3, ofTitle)
+			add(line.Text, ofTitle)
 		case goal.Prose, goal.Code:
-			add(line.Text, 4, ofBody)
+			add(line.Text, ofBody)
 		}
 	}
 	return all

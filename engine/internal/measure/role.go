@@ -3,7 +3,8 @@ package measure
 import (
 	"slices"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
+	"sextant/engine/internal/goal"
 	"sextant/index/files"
 	"sextant/index/terms"
 )
@@ -37,7 +38,7 @@ var example = &Signal{
 var generated = &Signal{
 	Name: "generated", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
-		if c.Role == files.Generated && files.IsTranslation(c.Path) {
+		if c.Role == files.Generated && (files.IsTranslation(c.Path) || p.Snapshot.Language(c.File).IsTranslation()) {
 			return shown(flag(!titleHas(p, translationWords)), "ranked lower as a translation")
 		}
 		return shown(flag(c.Role == files.Generated || c.Role == files.Vendored), "ranked lower as %s code", c.Role)
@@ -54,12 +55,23 @@ var data = &Signal{
 	},
 }
 
+// migration says that the file is a past step of a database, and that the title is not about those.
+// It has the words of every column that it touched, but a change adds a new one and leaves it alone.
+var migration = &Signal{
+	Name: "migration", Group: "migrations", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
+	measure: func(p *pool, c *candidate) reading {
+		return shown(flag(files.IsMigration(c.Path) && !titleHas(p, migrationWords)), "ranked lower as a past migration")
+	},
+}
+
+var migrationWords = terms.Of("migration migrate upgrade downgrade alembic")
+
 // notTest says that the goal is about tests, and that the file is not one.
 var notTest = &Signal{
 	Name: "not_test", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
 		switch {
-		case p.Query.Goal.Type != goal.Test || c.Role == files.Test:
+		case p.Query.Goal.Type != answer.Test || c.Role == files.Test:
 			return reading{}
 		case c.Content.HasTests(): // some languages keep tests beside the code
 			return shown(0.5, "ranked lower as only part of it is tests")
@@ -72,15 +84,16 @@ var notTest = &Signal{
 var notDoc = &Signal{
 	Name: "not_doc", Group: "roles", Factors: everyFactor, Prior: 2 * penalty, AlwaysShown: true,
 	measure: func(p *pool, c *candidate) reading {
-		x := flag(p.Query.Goal.Type == goal.Documentation && c.Role != files.Doc)
+		x := flag(p.Query.Goal.Type == answer.Documentation && c.Role != files.Doc)
 		return shown(x, "ranked lower as it is not a document")
 	},
 }
 
-// resemblesPastedCode says that the goal pastes code or a trace, and that the file
-// is neither source nor wanted.
+// resemblesPastedCode says that the goal pastes code or a trace, and that the file is
+// neither source nor wanted.
 //
-// Code that shows a fault reads like a test or a tutorial, not like its cause.
+// Code that reproduces a fault has the words of a test or a tutorial, and not those of
+// the code that causes it. Such files then match better than they deserve.
 var resemblesPastedCode = &Signal{
 	Name: "resembles_pasted_code", Group: "roles", Factors: everyFactor, Prior: penalty,
 	measure: func(p *pool, c *candidate) reading {
@@ -92,8 +105,9 @@ var pastesCode = perPool(func(p *pool) bool {
 	return slices.ContainsFunc(p.Query.Goal.Lines, func(l goal.Line) bool { return l.Part == goal.Code || l.Part == goal.Trace })
 })
 
-// titleMentionsTests says that the file is an unwanted test, but that the title
-// has a word for tests.
+// titleMentionsTests says that the file is an unwanted test, but that the title has a
+// word for tests. It softens unwantedTest for a goal such as "Fix the flaky login
+// spec".
 var titleMentionsTests = &Signal{
 	Name: "title_mentions_tests", Group: "roles", Factors: Semantic | Structural, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {

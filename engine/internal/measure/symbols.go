@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/query"
 	"sextant/engine/internal/retrieve"
@@ -23,14 +23,13 @@ type SymbolSignal struct {
 	measure func(d *definition) float64
 }
 
-// SymbolSignals defines the signals of a definition. As in [Signals], places are
-// released: add a signal at the end, and leave {} where one is removed.
+// SymbolSignals defines the signals of a definition.
 var SymbolSignals = [...]SymbolSignal{
 	// This is always 1.
 	{Name: "bias", measure: func(*definition) float64 { return 1 }},
 	// Its file's confidence makes scores comparable across files.
 	{Name: "confidence", measure: func(d *definition) float64 { return d.confidence }},
-	// This is the BM25 of its text for the whole goal, against the best in any file.
+	// This is the BM25 of its text for the whole goal, relative to the best in any file.
 	{Name: "body", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.Body, d.pool.BestUnit.Body)
 	}},
@@ -42,15 +41,15 @@ var SymbolSignals = [...]SymbolSignal{
 	{Name: "body_prose", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.BodyProse, d.pool.BestUnit.BodyProse)
 	}},
-	// This is body against the best in its own file.
+	// This is body relative to the best in its own file.
 	{Name: "body_within_file", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.Body, d.file.Content.BestUnit.Body)
 	}},
-	// Its text has this part of the title.
+	// This is the fraction of the title that its text has.
 	{Name: "title_coverage", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.TitleWeight, d.pool.Text.TitleWeight)
 	}},
-	// Its name has this weight of the goal's words, against the best in any file.
+	// This is how well its name matches the goal's words, relative to the best.
 	{Name: "name", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.Name, d.pool.BestUnit.Name)
 	}},
@@ -58,7 +57,7 @@ var SymbolSignals = [...]SymbolSignal{
 	{Name: "name_title", measure: func(d *definition) float64 {
 		return match.Ratio(d.unit.NameTitle, d.pool.BestUnit.NameTitle)
 	}},
-	// The goal has its whole name, which counts most in prose.
+	// This is 1/2 if the goal has its whole name, and 1 more if the prose does.
 	{Name: "named", isClue: true, measure: func(d *definition) float64 {
 		return flag(d.naming.InProse) + flag(d.naming.Anywhere)/2
 	}},
@@ -69,13 +68,13 @@ var SymbolSignals = [...]SymbolSignal{
 		owner := d.pool.Query.Naming(d.Owner[strings.LastIndexByte(d.Owner, '.')+1:])
 		return (flag(owner.InTitle) + flag(owner.InProse) + flag(owner.Anywhere)) / 3
 	}},
-	// The name of the definition around it has this weight of the goal's words.
+	// This is how well the name of the definition around it matches the goal's words.
 	{Name: "owner_name", isClue: true, measure: func(d *definition) float64 {
 		return match.Ratio(d.parentName, nameScore(&d.pool.BestUnit))
 	}},
 	// A stack frame, a line number or the goal's origin points at it.
 	{Name: "pointed_at", isClue: true, measure: func(d *definition) float64 { return flag(d.pointedAt) }},
-	// Its stack frame is this near to where the failure happened.
+	// This is the nearness of its stack frame: 1 for the innermost, 1/2 for the next.
 	{Name: "innermost_frame", isClue: true, measure: func(d *definition) float64 { return d.nearness }},
 	// This grows with its number of lines.
 	{Name: "size", isClue: true, measure: func(d *definition) float64 { return math.Log1p(float64(d.EndLine-d.Line)) / 4 }},
@@ -89,7 +88,7 @@ var SymbolSignals = [...]SymbolSignal{
 	{Name: "nested", measure: func(d *definition) float64 { return flag(d.Parent >= 0 && d.all[d.Parent].Kind.IsFunc()) }},
 	// It is a test, and the goal is not about tests.
 	{Name: "unwanted_test", measure: func(d *definition) float64 { return flag(d.isUnwantedTest()) }},
-	// Its embedding is this similar to the goal's.
+	// This is the mean of its cosines with the title and with the whole goal.
 	{Name: "embedding", NeedsModel: true, measure: func(d *definition) float64 { return float64(d.unit.Similarity) }},
 }
 
@@ -128,10 +127,10 @@ type definition struct {
 	pool       *retrieve.Pool
 	file       *candidate
 	all        []lang.Def // of its file
-	confidence float64    // of its file; no clue may read it
+	confidence float64    // of its file; a clue must not read it, as clues are inputs to it
 }
 
-func (d *definition) isUnwantedTest() bool { return d.Test && d.pool.Query.Goal.Type != goal.Test }
+func (d *definition) isUnwantedTest() bool { return d.Test && d.pool.Query.Goal.Type != answer.Test }
 
 func nameScore(u *match.UnitScores) float32 { return u.NameTitle + u.Name/2 }
 
@@ -141,9 +140,9 @@ func nameScore(u *match.UnitScores) float32 { return u.NameTitle + u.Name/2 }
 func matchingDefs(p *retrieve.Pool, c *candidate, defs []lang.Def) iter.Seq[*definition] {
 	return func(yield func(*definition) bool) {
 		nearness := map[int]float64{}
-		for _, place := range c.Places {
-			if i := defAt(defs, place); i >= 0 {
-				nearness[i] = max(nearness[i], place.Nearness)
+		for _, position := range c.Positions {
+			if i := defAt(defs, position); i >= 0 {
+				nearness[i] = max(nearness[i], position.Nearness)
 			}
 		}
 		d := &definition{pool: p, file: c, all: defs}
@@ -162,21 +161,22 @@ func matchingDefs(p *retrieve.Pool, c *candidate, defs []lang.Def) iter.Seq[*def
 	}
 }
 
-// defAt returns the index of the definition that a place means, or -1. A trace may
-// come from another version of the file, so its names count before its lines.
-func defAt(defs []lang.Def, place retrieve.Place) int {
-	name := place.Function[strings.LastIndexAny(place.Function, ".:")+1:]
+// defAt returns the index of the definition that a position means, or -1. A stack trace
+// may come from another version of the file, so a function's name is trusted over a
+// line number.
+func defAt(defs []lang.Def, position retrieve.Position) int {
+	name := position.Function[strings.LastIndexAny(position.Function, ".:")+1:]
 	found, distance := -1, math.MaxInt
 	for i, def := range defs {
-		if d := max(def.StartLine-place.Line, place.Line-def.EndLine, 0); def.Name == name && d < distance {
+		if d := max(def.StartLine-position.Line, position.Line-def.EndLine, 0); def.Name == name && d < distance {
 			found, distance = i, d
 		}
 	}
 	if found >= 0 {
 		return found
 	}
-	for i, def := range defs { // the last that holds the line is the innermost
-		if def.StartLine <= place.Line && place.Line <= def.EndLine {
+	for i, def := range defs { // outer definitions come first, so the innermost wins
+		if def.StartLine <= position.Line && position.Line <= def.EndLine {
 			found = i
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"sextant/engine/internal/match"
+	"sextant/engine/internal/trail"
 	"sextant/index/terms"
 )
 
-// text is the BM25 of the file's text for the whole goal, against the best file's.
+// text is the BM25 of the file's text for the whole goal, relative to the best.
 var text = &Signal{
 	Name: "text", Group: "text", Factors: Semantic, Prior: fair,
 	measure: func(p *pool, c *candidate) reading {
@@ -17,14 +18,19 @@ var text = &Signal{
 	},
 }
 
-// allFields is the BM25F of the file's text, names, path and commit subjects as
-// one document, against the best file's.
+// allFields is the BM25F of the file's text, names, path and commit subjects as one
+// document, relative to the best.
+//
+// Separate scores for the four fields would reward one word four times over. BM25F
+// rewards the file that has all the words between its fields, as when its commits
+// supply a word that its text lacks.
 var allFields = &Signal{
 	Name: "all_fields", Group: "fields as one", Factors: Semantic, Prior: fair,
 	measure: func(p *pool, c *candidate) reading { return plain(bm25f(p).whole[c.Index]) },
 }
 
-// allFieldsTitle is allFields for the title alone.
+// allFieldsTitle is allFields for the title alone. It also carries the line of evidence
+// that lists the matching words, which stands for all the signals of words.
 var allFieldsTitle = &Signal{
 	Name: "all_fields_title", Group: "fields as one", Factors: Semantic, Prior: fair, about: itsWords,
 	measure: func(p *pool, c *candidate) reading {
@@ -34,18 +40,17 @@ var allFieldsTitle = &Signal{
 
 type fieldScores struct{ whole, title []float64 }
 
-// Scored apart, the fields would reward one word four times over. Together, they
-// reward the file whose commits supply the word that its text lacks.
+// bm25f computes allFields and allFieldsTitle for every candidate.
 var bm25f = perPool(func(p *pool) fieldScores {
 	whole, title := make([]float64, len(p.Candidates)), make([]float64, len(p.Candidates))
 	for i, c := range p.Candidates {
 		whole[i], title[i] = match.AllFields(p.Text, &c.Content, p.Commits, c.Changes.Commits)
 	}
-	return fieldScores{againstBest(p, whole), againstBest(p, title)}
+	return fieldScores{relativeToBest(p, whole), relativeToBest(p, title)}
 })
 
-// identifiers is the BM25 of the file's text for the names that the goal writes
-// as code, against the best file's.
+// identifiers is the BM25 of the file's text for the names that the goal writes as
+// code, relative to the best.
 var identifiers = &Signal{
 	Name: "identifiers", Group: "identifiers", Factors: Semantic, Prior: slight,
 	measure: func(p *pool, c *candidate) reading {
@@ -53,7 +58,8 @@ var identifiers = &Signal{
 	},
 }
 
-// titleCoverage is the part of the title that the file has in its text or its path.
+// titleCoverage is the fraction of the title that the file has in its text or its path,
+// with rare words counting for more.
 var titleCoverage = &Signal{
 	Name: "title_coverage", Group: "title coverage", Factors: Semantic, Prior: fair,
 	measure: func(p *pool, c *candidate) reading {
@@ -61,7 +67,8 @@ var titleCoverage = &Signal{
 	},
 }
 
-// size is the logarithm of the file's length against the workspace's mean.
+// size is a third of the logarithm of the file's length over the workspace's mean. It
+// has no prior, so the fit decides whether long files are likelier.
 var size = &Signal{
 	Name: "size", Group: "size", Factors: Semantic | Structural,
 	measure: func(p *pool, c *candidate) reading {
@@ -72,10 +79,11 @@ var size = &Signal{
 	},
 }
 
-// unknownTitleWords is the part of the title that no file in the workspace has.
+// unknownTitleWords is the fraction of the title that no file in the workspace has.
 //
-// It is the same for every file, so it hardly changes their order. It tells a goal
-// about this workspace from one that is not, which scores against the best cannot.
+// It is the same for every file, so it hardly changes their order. It lowers all
+// confidences for a goal that is about something else. Scores relative to the best
+// cannot do that, since some file is always the best.
 var unknownTitleWords = &Signal{
 	Name: "unknown_title_words", Group: "fit of the goal", Factors: everyFactor, Prior: penalty,
 	measure: func(p *pool, _ *candidate) reading { return plain(unknownPart(p)) },
@@ -85,21 +93,25 @@ var unknownPart = perPool(func(p *pool) float64 {
 	var unknown float32
 	for _, t := range p.Text.Terms {
 		if t.Files == 0 && terms.IsPair(t.Word) {
-			unknown += t.TitleWeight / 2 // every other pair spans two words, and is no word itself
+			// Text without spaces is searched by pairs of characters. About half of
+			// those straddle two words, so it says less that no file has one.
+			unknown += t.TitleWeight / 2
 		} else if t.Files == 0 {
 			unknown += t.TitleWeight
 		}
 	}
-	// A goal that points at one of the files is about them, whatever its title says.
+	// A goal that has the path or a stack frame of one of the files, or a string that leads
+	// to one, is about this workspace, whatever its title says.
 	var pointed float32
 	for _, c := range p.Candidates {
-		pointed = max(pointed, c.Paths.Strongest().Strength, c.Frames.Strongest())
+		pointed = max(pointed, c.Paths.Strongest().Strength, c.Frames.Strongest(), float32(c.Trails.Strongest(trail.Ends).Strength))
 	}
 	return match.Ratio(unknown*(1-pointed), p.Text.TitleWeight)
 })
 
-// wordsMatched is the one line of evidence for all the signals of words. It is
-// worth the file's matches with the title and with the whole goal.
+// wordsMatched returns the line of evidence that lists the matching words. Its value,
+// which only orders the lines, is the sum of the file's relative BM25 for the title and
+// for the whole goal.
 func wordsMatched(p *pool, c *candidate) []Fact {
 	if len(c.Content.Terms) == 0 {
 		return nil

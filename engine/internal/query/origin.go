@@ -1,14 +1,17 @@
 package query
 
 import (
+	"bytes"
+
 	"sextant/index"
 	"sextant/index/lang"
 	"sextant/index/terms"
 )
 
-// An Origin is the place in the workspace where a goal is written, such as a
-// TODO. That text would match the goal perfectly, so it is taken out of its
-// file's counts. The methods accept a nil Origin, which is in no file.
+// An Origin is the text in the workspace where a goal is written, such as a TODO
+// comment. That text would match the goal perfectly, so the search subtracts it from
+// its file's counts. A goal that was typed elsewhere has a nil Origin, which the
+// methods treat as being in no file.
 type Origin struct {
 	File index.FileID
 	// Definition is the name of the innermost definition around the goal, or "".
@@ -17,10 +20,15 @@ type Origin struct {
 	// definition starts. Both are 0 outside all definitions.
 	Unit, Line int
 
+	// inDocument says that the file is no place for the change: it is prose, or it holds
+	// nothing but the goal, as a plan in JSON does.
 	inDocument bool
-	tokens     int
-	counts     map[terms.Term]int32
-	phrases    map[terms.Phrase]bool
+	start, end int
+
+	// These describe the goal's own text, as the index would have counted it.
+	tokens  int
+	counts  map[terms.Term]int32
+	phrases map[terms.Phrase]bool
 }
 
 // Locate returns the origin at a range of bytes in a file. It returns nil if the
@@ -36,8 +44,10 @@ func Locate(s *index.Snapshot, path string, start, end int) *Origin {
 	}
 	start = min(max(start, 0), len(text))
 	end = min(max(end, start), len(text))
+	language := s.Language(f)
+	isWhole := len(bytes.TrimSpace(text[:start])) == 0 && len(bytes.TrimSpace(text[end:])) == 0
 	o := &Origin{
-		File: f, inDocument: s.Language(f).IsProse(),
+		File: f, inDocument: language.IsProse() || isWhole && !language.IsCode(), start: start, end: end,
 		counts: map[terms.Term]int32{}, phrases: map[terms.Phrase]bool{},
 	}
 	var counter terms.Counter
@@ -45,7 +55,7 @@ func Locate(s *index.Snapshot, path string, start, end int) *Origin {
 	for _, p := range counter.Flush(func(t terms.Term, uses []terms.Use) { o.counts[t] = uses[0].Count }) {
 		o.phrases[p] = true
 	}
-	for i, def := range s.Defs(f) { // the last that holds it is the innermost
+	for i, def := range s.Defs(f) { // outer definitions come first, so the innermost wins
 		if def.Start <= start && end <= def.End {
 			o.Unit, o.Line = i+1, def.Line
 			if def.Kind != lang.Section {
@@ -58,6 +68,11 @@ func Locate(s *index.Snapshot, path string, start, end int) *Origin {
 
 // In reports whether the goal is written in f.
 func (o *Origin) In(f index.FileID) bool { return o != nil && o.File == f }
+
+// Overlaps reports whether a part of the goal is written in a range of f's bytes.
+func (o *Origin) Overlaps(f index.FileID, start, end int) bool {
+	return o.In(f) && start < o.end && o.start < end
+}
 
 // Tokens returns how many of f's tokens are the goal's own.
 func (o *Origin) Tokens(f index.FileID) int {

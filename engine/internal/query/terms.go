@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/internal/goal"
 	"sextant/index/terms"
 )
 
@@ -16,27 +16,35 @@ type Term struct {
 	Index int    // in Query.Terms
 	Word  string // the word that it first came from, as the goal spells it
 
-	// All is the weight in the whole goal, and Prose in the title and the prose.
+	// All is the term's weight in the whole goal, Title in the title alone, and Prose
+	// in the title and the prose, leaving out pasted code and stack traces. One use of
+	// an ordinary word weighs 1.
 	All, Title, Prose float32
-	// Compound is 1 for adjacent words of the title run together, which finds
-	// keepAlive for "keep alive".
+	// Compound is 1 if the term is adjacent words of the title run together, and
+	// otherwise 0. It lets "keep alive" find keepAlive.
 	Compound float32
-	// Identifier is 1 for a whole name that is written as code.
+	// Identifier is 1 if the term is a whole name that the title or the prose writes as
+	// code, and otherwise 0.
 	Identifier float32
-	// TitlePart is how much of one word of the title the term makes up, from 0 to 1.
+	// TitlePart is the fraction of one word of the title that the term stands for. It
+	// keeps an identifier with many parts from counting as many words when a file is
+	// asked how much of the title it covers.
 	TitlePart float32
 }
 
-// What a term weighs against a whole word of the goal.
+// These are the weights of lesser terms, where a whole word of the goal weighs 1.
 const (
 	partWeight    = 0.6 // a part of an identifier
 	contextWeight = 0.3 // a word of the parent goal
 	routineWeight = 0.3 // a word that any goal might use
+	traceWeight   = 0.5 // a word of a stack trace
 )
 
 // maxTerms bounds the work that one goal can ask for.
 const maxTerms = 200
 
+// addTerms fills in Terms. If there are too many, it keeps those of the title first,
+// then identifiers, then those of the prose.
 func (q *Query) addTerms(context string) {
 	for _, k := range q.Goal.Keywords {
 		q.addKeyword(k, false)
@@ -45,7 +53,8 @@ func (q *Query) addTerms(context string) {
 	if len(q.Goal.Lines) > 0 {
 		q.addCompounds(q.Goal.Lines[0].Text)
 	}
-	// A context cannot stand in for a goal that says nothing.
+	// The context only refines a goal. If the goal has no words to search for, the
+	// context's words alone would answer the parent goal instead.
 	if len(q.Terms) > 0 && goal.Check(context) == nil {
 		for _, k := range goal.Read(context).Keywords {
 			q.addKeyword(k, true)
@@ -65,8 +74,8 @@ func (q *Query) addTerms(context string) {
 	}
 }
 
-// damp makes each repeat of a word count for less. It is the logarithmic term
-// frequency, 1 + ln(count).
+// damp makes each repeat of a word count for less than the one before. It is the
+// standard sublinear term frequency, 1 + ln(count).
 func damp(count float32) float32 {
 	if count <= 1 {
 		return count
@@ -101,7 +110,7 @@ func (q *Query) addKeyword(k goal.Keyword, fromContext bool) {
 		if i > 0 {
 			w *= partWeight
 		}
-		t.All += w * (title + prose + code + trace/2)
+		t.All += w * (title + prose + code + trace*traceWeight)
 		t.Title += w * title
 		t.Prose += w * (title + prose)
 		if inOwnTitle {
@@ -110,8 +119,9 @@ func (q *Query) addKeyword(k goal.Keyword, fromContext bool) {
 	}
 }
 
-// partOfWord divides a word among its n terms. An identifier's whole, which
-// comes first, makes up one half, and its parts the other.
+// partOfWord returns the fraction of a word that the i'th of its n terms stands for.
+// The first term of an identifier is the whole identifier, which gets one half. Its
+// parts share the other half.
 func partOfWord(i, n int) float32 {
 	switch {
 	case n == 1:
@@ -122,6 +132,8 @@ func partOfWord(i, n int) float32 {
 	return 0.5 / float32(n-1)
 }
 
+// markIdentifiers sets Term.Identifier. It leaves out names that occur only in pasted
+// code, where every word is written as code.
 func (q *Query) markIdentifiers() {
 	for _, name := range q.Goal.Names {
 		if !name.Marked || name.Counts[goal.Title]+name.Counts[goal.Prose] == 0 {
@@ -135,7 +147,8 @@ func (q *Query) markIdentifiers() {
 	}
 }
 
-// addCompounds adds each run of two or three words as if it were one identifier.
+// addCompounds adds each run of two or three words of the title as if it were one
+// identifier, unless the run both starts and ends with a stop word.
 func (q *Query) addCompounds(title string) {
 	var words []string
 	for _, word := range terms.Words(title) {

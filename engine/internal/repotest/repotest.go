@@ -21,6 +21,8 @@ type Repo struct {
 	Dir string
 	// Exclude holds the globs that View leaves out of the index.
 	Exclude []string
+	// Embedder, if set, is the model that View indexes with.
+	Embedder index.Embedder
 }
 
 // New returns a repository whose one commit holds the files of a txtar archive.
@@ -89,12 +91,30 @@ func (r *Repo) Commit(subject string) {
 	r.Git("commit", "-qm", subject)
 }
 
+// Touch adds an empty line to each file, which changes it but none of its words.
+func (r *Repo) Touch(paths ...string) {
+	r.t.Helper()
+	for _, path := range paths {
+		r.Write(path, r.Read(path)+"\n")
+	}
+}
+
+// File returns the id of a file, and fails the test if the snapshot lacks it.
+func File(t testing.TB, s *index.Snapshot, path string) index.FileID {
+	t.Helper()
+	f, ok := s.Lookup(path)
+	if !ok {
+		t.Fatalf("%s is not indexed", path)
+	}
+	return f
+}
+
 // View indexes the work tree as it is now, and calls use with its snapshot.
 func (r *Repo) View(use func(*index.Snapshot) error) {
 	r.t.Helper()
 	root, err := files.FindRoot(r.Dir)
 	r.must(err)
-	w := index.Open(root, index.Options{CacheDir: r.t.TempDir(), Exclude: r.Exclude})
+	w := index.Open(root, index.Options{CacheDir: r.t.TempDir(), Exclude: r.Exclude, Embedder: r.Embedder})
 	defer func() { r.must(w.Close()) }()
 	_, err = w.Refresh(r.t.Context())
 	r.must(err)

@@ -9,11 +9,13 @@ import (
 	"sextant/index/files"
 )
 
-// Activity is where a workspace's recent small commits have gone, whatever the goal.
+// Activity says which files and folders the workspace's recent commits have changed. It
+// does not depend on the goal, so it is computed once for each snapshot.
 type Activity struct {
-	// files holds about how many of those commits have changed each file.
+	// files holds a count of each file's commits, in which older and larger commits
+	// count for less.
 	files map[index.FileID]float64
-	// Folders holds each folder's part of the whole.
+	// Folders holds each folder's fraction of the sum of those counts.
 	Folders map[string]float64
 }
 
@@ -36,11 +38,13 @@ func ActivityOf(s *index.Snapshot) *Activity {
 	}).(*Activity)
 }
 
-// FolderShares returns the part of all the votes that each folder's own files have.
+// FolderShares returns the fraction of all votes that went to the files directly in
+// each folder.
 func (v Votes) FolderShares() map[string]float64 {
-	// Whole numbers add up to the same sum in whatever order the map gives them.
+	// A map's order is random, and a sum of floats depends on its order. Adding whole
+	// numbers of a tiny unit gives the same result every time.
 	const unit = 1e-9
-	counts, total := map[string]int64{}, int64(faintVote/unit)
+	counts, total := map[string]int64{}, int64(VoteSmoothing/unit)
 	for name, x := range v {
 		counts[path.Dir(name)] += int64(x / unit)
 		total += int64(x / unit)
@@ -52,21 +56,20 @@ func (v Votes) FolderShares() map[string]float64 {
 	return shares
 }
 
-// faintVote is added to a total, so that a lone, faint vote does not have all of it.
-const faintVote = 0.05
-
-// byActivity is how many files addLikely adds. With fewer, the right files of over 5%
-// of changes to applications are not all scored.
+// byActivity is how many files addOftenChanged adds. It comes from measurement: with
+// fewer, over 5% of changes to applications had a right file that was never a
+// candidate.
 const byActivity = 80
 
-// addLikely adds the source that matches less well but changes often, as routes,
-// settings and style sheets do.
-func addLikely(found *set, text *match.Text) {
+// addOftenChanged adds the files that match the goal less well but change often, as
+// routes, settings and style sheets do.
+func addOftenChanged(found *set, text *match.Text) {
 	s, best := found.snapshot, shortlist{limit: byActivity}
 	activity := ActivityOf(s)
 	offer := func(f index.FileID, role files.Role) {
 		if found.byFile[f] == nil && found.isPlausible(f, role) {
-			// The blend was chosen by how many right files it takes in.
+			// The constants of this blend were chosen by how many right files it
+			// admits.
 			best.offer(s, scored{f, float32(math.Log1p(activity.files[f]/0.3)) + 4*text.Relevance(f)})
 		}
 	}

@@ -20,14 +20,21 @@ const (
 
 // How many commits vote.
 const (
-	similarCommits = 60
-	commitsPerFile = 60 // of a file whose companions are sought
+	similarCommits = 60 // of those whose subjects are most like the goal
+	commitsPerFile = 60 // of the latest commits of each file given to addChangedWith
 )
 
-// Votes holds, by path, the weight that some commits have given to their files.
+// VoteSmoothing is added to the divisor wherever votes are turned into fractions.
+// Without it, one weak vote would count as much as many strong ones whenever it is
+// the only vote.
+const VoteSmoothing = 0.05
+
+// Votes holds a score for each path. A commit that bears on the goal "votes" by adding
+// to the scores of the files that it changed.
 type Votes map[string]float64
 
-// cast gives weight to the files of a commit, less to each if they are many.
+// cast adds weight to each file of a commit, divided by the square root of the number
+// of files. A commit with over [match.MaxCommitFiles] files has no vote.
 func (v Votes) cast(h *index.History, commit int, weight float64) {
 	if _, files := h.Size(commit); files <= match.MaxCommitFiles {
 		for path := range h.Changed(commit) {
@@ -69,8 +76,8 @@ func addBySimilarCommits(found *set, scores []float32) Votes {
 // A NamedCommit is a commit that the goal names and that touched a file.
 type NamedCommit struct {
 	Commit int
-	// Meanings is the number of wanted files in the commit, times the number of
-	// commits that the mention fits.
+	// Meanings says how ambiguous the mention is. It is the number of wanted files in
+	// the commit, times the number of commits that the mention fits.
 	Meanings int
 }
 
@@ -104,13 +111,15 @@ func addByNamedCommits(ctx context.Context, found *set) {
 	}
 }
 
-// addChangedWith lets the commits of some good matches vote for their other files.
+// addChangedWith adds the files that were often committed together with some files that
+// match well. Each commit of such a match votes for its other files.
 func addChangedWith(found *set, matches []scored) Votes {
 	s, votes := found.snapshot, Votes{}
 	for _, m := range matches {
 		commits := s.Changes(m.file).Commits
 		commits = commits[:min(len(commits), commitsPerFile)]
-		// The 2 keeps a file with very few commits from giving each a large vote.
+		// Adding 2 to the divisor keeps a file with very few commits from giving each
+		// of them a large vote.
 		weight := math.Pow(float64(min(m.score, 1)), 2) / float64(len(commits)+2)
 		own := s.Path(m.file)
 		before := votes[own]

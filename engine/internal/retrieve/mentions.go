@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"sextant/engine/internal/trail"
 	"sextant/index"
 )
 
@@ -13,14 +14,22 @@ import (
 type Mentions struct {
 	// HoldsGoal says that the goal is written inside one of the file's definitions.
 	HoldsGoal bool
-	// Paths and Modules may mean the file itself.
+	// Paths and Modules are the paths and the dotted module names in the goal that may
+	// mean this file.
 	Paths, Modules Leads
-	// The file defines these names, which the goal has as code in its title, and in its prose.
+	// TitleNames and ProseNames are names that the file defines. The first are written
+	// as code in the goal's title, and the second occur in its prose.
 	TitleNames, ProseNames Leads
-	Frames                 Frames
-	Commits                []NamedCommit
-	// Places are the lines and functions of the file that the goal points at.
-	Places []Place
+	// Frames are the frames of the goal's stack traces that may be in the file.
+	Frames Frames
+	// Commits are the commits that the goal names and that changed the file.
+	Commits []NamedCommit
+	// Trails lead to the file from the goal's URLs, quoted texts and keys.
+	Trails trail.List
+	// Precedent is how closely the file belongs to a precedent that is to be followed, from 0 to 1.
+	Precedent float32
+	// Positions are the lines and functions of the file that the goal points at.
+	Positions []Position
 }
 
 // Named reports whether the goal names the file beyond much doubt: by a path or
@@ -34,7 +43,7 @@ type Lead struct {
 	Text string
 	// Meanings is how many files it may mean.
 	Meanings int
-	// Strength is at most 1, and is divided among those files.
+	// Strength is the weight of this kind of mention, at most 1, divided by Meanings.
 	Strength float32
 }
 
@@ -42,7 +51,7 @@ func newLead(text string, weight float64, meanings int) Lead {
 	return Lead{text, meanings, float32(weight / float64(meanings))}
 }
 
-// Leads are those of one kind to one file.
+// Leads are the leads of one kind that point at one file.
 type Leads []Lead
 
 // Strongest returns the first of the strongest leads, or the zero Lead.
@@ -72,7 +81,7 @@ type Frame struct {
 	Nearness float64
 }
 
-// Frames are those that may be in one file.
+// Frames are the frames that may be in one file.
 type Frames []Frame
 
 // Strongest returns the greatest Strength, or 0.
@@ -91,11 +100,12 @@ func (frames Frames) Closeness() (best float32) {
 	return best
 }
 
-// A Place is a line or a function that the goal points at.
-type Place struct {
+// A Position is a line or a function that the goal points at.
+type Position struct {
 	Line     int    // or 0
 	Function string // as a stack frame spells it, or ""
-	// Nearness is that of a Frame. It is 1 for a path's line, and 0 for the origin.
+	// Nearness is as in [Frame]. It is 1 for a line given after a path and for the end of a
+	// trail, and 0 for the definition in which the goal is written.
 	Nearness float64
 }
 
@@ -105,16 +115,41 @@ const (
 	maxFrames = 100
 )
 
-// addMentioned adds the files that the goal names, directly or by what they define.
+// addMentioned adds the files that the goal names, directly, by what they define, or by a precedent.
 func addMentioned(ctx context.Context, found *set) {
 	if origin := found.query.Origin; origin != nil && origin.Definition != "" {
 		if c := found.add(origin.File); c != nil {
-			c.HoldsGoal, c.Places = true, append(c.Places, Place{Line: origin.Line})
+			c.HoldsGoal, c.Positions = true, append(c.Positions, Position{Line: origin.Line})
 		}
 	}
 	addPaths(ctx, found)
 	addFrames(ctx, found)
 	addNames(ctx, found)
+	addPrecedents(found)
+}
+
+func addPrecedents(found *set) {
+	steering := found.query.Steering
+	if steering == nil {
+		return
+	}
+	for _, path := range steering.Precedents() {
+		f, _ := found.snapshot.Lookup(path)
+		if c := found.add(f); c != nil {
+			c.Precedent = float32(steering.Tie(path))
+		}
+	}
+}
+
+// addTrails adds the files that some trails lead to.
+func addTrails(found *set, trails trail.List) {
+	for _, t := range trails {
+		if c := found.add(t.File); c != nil {
+			if c.Trails = append(c.Trails, t); t.Kind&trail.Ends != 0 {
+				c.Positions = append(c.Positions, Position{Line: t.Line, Nearness: 1})
+			}
+		}
+	}
 }
 
 func addPaths(ctx context.Context, found *set) {
@@ -127,7 +162,7 @@ func addPaths(ctx context.Context, found *set) {
 		for _, c := range found.addMeant(meant) {
 			c.Paths = append(c.Paths, newLead(p.Text, 1, len(meant)))
 			if p.Line > 0 {
-				c.Places = append(c.Places, Place{Line: p.Line, Nearness: 1})
+				c.Positions = append(c.Positions, Position{Line: p.Line, Nearness: 1})
 			}
 		}
 	}
@@ -135,7 +170,7 @@ func addPaths(ctx context.Context, found *set) {
 
 func addFrames(ctx context.Context, found *set) {
 	frames := found.query.Goal.Frames
-	outside := 0 // frames of libraries, between this one and the innermost
+	outside := 0 // how many frames between this one and the innermost are not in the workspace
 	for _, frame := range frames[:min(len(frames), maxFrames)] {
 		if ctx.Err() != nil {
 			return
@@ -154,7 +189,7 @@ func addFrames(ctx context.Context, found *set) {
 		nearness := 1 / float64(1+frame.Depth-outside)
 		for _, c := range found.addMeant(meant) {
 			c.Frames = append(c.Frames, Frame{1 / float64(len(meant)), nearness})
-			c.Places = append(c.Places, Place{frame.Line, frame.Function, nearness})
+			c.Positions = append(c.Positions, Position{frame.Line, frame.Function, nearness})
 		}
 	}
 }
@@ -185,7 +220,7 @@ func filesAt(s *index.Snapshot, mention string) []index.FileID {
 		}
 		fit := 2 * shared
 		if shared == len(have) {
-			fit++ // "README.md" means the one at the root
+			fit++ // a whole path beats a suffix, so "README.md" means the one at the root
 		}
 		if fit > bestFit {
 			bestFit, found = fit, nil

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"sextant/engine/goal"
+	"sextant/engine/answer"
+	"sextant/engine/internal/goal"
 	"sextant/engine/internal/query"
 	"sextant/index"
 	"sextant/index/files"
@@ -14,11 +15,12 @@ import (
 	"sextant/index/lang"
 )
 
-// What a name weighs against that of a type or a function in the goal's prose.
+// These are the weights of lesser names, where a type or a function that the goal's
+// prose names weighs 1.
 const (
-	variableWeight = 0.5
-	pastedWeight   = 0.5  // a dotted name that is only in pasted code
-	failureWeight  = 0.25 // an error is reported far more often than it is changed
+	variableWeight  = 0.5  // a variable, or anything else but a type or a function
+	pastedWeight    = 0.5  // a dotted name that is only in pasted code
+	errorTypeWeight = 0.25 // goals quote an error's type far more often than they change it
 )
 
 // addNames adds the files that define the goal's names.
@@ -42,7 +44,8 @@ func addNames(ctx context.Context, found *set) {
 	}
 }
 
-// addDotted takes a dotted name as a module's path, and as Type.member.
+// addDotted adds the files that a dotted name may mean, reading it both as a module's
+// name and as Type.member.
 func addDotted(found *set, name goal.Name) {
 	parts, weight := strings.Split(name.Text, "."), pastedWeight
 	if name.Counts[goal.Title]+name.Counts[goal.Prose] > 0 {
@@ -67,24 +70,26 @@ func addDotted(found *set, name goal.Name) {
 	}
 }
 
+// addDefiners adds the files that define a name, and records the name as a lead to
+// each.
 func addDefiners(found *set, name string) {
 	all, naming := definers(found.snapshot, found.query, name), found.query.Naming(name)
 	for _, c := range found.addMeant(filesOf(all)) {
 		weight := all[slices.IndexFunc(all, func(d definer) bool { return d.file == c.File })].weight
-		if isFailure(name) {
-			weight *= failureWeight
+		if isErrorType(name) {
+			weight *= errorTypeWeight
 		}
 		switch lead := newLead(name, weight, len(all)); {
 		case naming.InTitle && naming.AsCode:
 			c.TitleNames = append(c.TitleNames, lead)
-		case naming.InTitle: // a plain word that is also a name only makes a candidate
+		case naming.InTitle: // a plain word may match a name by chance, so it is no lead
 		case naming.InProse:
 			c.ProseNames = append(c.ProseNames, lead)
 		}
 	}
 }
 
-func isFailure(name string) bool {
+func isErrorType(name string) bool {
 	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Warning")
 }
 
@@ -94,8 +99,9 @@ type definer struct {
 	weight float64
 }
 
-// definers returns, by path, the files that define name. Tests and examples
-// count only if they are what the goal is after, or if nothing else defines it.
+// definers returns the files that define name, sorted by path. Definitions outside
+// source, such as those in tests, count only if the goal wants that role or if nothing
+// else defines the name.
 func definers(s *index.Snapshot, q *query.Query, name string) []definer {
 	var wanted, others []definer
 	for _, hit := range defining(s, name) {
@@ -103,7 +109,7 @@ func definers(s *index.Snapshot, q *query.Query, name string) []definer {
 		if !hit.Kind.IsType() && !hit.Kind.IsFunc() {
 			d.weight = variableWeight
 		}
-		if role := s.Role(hit.File); q.Wants(role) && (!hit.Test || q.Goal.Type == goal.Test) || role == files.Source && !hit.Test {
+		if role := s.Role(hit.File); q.Wants(role) && (!hit.Test || q.Goal.Type == answer.Test) || role == files.Source && !hit.Test {
 			wanted = append(wanted, d)
 		} else {
 			others = append(others, d)
@@ -118,8 +124,8 @@ func definers(s *index.Snapshot, q *query.Query, name string) []definer {
 	return slices.CompactFunc(wanted, func(a, b definer) bool { return a.file == b.file })
 }
 
-// defining finds a name, or else the name with an ending such as that of "valid?",
-// which a goal does not tell from the end of a sentence.
+// defining returns the definitions of a name. If there are none, it tries endings such
+// as the "?" of "valid?", which in a goal cannot be told from punctuation.
 func defining(s *index.Snapshot, name string) []index.NameHit {
 	hits := s.Defining(name)
 	if len(hits) == 0 {

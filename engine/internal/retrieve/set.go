@@ -28,7 +28,9 @@ func newSet(s *index.Snapshot, q *query.Query) *set {
 func (s *set) allows(f index.FileID) bool { return s.query.Allows(s.snapshot, f) }
 func (s *set) wants(f index.FileID) bool  { return s.query.Wants(s.snapshot.Role(f)) }
 
-// isPlausible reports whether a file of a role may be a candidate with little to go by.
+// isPlausible reports whether a file may become a candidate on weak evidence, such as
+// its history or its embedding. It must be source or of the wanted role, and be allowed
+// in the answer. The caller passes the role because it often has it at hand.
 func (s *set) isPlausible(f index.FileID, role files.Role) bool {
 	return (role == files.Source || s.query.Wants(role)) && s.allows(f)
 }
@@ -49,12 +51,13 @@ func (s *set) addAll(best shortlist) {
 	}
 }
 
-// MaxMeanings is how many files one mention may mean and still make candidates
-// of them all.
+// MaxMeanings is how many files one mention may fit and still make candidates of them
+// all. A name such as "init" fits too many to be a lead.
 const MaxMeanings = 8
 
-// addMeant takes the files that one mention could mean, and returns the
-// candidates among them. If they are too many, it adds none.
+// addMeant adds the files that one mention could mean, and returns their candidates. If
+// there are over MaxMeanings files it adds none, and returns only those that are
+// candidates already.
 func (s *set) addMeant(meant []index.FileID) []*Candidate {
 	var candidates []*Candidate
 	for _, f := range meant {
@@ -69,13 +72,16 @@ func (s *set) addMeant(meant []index.FileID) []*Candidate {
 	return candidates
 }
 
-// readNew looks inside the candidates that were added since its last call. It
-// fails if ctx has ended, even when there are none.
-func (s *set) readNew(ctx context.Context, reader *match.Reader) error {
-	for ; s.read < len(s.list) && ctx.Err() == nil; s.read++ {
-		c := s.list[s.read]
-		c.Content, c.Changes = reader.Read(c.File), s.snapshot.Changes(c.File)
-	}
+// readNew fills in Content and Changes for the candidates added since its last call. It
+// returns an error if ctx has ended, even when there are none.
+func (s *set) readNew(ctx context.Context, readers *[index.Lanes]*match.Reader) error {
+	unread := s.list[s.read:]
+	s.read = len(s.list)
+	s.snapshot.Share(len(unread), func(lane, i int) {
+		if c := unread[i]; ctx.Err() == nil {
+			c.Content, c.Changes = readers[lane].Read(c.File), s.snapshot.Changes(c.File)
+		}
+	})
 	return ctx.Err()
 }
 

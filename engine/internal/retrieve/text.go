@@ -15,7 +15,8 @@ const (
 	byMeaning    = 10
 )
 
-// How many matching tests and documents lead on to other files.
+// How many of the best matching tests and documents are followed to other files,
+// through their names and their commits.
 const (
 	leadingTests = 5
 	leadingDocs  = 3
@@ -65,7 +66,7 @@ func addByMeaning(ctx context.Context, found *set, vectors match.Vectors) {
 		if ctx.Err() != nil {
 			return
 		}
-		if (s.Role(f) == files.Source || found.wants(f)) && found.allows(f) {
+		if found.isPlausible(f, s.Role(f)) {
 			if x := vectors.TitleCosine(f); x >= match.MinCosine {
 				nearest.offer(s, scored{f, x})
 			}

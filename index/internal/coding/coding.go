@@ -40,6 +40,10 @@ type Decoder []byte
 
 // Int reads what Encoder.Int wrote.
 func (d *Decoder) Int() int {
+	if b := *d; len(b) > 0 && b[0] < 0x80 { // most numbers take one byte
+		*d = b[1:]
+		return int(b[0])
+	}
 	n, size := binary.Uvarint(*d)
 	if size <= 0 {
 		panic(Damage("bad number"))

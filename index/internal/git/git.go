@@ -26,6 +26,7 @@ var safeOptions = []string{
 	"-c", "core.quotePath=false",
 	"-c", "color.ui=false",
 	"-c", "diff.autoRefreshIndex=false",
+	"-c", "log.mailmap=false",
 	"-c", "log.showSignature=false",
 }
 
@@ -78,6 +79,20 @@ func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
 func OutputFor(ctx context.Context, dir string, input io.Reader, args ...string) ([]byte, error) {
 	cmd := Command(ctx, dir, args...)
 	cmd.Stdin = input
+	return run(ctx, cmd)
+}
+
+// OutputWithIndex is [Output] with another file in the place of git's index, unless
+// indexFile is "".
+func OutputWithIndex(ctx context.Context, dir, indexFile string, args ...string) ([]byte, error) {
+	cmd := Command(ctx, dir, args...)
+	if indexFile != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+indexFile)
+	}
+	return run(ctx, cmd)
+}
+
+func run(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	out, err := cmd.Output()
 	if err == nil {
 		return out, nil
@@ -86,9 +101,24 @@ func OutputFor(ctx context.Context, dir string, input io.Reader, args ...string)
 		return nil, ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		if need := neededVersion(string(exit.Stderr)); need != "" {
+			return nil, fmt.Errorf("git is too old: %s (%w)", need, err)
+		}
 		return nil, fmt.Errorf("git: %s (%w)", complaint(string(exit.Stderr)), err)
 	}
 	return nil, fmt.Errorf("git: %w", err)
+}
+
+// neededVersion tells from git's refusal of an option which version has it, or returns "".
+// No subcommand is given an option that is newer than the first of these.
+func neededVersion(stderr string) string {
+	switch line, _, _ := strings.Cut(strings.ToLower(stderr), "\n"); {
+	case line == "unknown option: --no-optional-locks":
+		return "Sextant needs version 2.15 or later"
+	case strings.HasPrefix(line, "unknown option: --config-env"):
+		return `a filter with "=" in its name can be turned off only in version 2.31 or later`
+	}
+	return ""
 }
 
 // complaint puts git's first few lines on one. They hold the cause, and for a folder

@@ -29,8 +29,10 @@ var ErrNoCommit = errors.New("no such commit")
 
 // Resolve returns the tip for a revision of the repository at dir.
 func Resolve(ctx context.Context, dir, revision string) (Tip, error) {
-	out, err := git.Output(ctx, dir, "rev-parse", "--git-path", "shallow",
-		"--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	if strings.HasPrefix(revision, "-") { // which git would take for an option
+		return Tip{}, fmt.Errorf("%w: %s", ErrNoCommit, revision)
+	}
+	out, err := git.Output(ctx, dir, "rev-parse", "--git-path", "shallow", "--quiet", "--verify", revision+"^{commit}")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return Tip{}, fmt.Errorf("%w: %s", ErrNoCommit, revision)
 	} else if err != nil {
@@ -100,7 +102,7 @@ const maxSubject = 300
 func log(ctx context.Context, dir string, ids []string, format string, flags ...string) ([]string, error) {
 	args := append([]string{
 		"log", "--no-walk=unsorted", "--stdin", "-z", "--root", "--name-status",
-		"--no-notes", "--no-mailmap", "--encoding=UTF-8", "--format=tformat:%x01" + format,
+		"--no-notes", "--encoding=UTF-8", "--format=tformat:%x01" + format,
 	}, flags...)
 	out, err := git.OutputFor(ctx, dir, strings.NewReader(strings.Join(ids, "\n")+"\n"), args...)
 	return strings.Split(string(out), "\x00"), err
@@ -177,7 +179,7 @@ func Tree(ctx context.Context, dir, commit string) ([]TreeEntry, error) {
 			entry.Entry = Submodule
 		}
 		if id, err := hex.DecodeString(entry.ID); err == nil && len(id) == sha1.Size {
-			entry.Blob = BlobPrefix(id)
+			entry.Blob = blobPrefix(id)
 		}
 		tree = append(tree, entry)
 	}

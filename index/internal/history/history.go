@@ -3,9 +3,9 @@ package history
 
 import (
 	"bytes"
-	"encoding/binary"
 	"iter"
 	"path"
+	"slices"
 
 	"sextant/index/internal/coding"
 	"sextant/index/internal/postings"
@@ -61,8 +61,11 @@ func (h *History) Len() int { return h.commits.Len() }
 // Date returns when a commit was made, in Unix seconds.
 func (h *History) Date(commit int) int64 { return int64(h.times.Uint64(commit)) }
 
+// maxSize is the largest count that fits the one byte in which it is stored.
+const maxSize = 255
+
 // Size returns the number of terms in a commit's subject and the number of
-// files that it touched, each capped at 255.
+// files that it touched, each capped at maxSize.
 func (h *History) Size(commit int) (tokens, files int) {
 	b := h.sizes.Slice(2*commit, 2*commit+2)
 	return int(b[0]), int(b[1])
@@ -105,7 +108,7 @@ const (
 	Submodule
 )
 
-// A File is a path's part in the history.
+// A File is what the history knows of one path.
 type File struct {
 	Entry Entry
 	// Blob is the start of the blob's id, or 0 if ids are not SHA-1.
@@ -143,7 +146,17 @@ func (h *History) Entries(yield func(name string, blob uint64) bool) {
 	}
 }
 
-// at is File for that path alone, whatever lies above it.
+// Submodules returns the paths of the submodules of Head, in order.
+func (h *History) Submodules() (paths []string) {
+	for i := range h.paths.Len() {
+		if d := coding.Decoder(h.states.At(i)); Entry(d.Int()) == Submodule {
+			paths = append(paths, string(h.paths.At(i)))
+		}
+	}
+	return paths
+}
+
+// at is like File, but does not look for a submodule above the path.
 func (h *History) at(name string) File {
 	i, ok := h.paths.Find(name)
 	if !ok {
@@ -151,15 +164,13 @@ func (h *History) at(name string) File {
 	}
 	d := coding.Decoder(h.states.At(i))
 	f := File{Entry: Entry(d.Int()), Blob: d.Uint64()}
+	f.Commits = slices.Grow(f.Commits, len(d))
 	for commit := 0; len(d) > 0; {
 		commit += d.Int()
 		f.Commits = append(f.Commits, commit)
 	}
 	return f
 }
-
-// BlobPrefix returns the part of an object's id that the index keeps.
-func BlobPrefix(id []byte) uint64 { return binary.BigEndian.Uint64(id) }
 
 // build lays out commits, newest first, as the history of the given tree.
 func build(head headCommit, complete bool, commits []commit, tree []TreeEntry) store.Image {
@@ -177,7 +188,7 @@ func build(head headCommit, complete bool, commits []commit, tree []TreeEntry) s
 		tokens := counter.Add(c.subject, terms.Body, 0, false)
 		counter.Flush(func(t terms.Term, uses []terms.Use) { subjects.Add(i, t, int(uses[0].Count)) })
 		total += tokens
-		sizes = append(sizes, byte(min(tokens, 255)), byte(min(len(c.changes), 255)))
+		sizes = append(sizes, byte(min(tokens, maxSize)), byte(min(len(c.changes), maxSize)))
 		times.Uint64(uint64(c.time))
 		for _, name := range c.followMoves(renamed) {
 			if id := table.ids[name]; table.touch(id, i) {

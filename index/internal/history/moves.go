@@ -3,12 +3,14 @@ package history
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// maxSimilarPairs is the root of how many pairs of files git may compare in one
-// commit. Beyond it only unchanged files are followed. It was chosen by eye.
-const maxSimilarPairs = "200"
+// renameLimit is git's limit of that name: it compares contents in a commit that deletes and
+// adds up to this many files each. Beyond that, only files that were moved without a change
+// are followed. It was chosen by eye.
+const renameLimit = 200
 
 // findMoves notes where the deleted files of some commits went. Git compares contents
 // for that, so only the few commits that both delete and add are asked about.
@@ -17,7 +19,7 @@ func findMoves(ctx context.Context, dir string, ids []string, commits map[string
 	if len(ids) == 0 {
 		return nil
 	}
-	fields, err := log(ctx, dir, ids, "%H", "--diff-filter=R", "--find-renames", "-l"+maxSimilarPairs)
+	fields, err := log(ctx, dir, ids, "%H", "--diff-filter=R", "--find-renames", "-l"+strconv.Itoa(renameLimit))
 	if err != nil {
 		// A partial clone lacks old contents. Equal ones can still be told by their ids.
 		if fields, err = log(ctx, dir, ids, "%H", "--diff-filter=R", "--find-renames=100%"); err != nil {
@@ -46,8 +48,8 @@ func (c commit) has(status byte) bool {
 	return slices.ContainsFunc(c.changes, func(ch change) bool { return ch.status == status })
 }
 
-// followMoves returns the present paths of the files that c left in place, and
-// records c's own moves in renamed for the commits before it.
+// followMoves returns the files that c added or edited, by the paths that they have now.
+// Renamed maps old paths to those, and gains c's own moves, for the commits before it.
 func (c commit) followMoves(renamed map[string]string) (present []string) {
 	now := func(path string) string {
 		if name, ok := renamed[path]; ok {

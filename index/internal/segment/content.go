@@ -15,7 +15,9 @@ import (
 // members: unit i+1 belongs to definition i, and unit 0 is the rest of the file.
 const (
 	partDefs     = iota // see encodeDefs
+	partFields          // the same, for lang.Facts.Fields
 	partLinks           // lang.Facts.Links
+	partLayers          // lang.Facts.Layers
 	partOrdinals        // the file's terms, as steps through the segment's dictionary
 	partUsage           // for each of those terms, the units that have it; see encodeUses
 	partUnits           // for each unit, its number of tokens and its kind
@@ -217,3 +219,6 @@ func (set Phrases) Has(p terms.Phrase) bool {
 
 // Links returns a file's lang.Facts.Links, without copying them.
 func (s *Segment) Links(file int) []byte { return s.part(file, partLinks) }
+
+// Layers returns a file's lang.Facts.Layers, without copying them.
+func (s *Segment) Layers(file int) []byte { return s.part(file, partLayers) }

@@ -7,8 +7,13 @@ import (
 	"sextant/index/lang"
 )
 
-// Defs returns a file's definitions.
-func (s *Segment) Defs(file int) []lang.Def { return decodeDefs(s.part(file, partDefs)) }
+// Defs returns a file's definitions, without its fields.
+func (s *Segment) Defs(file int) []lang.Def { return decodeDefs(s.part(file, partDefs), nil) }
+
+// AllDefs returns a file's definitions, and then its fields.
+func (s *Segment) AllDefs(file int) []lang.Def {
+	return decodeDefs(s.part(file, partDefs), s.part(file, partFields))
+}
 
 // packKind puts a definition's kind, and whether it is a test, into one number.
 func packKind(def lang.Def) int {
@@ -30,8 +35,8 @@ const (
 
 // encodeDefs stores each definition as it differs from the one before. Of a name
 // it stores only what follows the start that the two share, since a C header may
-// define thousands of names with one long prefix.
-func encodeDefs(defs []lang.Def) []byte {
+// define thousands of names with one long prefix. first is the number of defs[0].
+func encodeDefs(defs []lang.Def, first int) []byte {
 	if len(defs) == 0 {
 		return nil
 	}
@@ -58,7 +63,7 @@ func encodeDefs(defs []lang.Def) []byte {
 		body.Int(head)
 		text(def.Name, prev.Name)
 		if head&hasContext != 0 {
-			body.Int(i - def.Parent)
+			body.Int(first + i - def.Parent)
 			text(def.Owner, prev.Owner)
 		}
 		if head&hasLines != 0 {
@@ -75,11 +80,28 @@ func encodeDefs(defs []lang.Def) []byte {
 	return append(all, body...)
 }
 
-func decodeDefs(d coding.Decoder) []lang.Def {
+// countDefs returns the length of a list that encodeDefs stored.
+func countDefs(d coding.Decoder) int {
 	if len(d) == 0 {
+		return 0
+	}
+	return d.Int()
+}
+
+// decodeDefs reads two stored lists into one. Fields belong to types, so there are none
+// without other definitions.
+func decodeDefs(defs, fields []byte) []lang.Def {
+	if len(defs) == 0 {
 		return nil
 	}
-	defs := make([]lang.Def, d.Int())
+	return appendDefs(appendDefs(make([]lang.Def, 0, countDefs(defs)+countDefs(fields)), defs), fields)
+}
+
+func appendDefs(defs []lang.Def, d coding.Decoder) []lang.Def {
+	if len(d) == 0 {
+		return defs
+	}
+	count := d.Int()
 	var names strings.Builder // all of them, in one allocation
 	names.Grow(d.Int())
 	text := func(before string) string {
@@ -89,12 +111,12 @@ func decodeDefs(d coding.Decoder) []lang.Def {
 		return names.String()[start:]
 	}
 	var def lang.Def
-	for i := range defs {
+	for range count {
 		head := d.Int()
 		def.Kind, def.Test = unpackKind(head >> flagBits)
 		def.Name, def.Parent = text(def.Name), -1
 		if head&hasContext != 0 {
-			def.Parent = i - d.Int()
+			def.Parent = len(defs) - d.Int()
 			def.Owner = text(def.Owner)
 		}
 		toName, toEnd := 0, 0
@@ -105,7 +127,7 @@ func decodeDefs(d coding.Decoder) []lang.Def {
 		def.NameStart, def.End = def.Start+d.Int(), def.Start+d.Int()
 		def.StartLine += d.Int()
 		def.Line, def.EndLine = def.StartLine+toName, def.StartLine+toEnd
-		defs[i] = def
+		defs = append(defs, def)
 	}
 	return defs
 }

@@ -72,8 +72,8 @@ func (x *Extractor) Extract(text []byte, language *lang.Language, embedder Embed
 		packed = append(packed, byte(p>>16), byte(p>>8), byte(p))
 	}
 	c.parts = [numParts][]byte{
-		partDefs: encodeDefs(facts.Defs), partLinks: facts.Links,
-		partUsage: slices.Clone(x.usage), partUnits: units, partPhrases: packed,
+		partDefs: encodeDefs(facts.Defs, 0), partFields: encodeDefs(facts.Fields, len(facts.Defs)), partLinks: facts.Links,
+		partUsage: slices.Clone(x.usage), partUnits: units, partPhrases: packed, partLayers: facts.Layers,
 	}
 	if embedder != nil && isWritten {
 		c.parts[partVectors] = embedUnits(source, facts.Defs, embedder)

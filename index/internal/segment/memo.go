@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"maps"
 	"sync"
 	"sync/atomic"
 )
@@ -11,51 +12,78 @@ import (
 const maxAge = 16
 
 // A Memo keeps what callers work out from a segment's files, for as long as they use
-// it. It is safe for concurrent use. The zero value is ready.
+// it. It is safe for concurrent use.
 type Memo struct {
-	entries sync.Map // from memoKey to *memoEntry
-	now     atomic.Int64
+	files []atomic.Pointer[fileMemo] // nil for a file that has nothing
+	now   atomic.Int64
 }
 
-type memoKey struct {
-	file int
-	key  any
+type fileMemo struct {
+	mu      sync.Mutex
+	entries map[any]*memoEntry
 }
 
 type memoEntry struct {
 	value any
-	used  atomic.Int64 // Memo.now at the last use
+	used  int64 // Memo.now at the last use
 }
 
 // Load returns the value that is kept for a file and key, or nil.
 func (m *Memo) Load(file int, key any) any {
-	entry, ok := m.entries.Load(memoKey{file, key})
-	if !ok {
+	f := m.files[file].Load()
+	if f == nil {
 		return nil
 	}
-	return m.use(entry.(*memoEntry))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return m.use(f.entries[key])
 }
 
 // Keep keeps value unless the file and key have one, and returns the one that is kept.
 func (m *Memo) Keep(file int, key, value any) any {
-	entry, _ := m.entries.LoadOrStore(memoKey{file, key}, &memoEntry{value: value})
-	return m.use(entry.(*memoEntry))
+	f := m.files[file].Load()
+	if f == nil {
+		// If another goroutine does the same, one value is lost and is worked out again.
+		f = &fileMemo{entries: map[any]*memoEntry{}}
+		m.files[file].Store(f)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.entries[key] == nil {
+		f.entries[key] = &memoEntry{value: value}
+	}
+	return m.use(f.entries[key])
 }
 
 func (m *Memo) use(e *memoEntry) any {
-	e.used.Store(m.now.Load())
+	if e == nil {
+		return nil
+	}
+	e.used = m.now.Load()
 	return e.value
 }
 
-// Age makes every value older, and drops those that have long been unused.
+// Age makes every value older, and now and then drops those that have long been unused.
 func (m *Memo) Age() {
-	oldest := m.now.Add(1) - maxAge
-	for key, entry := range m.entries.Range {
-		if entry.(*memoEntry).used.Load() < oldest {
-			m.entries.Delete(key)
+	const sweepEvery = maxAge / 4 // a sweep visits every value
+	now := m.now.Add(1)
+	for i := 0; i < len(m.files) && now%sweepEvery == 0; i++ {
+		if f := m.files[i].Load(); f != nil && f.dropUnusedSince(now-maxAge) {
+			m.files[i].Store(nil)
 		}
 	}
 }
 
+func (f *fileMemo) dropUnusedSince(oldest int64) (isEmpty bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	maps.DeleteFunc(f.entries, func(_ any, e *memoEntry) bool { return e.used < oldest })
+	return len(f.entries) == 0
+}
+
 // Clear drops every value.
-func (m *Memo) Clear() { m.entries.Clear() }
+func (m *Memo) Clear() {
+	for i := range m.files {
+		m.files[i].Store(nil)
+	}
+}

@@ -77,21 +77,23 @@ type nameEntry struct {
 func saveNames(image store.Image, docs []Doc) {
 	total := 0
 	for _, doc := range docs {
-		if defs := coding.Decoder(doc.parts[partDefs]); len(defs) > 0 {
-			total += defs.Int()
-		}
+		total += countDefs(doc.parts[partDefs])
 	}
-	var dotted, paths []nameEntry
+	var dotted, fields, paths []nameEntry
 	plain := make([]nameEntry, 0, total)
 	for file, doc := range docs {
 		if doc.Skip == "" {
 			paths = append(paths, nameEntry{name: strings.ToLower(doc.Path), file: int32(file)})
 		}
-		for i, def := range decodeDefs(doc.parts[partDefs]) {
+		for i, def := range decodeDefs(doc.parts[partDefs], doc.parts[partFields]) {
 			if def.Kind == lang.Section {
 				continue
 			}
 			e := nameEntry{strings.ToLower(def.Name), int32(file), int32(i), int32(packKind(def)), Capitals(def.Name)}
+			if def.Kind.IsField() {
+				fields = append(fields, e)
+				continue
+			}
 			plain = append(plain, e)
 			if qualified := def.Qualified(); strings.Contains(qualified, ".") {
 				e.name = strings.ToLower(qualified)
@@ -101,6 +103,7 @@ func saveNames(image store.Image, docs []Doc) {
 	}
 	saveNameList(image, "names", plain)
 	saveNameList(image, "dotted", dotted)
+	saveNameList(image, "fields", fields)
 	saveNameList(image, "lower-paths", paths)
 }
 

@@ -1,7 +1,7 @@
 // Package segment is the stored form of a set of files' facts.
 //
 // A segment is immutable and laid out for the questions asked of it. It does
-// not know which of its files are current: package index keeps track of that.
+// not know which of its files are current: package live keeps track of that.
 package segment
 
 import (
@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"sextant/index/files"
 	"sextant/index/internal/coding"
@@ -29,16 +30,14 @@ type File struct {
 	// is, and with its line ends normalised.
 	Blobs [2]uint64
 	Role  files.Role
-	// Generated says that the text has a generator's notice.
-	Generated bool
-	Skip      files.Reason // why the file has no facts, if it has none
-	// Interpreter is lang.Interpreter, which a script's language depends on.
-	Interpreter string
+	files.Traits
+	Garbled bool         // files.Text.Garbled
+	Skip    files.Reason // why the file has no facts, if it has none
 	Measures
 }
 
 // Language returns the language in which the file was read.
-func (f *File) Language() *lang.Language { return lang.DetectScript(f.Path, f.Interpreter) }
+func (f *File) Language() *lang.Language { return f.LanguageAt(f.Path) }
 
 // Weight estimates what the file costs to keep, in bytes of text.
 func (f *File) Weight() int64 {
@@ -72,8 +71,9 @@ type Segment struct {
 	// Table gives the files that have a term.
 	postings.Table
 	// Names has each definition by its own name, and Dotted by its qualified name
-	// if that has a dot in it. The hits of Paths give only a file.
-	Names, Dotted, Paths Names
+	// if that has a dot in it. Fields are in neither, but in a list of their own.
+	// The hits of Paths give only a file.
+	Names, Dotted, Fields, Paths Names
 	// Memo is for what callers work out from the files.
 	Memo Memo
 
@@ -88,9 +88,9 @@ func Build(docs []Doc) store.Image {
 	saveFiles(image, docs)
 	names := store.Image{}
 	var naming sync.WaitGroup
-	if len(docs) > 1 { // an index ends by building a segment, with the other cores idle
+	if len(docs) > 1 { // the other cores are idle by now, so the names are laid out on one of them
 		naming.Go(func() { saveNames(names, docs) })
-	} else { // a request builds that of a buffer, and must be the one to meet any panic
+	} else { // a request builds a buffer's segment, and any panic must happen on its goroutine
 		saveNames(names, docs)
 	}
 	ordinals := savePostings(image, docs)
@@ -125,7 +125,11 @@ func saveFiles(image store.Image, docs []Doc) {
 		for _, n := range [...]uint64{f.Stamp, uint64(f.ModTime), f.Hash, f.Blobs[0], f.Blobs[1]} {
 			table.Uint64(n)
 		}
-		role := int32(f.Role) << 1
+		// These four share one number.
+		role := int32(f.Origin)<<5 | int32(f.Role)<<2
+		if f.Garbled {
+			role |= 2
+		}
 		if f.Generated {
 			role |= 1
 		}
@@ -134,7 +138,7 @@ func saveFiles(image store.Image, docs []Doc) {
 		}
 		table.String(string(f.Skip))
 		table.String(f.Incomplete)
-		table.String(f.Interpreter)
+		table.String(f.LanguageName)
 	}
 	image["files"], image["paths"] = table, paths
 }
@@ -205,7 +209,7 @@ func Open(f *store.File) (s *Segment, err error) {
 	err = store.Guard(func() error {
 		s = &Segment{
 			Stored: f, Files: loadFiles(f), Table: postings.Open(f), parts: f.List("parts"),
-			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"), Paths: openNames(f, "lower-paths"),
+			Names: openNames(f, "names"), Dotted: openNames(f, "dotted"), Fields: openNames(f, "fields"), Paths: openNames(f, "lower-paths"),
 		}
 		return nil
 	})
@@ -215,6 +219,7 @@ func Open(f *store.File) (s *Segment, err error) {
 	for i := range s.Files {
 		s.Weight += s.Files[i].Weight()
 	}
+	s.Memo.files = make([]atomic.Pointer[fileMemo], len(s.Files))
 	s.byHash = sync.OnceValue(func() map[uint64][]int {
 		byHash := make(map[uint64][]int, len(s.Files))
 		for i := range s.Files {
@@ -235,9 +240,9 @@ func loadFiles(f *store.File) []File {
 		f.Stamp, f.ModTime, f.Hash = d.Uint64(), int64(d.Uint64()), d.Uint64()
 		f.Blobs = [2]uint64{d.Uint64(), d.Uint64()}
 		role := d.Int()
-		f.Role, f.Generated = files.Role(role>>1), role&1 != 0
+		f.Origin, f.Role, f.Garbled, f.Generated = files.Origin(role>>5), files.Role(role>>2&7), role&2 != 0, role&1 != 0
 		f.Size, f.Tokens, f.NameTokens = int32(d.Int()), int32(d.Int()), int32(d.Int())
-		f.Skip, f.Incomplete, f.Interpreter = files.Reason(d.String()), d.String(), d.String()
+		f.Skip, f.Incomplete, f.LanguageName = files.Reason(d.String()), d.String(), d.String()
 	}
 	return all
 }

@@ -30,7 +30,7 @@ def emptyCart(): pass
 `
 
 func newDoc(path, text string, embedder Embedder) Doc {
-	doc := Doc{File: File{Path: path, Stamp: 1, ModTime: -2, Hash: 3, Blobs: [2]uint64{4, 5}, Role: files.Test, Generated: true}}
+	doc := Doc{File: File{Path: path, Stamp: 1, ModTime: -2, Hash: 3, Blobs: [2]uint64{4, 5}, Role: files.Test, Traits: files.Traits{Generated: true}}}
 	doc.Measures, doc.Content = Extract([]byte(text), lang.Detect(path), embedder)
 	return doc
 }

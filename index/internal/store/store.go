@@ -22,6 +22,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"sextant/index/internal/coding"
+	"sextant/index/internal/private"
 )
 
 // TempSuffix ends the name of a file that is still being written, or whose
@@ -35,8 +36,8 @@ const lockTimeout = time.Second
 var (
 	bucketName  = []byte("sections")
 	contentsKey = []byte("\x00contents")
-	// anchorKey names an empty bucket. bbolt stores a small bucket inside its parent,
-	// where checkTree would not see it, unless it holds another.
+	// anchorKey names an empty bucket inside the bucket of sections. Without it, bbolt would
+	// store a small bucket of sections in its parent's page, where checkTree cannot check it.
 	anchorKey = []byte("\x00anchor")
 )
 
@@ -76,7 +77,7 @@ func InMemory(image Image) *File {
 // Write stores image at path. The file appears whole or not at all. It is not
 // synced: a torn file fails its checksums and is rebuilt.
 func Write(path string, image Image) (err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := private.MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), "*"+TempSuffix)
@@ -97,7 +98,7 @@ func Write(path string, image Image) (err error) {
 	for _, data := range image {
 		size += len(data) + len(data)/8
 	}
-	db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{
+	db, err := bolt.Open(temp.Name(), private.FileMode, &bolt.Options{
 		Timeout: lockTimeout, NoSync: true, NoGrowSync: true, InitialMmapSize: size,
 	})
 	if err != nil {
@@ -226,8 +227,8 @@ func (f *File) Verify() error {
 // Path returns where the file was opened, or "" if it is only in memory.
 func (f *File) Path() string { return f.path }
 
-// AfterClose has the last Release call do, once the file is unmapped. Call it before
-// the file is shared.
+// AfterClose sets a function that the last Release calls once the file is unmapped.
+// Set it before the file is shared.
 func (f *File) AfterClose(do func()) { f.closed = do }
 
 // Retain takes another reference. The caller must know that one is still held.

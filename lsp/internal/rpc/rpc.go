@@ -99,8 +99,8 @@ func accept(ctx context.Context, h Handler, method string, params []byte) (Work,
 // Stop makes the current message the last. It is for a Handler to call.
 func (c *Conn) Stop() { c.stream.stopped = true }
 
-// guard keeps the connection open: jsonrpc2 closes it after a panic, and after
-// any error from a notification.
+// guard handles panics, and the errors of notifications. If jsonrpc2 saw either, it
+// would close the connection.
 func (c *Conn) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
 		method, isCall := strings.Clone(req.Method()), req.IsCall()

@@ -168,7 +168,7 @@ func envelopeOf(body []byte) (e envelope) {
 	open, err := dec.Token()
 	for hasMethod := false; err == nil && open == json.Delim('{') && dec.More(); {
 		var value json.RawMessage
-		key, _ := dec.Token() // a fault here is one for Decode too
+		key, _ := dec.Token() // an error here makes Decode fail too
 		err = dec.Decode(&value)
 		switch key {
 		case "id":
@@ -186,7 +186,7 @@ func envelopeOf(body []byte) (e envelope) {
 
 func idOf(raw json.RawMessage) jsonrpc2.ID {
 	var value any
-	_ = json.Unmarshal(raw, &value) // what is not JSON is no id
+	_ = json.Unmarshal(raw, &value) // if it is not JSON, the message is taken to have no id
 	switch id := value.(type) {
 	case float64:
 		return jsonrpc2.NewNumberID(int64(id))

@@ -17,9 +17,9 @@ import (
 	"strconv"
 	"strings"
 
-	"sextant/engine"
 	"sextant/engine/config"
-	"sextant/engine/goal"
+	"sextant/engine/eval"
+	"sextant/engine/session"
 	"sextant/index"
 	"sextant/index/files"
 )
@@ -35,9 +35,20 @@ type Case struct {
 	Files []string `json:"files"`
 	// Lines holds the changed lines of each file, if they are known.
 	Lines map[string][]int `json:"lines,omitempty"`
+	// Like holds the precedents to give with the goal, if there are any.
+	Like []string `json:"like,omitempty"`
 
 	// Set is the name of the case file, without its extension.
 	Set string `json:"-"`
+}
+
+// Request returns the case as the engine takes it.
+func (c Case) Request() eval.Request {
+	req := eval.Request{Goal: c.Goal}
+	for _, precedent := range c.Like {
+		req.Wishes.Like = append(req.Wishes.Like, eval.Entry{Shown: precedent, Text: precedent})
+	}
+	return req
 }
 
 // Read returns the cases of the given files, in order. A line may also be an
@@ -62,7 +73,7 @@ func Read(names ...string) ([]Case, error) {
 			if err == nil && (c.Repo == "" || c.Commit == "") {
 				err = errors.New(`a case needs "repo" and "commit"`)
 			}
-			if err := cmp.Or(err, goal.Check(c.Goal)); err != nil {
+			if err := cmp.Or(err, session.CheckGoal(c.Goal)); err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
 			}
 			all = append(all, c)
@@ -84,7 +95,7 @@ func readLines(name string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var lines []string
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(text.Bytes) {
 		lines = append(lines, string(bytes.TrimSpace(line)))
 	}
 	return lines, nil
@@ -150,7 +161,7 @@ func (w Walker) walkRepo(ctx context.Context, repo string, byCommit map[string][
 	if !root.Git {
 		return fmt.Errorf("%s is not a git clone", root.Dir)
 	}
-	opts, warnings := engine.IndexOptions(w.Config)
+	opts, warnings := eval.IndexOptions(w.Config)
 	if len(warnings) > 0 {
 		return errors.New(warnings[0]) // measuring without the model would mislead
 	}

@@ -14,8 +14,7 @@ import (
 
 	"sextant/cmd/sextant-eval/internal/cases"
 	"sextant/engine/config"
-	"sextant/engine/rank"
-	"sextant/engine/score"
+	"sextant/engine/eval"
 	"sextant/index"
 	"sextant/index/lang"
 )
@@ -23,7 +22,7 @@ import (
 // An Example is a case with the signals that the engine measured for it.
 type Example struct {
 	cases.Case
-	rank.Sample
+	eval.Sample
 	// Functions holds each existing function that the change touched, together
 	// with the functions around it, any of which would show it.
 	Functions [][]Function
@@ -50,12 +49,13 @@ func Measure(ctx context.Context, s *index.Snapshot, cfg config.Config, c cases.
 	if len(e.Functions) > 0 {
 		withSymbols = symbolFiles
 	}
-	sample, err := rank.Measure(ctx, s, cfg, rank.Request{Goal: c.Goal}, withSymbols)
+	sample, err := eval.Measure(ctx, s, cfg, c.Request(), withSymbols)
 	if err != nil {
 		return nil, fmt.Errorf("case %s: %w", c.ID, err)
 	}
-	// The built-in weights should have no say in the order of a fit's sums.
-	slices.SortFunc(sample.Files, func(a, b rank.SampleFile) int { return strings.Compare(a.Path, b.Path) })
+	// Sort by path, so that the built-in weights do not affect the order in which a fit
+	// adds things up.
+	slices.SortFunc(sample.Files, func(a, b eval.SampleFile) int { return strings.Compare(a.Path, b.Path) })
 	e.Sample = *sample
 	return e, nil
 }
@@ -80,18 +80,19 @@ func (e *Example) isRight(path string) bool { return slices.Contains(e.Case.File
 
 // A Ranked file is a candidate with its confidence under some weights.
 type Ranked struct {
-	*rank.SampleFile
+	*eval.SampleFile
 	Confidence float64
 }
 
 var defaults = config.Default().Resolve
 
 // Rank orders an example's candidates as the engine would with w.
-func (e *Example) Rank(w *score.Weights) []Ranked {
+func (e *Example) Rank(w *eval.Weights) []Ranked {
 	ranked := make([]Ranked, len(e.Sample.Files))
 	for i := range ranked {
 		f := &e.Sample.Files[i]
-		ranked[i] = Ranked{f, rank.FactorsOf(w, &f.Signals, f.TypeRelevance).Confidence(defaults.Weights)}
+		factors := eval.Steered(eval.FactorsOf(w, &f.Signals, f.TypeRelevance), f.Steered)
+		ranked[i] = Ranked{f, eval.Confidence(factors, defaults.Weights)}
 	}
 	slices.SortFunc(ranked, func(a, b Ranked) int {
 		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), strings.Compare(a.Path, b.Path))
@@ -101,7 +102,7 @@ func (e *Example) Rank(w *score.Weights) []Ranked {
 
 type function struct {
 	Function
-	signals score.SymbolSignals
+	signals eval.SymbolSignals
 }
 
 // symbols returns the definitions of ranked files, with those files' confidences.
@@ -119,7 +120,7 @@ func symbols(ranked []Ranked) []function {
 // layout names the signals in order. Saved examples are of no use under another layout.
 func layout() string {
 	var names []string
-	for _, spec := range slices.Concat(score.FileSpecs[:], score.SymbolSpecs[:]) {
+	for _, spec := range slices.Concat(eval.FileSpecs[:], eval.SymbolSpecs[:]) {
 		names = append(names, spec.Name)
 	}
 	return strings.Join(names, " ")
@@ -141,8 +142,19 @@ func Save(name string, examples []*Example) (err error) {
 	return errors.Join(err, out.Flush())
 }
 
-// Load reads what Save wrote.
-func Load(name string) ([]*Example, error) {
+// Load reads what Save wrote, from one file after another.
+func Load(names ...string) (all []*Example, err error) {
+	for _, name := range names {
+		examples, err := load(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, examples...)
+	}
+	return all, nil
+}
+
+func load(name string) ([]*Example, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err

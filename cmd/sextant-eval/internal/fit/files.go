@@ -7,11 +7,11 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 // The shape of the loss. It was chosen by accuracy on held-out repositories, as
-// docs/accuracy.md says.
+// docs/dev/accuracy.md says.
 const (
 	// sharpness turns a difference in confidence into one of log odds.
 	sharpness = 16
@@ -36,23 +36,50 @@ const (
 
 // Options say which signals a fit may use.
 type Options struct {
-	Profile score.Profile
-	// Without names a score.Spec.Group to leave out.
+	Profile eval.Profile
+	// Without names a group of signals to leave out.
 	Without string
+	// Only, if set, names the groups of signals to fit. The others keep their built-in weights.
+	Only []string
+}
+
+// fits reports whether a signal's weights are to be found.
+func (o Options) fits(spec eval.Spec) bool {
+	return spec.Fixed == 0 && o.Profile.Has(spec.Needs) && (o.Without == "" || spec.Group != o.Without) &&
+		(o.Only == nil || slices.Contains(o.Only, spec.Group))
+}
+
+// held returns the weights that a fit leaves as they are.
+func (o Options) held(long bool) *eval.Weights {
+	w, profile := new(eval.Weights), o.Profile
+	if profile.Long = long; o.Only != nil {
+		*w = *eval.Fitted()[profile]
+	}
+	for s, spec := range eval.FileSpecs {
+		if spec.Fixed != 0 {
+			w.Files[spec.Factors[0]][s] = spec.Fixed
+		}
+		for _, f := range spec.Factors {
+			if o.fits(spec) || o.Without != "" && spec.Group == o.Without {
+				w.Files[f][s] = 0
+			}
+		}
+	}
+	return w
 }
 
 // A parameter is the weight of one signal in one factor.
 type parameter struct {
-	factor score.Factor
-	signal score.Signal
+	factor eval.Factor
+	signal eval.Signal
 }
 
 func parameters(opts Options) []parameter {
 	var all []parameter
-	for f := range score.NumFactors {
-		for s, spec := range score.FileSpecs {
-			if slices.Contains(spec.Factors, f) && spec.Fixed == 0 && opts.Profile.Has(spec.Needs) && (opts.Without == "" || spec.Group != opts.Without) {
-				all = append(all, parameter{f, score.Signal(s)})
+	for f := range eval.NumFactors {
+		for s, spec := range eval.FileSpecs {
+			if slices.Contains(spec.Factors, f) && opts.fits(spec) {
+				all = append(all, parameter{f, eval.Signal(s)})
 			}
 		}
 	}
@@ -61,8 +88,9 @@ func parameters(opts Options) []parameter {
 
 // A row is a candidate, as the parameters whose signals are not 0.
 type row struct {
-	terms [score.NumFactors][]term
-	fixed float64 // the part of the confidence that is not fitted
+	terms [eval.NumFactors][]term
+	held  [eval.NumFactors]float64 // what the weights that are not fitted add to each factor's sum
+	fixed float64                  // the part of the confidence that is not fitted
 	right bool
 }
 
@@ -98,13 +126,19 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 	}
 	for n, e := range examples {
 		g := group{repo: e.Repo, weight: 1 / math.Sqrt(sizes[e.Set]), offTopic: len(e.Case.Files) == 0, long: e.Profile.Long}
+		held := opts.held(g.long)
 		for _, f := range e.Sample.Files {
-			// Without git, ages come from modification times. Every other case stands
-			// for a folder that has just been unpacked, in which all files are new.
+			// Without git, ages come from modification times. So every second case is treated
+			// as a folder that has just been unpacked, in which all files are new.
 			if !opts.Profile.History && n%2 == 0 {
 				f.Signals[age] = 1
 			}
 			r := row{fixed: defaults.Weights.TypeRelevance * f.TypeRelevance, right: e.isRight(f.Path)}
+			for factor := range r.held {
+				for s, x := range f.Signals {
+					r.held[factor] += held.Files[factor][s] * float64(x)
+				}
+			}
 			for i, param := range p.params {
 				if x := f.Signals[param.signal]; x != 0 {
 					r.terms[param.factor] = append(r.terms[param.factor], term{int32(i), x})
@@ -120,10 +154,10 @@ func NewProblem(examples []*Example, opts Options) *Problem {
 }
 
 // A Pair is the weights for short goals and for long ones.
-type Pair struct{ Short, Long *score.Weights }
+type Pair struct{ Short, Long *eval.Weights }
 
 // For returns the weights that apply to an example.
-func (p Pair) For(e *Example) *score.Weights {
+func (p Pair) For(e *Example) *eval.Weights {
 	if e.Profile.Long {
 		return p.Long
 	}
@@ -136,10 +170,11 @@ func (p Pair) For(e *Example) *score.Weights {
 func (p *Problem) Fit(ctx context.Context, use func(repo string) bool) (Pair, error) {
 	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g group) bool { return !use(g.repo) })
 	n := len(p.params)
+	const startingBias = -2 // most candidates are wrong, so every factor starts low
 	start := make([]float64, 2*n)
 	for i := range start {
 		if start[i], _ = p.prior(i); p.params[i%n].signal == bias && !p.opts.Profile.Model {
-			start[i] = -2
+			start[i] = startingBias
 		}
 	}
 	x, err := minimise(ctx, start, func(x, gradient []float64) float64 {
@@ -148,23 +183,27 @@ func (p *Problem) Fit(ctx context.Context, use func(repo string) bool) (Pair, er
 	if err != nil {
 		return Pair{}, err
 	}
-	return Pair{p.weights(x[:n]), p.weights(x[n:])}, nil
+	return Pair{p.weights(x[:n], false), p.weights(x[n:], true)}, nil
 }
 
 // weights puts fitted parameters in their places. One with the wrong sign becomes 0.
-func (p *Problem) weights(x []float64) *score.Weights {
-	w := new(score.Weights)
+func (p *Problem) weights(x []float64, long bool) *eval.Weights {
+	w := p.opts.held(long)
 	for i, param := range p.params {
-		if x[i]*score.FileSpecs[param.signal].Prior >= 0 {
+		if x[i]*eval.FileSpecs[param.signal].Prior >= 0 {
 			w.Files[param.factor][param.signal] = x[i]
 		}
 	}
-	for s, spec := range score.FileSpecs {
-		if spec.Fixed != 0 {
-			w.Files[spec.Factors[0]][s] = spec.Fixed
-		}
-	}
 	return w
+}
+
+// Lend returns other weights with the fitted ones of w in their places.
+func (p *Problem) Lend(w, other *eval.Weights) *eval.Weights {
+	lent := *other
+	for _, param := range p.params {
+		lent.Files[param.factor][param.signal] = w.Files[param.factor][param.signal]
+	}
+	return &lent
 }
 
 // minimise runs L-BFGS on a loss that adds its gradient to a zeroed slice.
@@ -194,14 +233,14 @@ func minimise(ctx context.Context, start []float64, loss func(x, gradient []floa
 // loss returns the weighted mean of the groups' losses, and adds its gradient. x
 // holds the weights for short goals, and then those for long ones.
 func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
-	outer := [score.NumFactors]float64{defaults.Weights.Semantic, defaults.Weights.Structural, defaults.Weights.Recency}
+	outer := [eval.NumFactors]float64{defaults.Weights.Semantic, defaults.Weights.Structural, defaults.Weights.Recency}
 	var total float64
 	for _, g := range groups {
 		if !g.offTopic {
 			total += g.weight
 		}
 	}
-	var factors [][score.NumFactors]float64
+	var factors [][eval.NumFactors]float64
 	var odds, slopes []float64
 	for _, g := range groups {
 		x, gradient := x, gradient
@@ -211,14 +250,14 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 		factors, odds = factors[:0], odds[:0]
 		for i := range g.rows {
 			r := &g.rows[i]
-			var values [score.NumFactors]float64
+			var values [eval.NumFactors]float64
 			confidence := r.fixed
 			for f, terms := range r.terms {
-				var sum float64
+				sum := r.held[f]
 				for _, t := range terms {
 					sum += x[t.parameter] * float64(t.value)
 				}
-				values[f] = score.Sigmoid(sum)
+				values[f] = eval.Sigmoid(sum)
 				confidence += outer[f] * values[f]
 			}
 			factors, odds = append(factors, values), append(odds, math.Exp(sharpness*(confidence-defaults.MinConfidence)))
@@ -246,11 +285,11 @@ func (p *Problem) loss(groups []group, x, gradient []float64) (loss float64) {
 // own signals from them, and keeps the rest near the built-in weights for no model.
 func (p *Problem) prior(i int) (value, strength float64) {
 	param := p.params[i%len(p.params)]
-	spec := &score.FileSpecs[param.signal]
+	spec := &eval.FileSpecs[param.signal]
 	value, strength = spec.Prior, shrinkage
 	if p.opts.Profile.Model && !spec.Needs.Model {
-		plain := score.Profile{History: p.opts.Profile.History, Long: i >= len(p.params)}
-		value, strength = score.Fitted()[plain].Files[param.factor][param.signal], modelShrinkage
+		plain := eval.Profile{History: p.opts.Profile.History, Long: i >= len(p.params)}
+		value, strength = eval.Fitted()[plain].Files[param.factor][param.signal], modelShrinkage
 	}
 	if param.signal == bias {
 		strength = shrinkage / 10
@@ -266,7 +305,7 @@ func (p *Problem) penalty(x, gradient []float64) (loss float64) {
 		gap := w - x[(i+n)%len(x)]
 		loss += strength*(w-prior)*(w-prior)/2 + twinShrinkage*gap*gap/2
 		gradient[i] += strength*(w-prior) + 2*twinShrinkage*gap
-		if w*score.FileSpecs[p.params[i%n].signal].Prior < 0 {
+		if w*eval.FileSpecs[p.params[i%n].signal].Prior < 0 {
 			loss += wrongSign * w * w
 			gradient[i] += 2 * wrongSign * w
 		}

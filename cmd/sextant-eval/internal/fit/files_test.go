@@ -8,8 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"sextant/engine/rank"
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 // In these examples the path signal marks the right files, and the rest is noise.
@@ -20,7 +19,7 @@ func synthetic() []*Example {
 		e := new(Example)
 		e.Profile.Long = n%2 == 0
 		for i := range 8 {
-			f := rank.SampleFile{Path: fmt.Sprint(random.Int()), TypeRelevance: 1}
+			f := eval.SampleFile{Path: fmt.Sprint(random.Int()), TypeRelevance: 1}
 			f.Signals[bias], f.Signals[fileSignal("text")], f.Signals[age] = 1, random.Float32(), random.Float32()
 			if i < n%3 { // none is right in a third of them, which are off topic
 				f.Signals[fileSignal("path")], e.Case.Files = 1, append(e.Case.Files, f.Path)
@@ -33,7 +32,7 @@ func synthetic() []*Example {
 }
 
 func TestGradientMatchesLoss(t *testing.T) {
-	p := NewProblem(synthetic(), Options{Profile: score.Profile{History: true}})
+	p := NewProblem(synthetic(), Options{Profile: eval.Profile{History: true}})
 	random := rand.New(rand.NewPCG(3, 4))
 	x := make([]float64, 2*len(p.params))
 	for i := range x {

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"sextant/engine/rank"
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 // An Outcome is how one example fares under some weights.
@@ -24,7 +23,7 @@ type Outcome struct {
 const BestFunctions = 10
 
 // Evaluate ranks an example with w.
-func Evaluate(e *Example, w *score.Weights) Outcome {
+func Evaluate(e *Example, w *eval.Weights) Outcome {
 	o := Outcome{Example: e, Ranked: e.Rank(w)}
 	confidences := make([]float64, len(o.Ranked))
 	for i, f := range o.Ranked {
@@ -32,7 +31,7 @@ func Evaluate(e *Example, w *score.Weights) Outcome {
 			o.Places = append(o.Places, i+1)
 		}
 	}
-	if n, bestEffort := rank.Keep(confidences, defaults); !bestEffort {
+	if n, bestEffort := eval.Keep(confidences, defaults); !bestEffort {
 		o.Kept = n
 	}
 

@@ -3,7 +3,7 @@ package fit
 import (
 	"slices"
 
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 // These are the signals that a fit treats apart from the rest.
@@ -11,14 +11,14 @@ var (
 	bias = fileSignal("bias")
 	age  = fileSignal("age")
 
-	symbolConfidence  = placeOf("confidence", score.SymbolSpecs[:])
-	symbolNotFunction = placeOf("not_function", score.SymbolSpecs[:])
+	symbolConfidence  = placeOf("confidence", eval.SymbolSpecs[:])
+	symbolNotFunction = placeOf("not_function", eval.SymbolSpecs[:])
 )
 
-func fileSignal(name string) score.Signal { return score.Signal(placeOf(name, score.FileSpecs[:])) }
+func fileSignal(name string) eval.Signal { return eval.Signal(placeOf(name, eval.FileSpecs[:])) }
 
-func placeOf(name string, specs []score.Spec) int {
-	i := slices.IndexFunc(specs, func(spec score.Spec) bool { return spec.Name == name })
+func placeOf(name string, specs []eval.Spec) int {
+	i := slices.IndexFunc(specs, func(spec eval.Spec) bool { return spec.Name == name })
 	if i < 0 {
 		panic("the fit needs a signal called " + name)
 	}

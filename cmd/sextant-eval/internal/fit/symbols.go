@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"sextant/engine/score"
+	"sextant/engine/eval"
 )
 
 // FitSymbols sets the symbol weights of a pair, given its file weights.
@@ -22,7 +22,7 @@ func (p *Problem) FitSymbols(ctx context.Context, pair Pair, use func(repo strin
 		}
 		l := list{functions: contenders(symbols(e.Rank(pair.For(e))))}
 		for i, f := range l.functions {
-			for s, spec := range &score.SymbolSpecs {
+			for s, spec := range &eval.SymbolSpecs {
 				if !p.opts.Profile.Has(spec.Needs) {
 					l.functions[i].signals[s] = 0
 				}
@@ -37,12 +37,12 @@ func (p *Problem) FitSymbols(ctx context.Context, pair Pair, use func(repo strin
 		}
 	}
 	if len(lists) == 0 {
-		pair.setSymbols(score.Fitted()[p.opts.Profile].Symbols[:])
+		pair.setSymbols(eval.Fitted()[p.opts.Profile].Symbols[:])
 		return nil
 	}
 
 	var odds []float64
-	x, err := minimise(ctx, make([]float64, score.NumSymbolSignals), func(x, gradient []float64) (loss float64) {
+	x, err := minimise(ctx, make([]float64, eval.NumSymbolSignals), func(x, gradient []float64) (loss float64) {
 		for _, l := range lists {
 			odds = odds[:0]
 			var total float64

@@ -14,7 +14,7 @@ import (
 
 	"sextant/cmd/sextant-eval/internal/cases"
 	"sextant/engine/config"
-	"sextant/engine/impact"
+	"sextant/engine/eval"
 	"sextant/index"
 	"sextant/index/files"
 )
@@ -82,7 +82,7 @@ type Example struct {
 	// ForTests says that tests are sought, rather than companions.
 	ForTests bool
 	Right    []string
-	impact.Sample
+	eval.ImpactSample
 }
 
 // Measure returns the examples of some cases.
@@ -112,7 +112,7 @@ func (c Case) measure(ctx context.Context, s *index.Snapshot, cfg config.Config)
 	}
 	var examples []*Example
 	for _, variant := range Variants {
-		given, right, req := c.Given, c.Files, impact.Request{}
+		given, right, req := c.Given, c.Files, eval.ImpactRequest{}
 		switch {
 		case variant == WithGoal:
 			req.Goal = strings.TrimSpace(string(subject))
@@ -136,7 +136,7 @@ func (c Case) measure(ctx context.Context, s *index.Snapshot, cfg config.Config)
 		if len(req.Diff) == 0 {
 			return nil, fmt.Errorf("%s does not change %s", c.Change, strings.Join(given, ", "))
 		}
-		sample, tests, err := impact.Measure(ctx, s, cfg, req)
+		sample, tests, err := eval.MeasureImpact(ctx, s, cfg, req)
 		if err != nil {
 			return nil, err
 		}

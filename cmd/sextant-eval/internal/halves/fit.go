@@ -2,25 +2,39 @@ package halves
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/optimize"
 
-	"sextant/engine/impact"
+	"sextant/engine/eval"
+	"sextant/engine/session"
 )
 
 // shrinkage draws weights towards 0. It was chosen by the held-out scores.
 const shrinkage = 2.0
 
-// Fit finds the weights for companions and for tests.
-func Fit(ctx context.Context, all []*Example) (*impact.Weights, error) {
-	w := new(impact.Weights)
-	for forTests, m := range map[bool]*impact.Model{false: &w.Companions, true: &w.Tests} {
+// Fit finds the weights for companions and for tests. If only names some signals, all else stays
+// as it is built in, and so does a list that has no examples.
+func Fit(ctx context.Context, all []*Example, only []string) (*eval.ImpactWeights, error) {
+	for _, signal := range only {
+		if !slices.Contains(eval.ImpactFeatures(), signal) {
+			return nil, fmt.Errorf("there is no signal %q", signal)
+		}
+	}
+	w := new(*eval.ImpactFitted())
+	for forTests, m := range map[bool]*eval.ImpactModel{false: &w.Companions, true: &w.Tests} {
 		examples := slices.DeleteFunc(slices.Clone(all), func(e *Example) bool { return e.ForTests != forTests })
-		if err := fitOrder(ctx, m, examples); err != nil {
+		if len(only) > 0 && len(examples) == 0 {
+			continue
+		}
+		if err := fitOrder(ctx, m, examples, only); err != nil {
 			return nil, err
+		}
+		if len(only) > 0 {
+			continue
 		}
 		if err := calibrate(ctx, m, examples); err != nil {
 			return nil, err
@@ -32,11 +46,18 @@ func Fit(ctx context.Context, all []*Example) (*impact.Weights, error) {
 // fitOrder finds the weights of the features. Its loss is a softmax of each right file
 // against all the wrong ones, so right files do not compete with each other. Each
 // weight is a square, so that no evidence counts against a file.
-func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
-	names := impact.FeatureNames()
+func fitOrder(ctx context.Context, m *eval.ImpactModel, examples []*Example, only []string) error {
+	names := eval.ImpactFeatures()
+	start, isKept := slices.Repeat([]float64{0.5}, len(names)), make([]bool, len(names))
+	for i, name := range names {
+		signal, _, _ := strings.Cut(name, "/")
+		if isKept[i] = len(only) > 0 && !slices.Contains(only, signal); isKept[i] {
+			start[i] = math.Sqrt(m.Features[name])
+		}
+	}
 	var odds []float64
 	x := make([]float64, len(names))
-	roots, err := minimize(ctx, slices.Repeat([]float64{0.5}, len(names)), func(roots, gradient []float64) (loss float64) {
+	roots, err := minimize(ctx, start, func(roots, gradient []float64) (loss float64) {
 		for i, root := range roots {
 			x[i] = root * root
 			loss, gradient[i] = loss+shrinkage*x[i]*x[i]/2, shrinkage*x[i]
@@ -76,7 +97,9 @@ func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
 			}
 		}
 		for i, root := range roots {
-			gradient[i] *= 2 * root
+			if gradient[i] *= 2 * root; isKept[i] {
+				gradient[i] = 0
+			}
 		}
 		return loss
 	})
@@ -87,7 +110,8 @@ func fitOrder(ctx context.Context, m *impact.Model, examples []*Example) error {
 	return err
 }
 
-// variantWeight keeps the variants of a case from counting as so many cases.
+// variantWeight lowers the weight of a case's variants, so that they do not count as
+// that many independent cases.
 const variantWeight = 0.5
 
 func (e *Example) rightIndexes() []int {
@@ -102,13 +126,13 @@ func (e *Example) rightIndexes() []int {
 
 // calibrate makes confidences into chances, by logistic regression over the files that
 // could be listed. Finished changes take part, and teach it when to say nothing.
-func calibrate(ctx context.Context, m *impact.Model, examples []*Example) error {
+func calibrate(ctx context.Context, m *eval.ImpactModel, examples []*Example) error {
 	type point struct{ score, share, right float64 }
 	var points []point
 	for _, e := range examples {
 		scores, shares := m.Scores(e.Features)
 		right := e.rightIndexes()
-		for _, i := range best(scores, impact.DefaultLimit) {
+		for _, i := range best(scores, session.DefaultImpactLimit) {
 			p := point{scores[i], shares[i], 0}
 			if slices.Contains(right, i) {
 				p.right = 1

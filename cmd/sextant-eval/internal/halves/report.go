@@ -9,7 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"sextant/engine/impact"
+	"sextant/engine/eval"
+	"sextant/engine/session"
 )
 
 // An Outcome is an example's first ten files under some weights.
@@ -20,7 +21,7 @@ type Outcome struct {
 }
 
 // Evaluate ranks an example's candidates.
-func Evaluate(e *Example, w *impact.Weights) Outcome {
+func Evaluate(e *Example, w *eval.ImpactWeights) Outcome {
 	m := &w.Companions
 	if e.ForTests {
 		m = &w.Tests
@@ -30,9 +31,13 @@ func Evaluate(e *Example, w *impact.Weights) Outcome {
 	for _, own := range e.Own {
 		paths, confidences = append(paths, own.Path), append(confidences, own.Confidence)
 	}
-	paths, confidences = append(paths, e.Paths...), append(confidences, m.Confidences(e.Features)...)
+	for i, confidence := range m.Confidences(e.Features) {
+		if e.Unlisted == nil || !e.Unlisted[i] {
+			paths, confidences = append(paths, e.Paths[i]), append(confidences, confidence)
+		}
+	}
 	o := Outcome{Example: e}
-	for _, i := range best(confidences, impact.DefaultLimit) {
+	for _, i := range best(confidences, session.DefaultImpactLimit) {
 		o.First, o.Confidences = append(o.First, paths[i]), append(o.Confidences, confidences[i])
 	}
 	return o

@@ -11,7 +11,8 @@ import (
 	"sextant/index/lang"
 )
 
-// maxTests is the most tests that a commit may modify. More are mostly a sweep.
+// maxTests is the most tests that a commit may modify. One that modifies more is usually
+// a mechanical change across the project.
 const maxTests = 3
 
 // Split returns the cases that a mined commit of the repository in dir gives: one of its

@@ -6,8 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// agentCall times resolve_goal. Each call looks at every file, as a command does, so
-// it has a command's limit.
+// agentCall times resolve_goal, each call of which checks every file for changes.
 func (b *bench) agentCall() (err error) {
 	transport := &mcp.CommandTransport{Command: b.command(b.corpus.root.Dir, b.CacheDir, "mcp")}
 	agent, err := mcp.NewClient(&mcp.Implementation{Name: "sextant-eval"}, nil).Connect(b.ctx, transport, nil)
@@ -27,5 +26,5 @@ func (b *bench) agentCall() (err error) {
 		return err
 	}
 	// The first call waits for the index.
-	return b.printAgainstScan("`resolve_goal` over MCP", percentile(times[1:], 50), b.limit(2, 1.5))
+	return b.printAgainstScan("`resolve_goal` over MCP", percentile(times[1:], 50), b.limit(0.35, 1.5))
 }

@@ -25,7 +25,7 @@ func (b *bench) coldIndex() error {
 	if err := b.printRatio("Cold index", duration(cold.took), cold.took.Seconds()/parse.Seconds(), "parse", b.limit(2, 1.7)); err != nil {
 		return err
 	}
-	return b.printMemory("Peak memory while indexing", cold.peak, b.limit(400, 2000))
+	return b.printMemory("Peak memory while indexing", cold.peak, b.limit(300, 2000))
 }
 
 func (b *bench) growth() error {
@@ -64,7 +64,7 @@ func (b *bench) cacheSize() error {
 		return err
 	}
 	size := status.Cache.Bytes
-	return b.printRatio("Cache size", megabytes(size), float64(size)/float64(b.corpus.bytes), "the text", b.limit(1, 0.85))
+	return b.printRatio("Cache size", megabytes(size), float64(size)/float64(b.corpus.bytes), "the text", b.limit(0.9, 0.85))
 }
 
 func (b *bench) warmCommand() error {
@@ -72,7 +72,7 @@ func (b *bench) warmCommand() error {
 	if err != nil {
 		return err
 	}
-	return b.printAgainstScan("`sextant resolve`, warm, whole process", took, b.limit(2, 1.5))
+	return b.printAgainstScan("`sextant resolve`, warm, whole process", took, b.limit(0.75, 1.5))
 }
 
 func (b *bench) changedCommand() error {

@@ -62,8 +62,8 @@ var maxFileSize = config.Default().Files.MaxSize
 
 func (c *corpus) read(path string) (text []byte, indexed bool) {
 	raw, reason := files.Read(c.root, path, maxFileSize)
-	text, err := files.Decode(raw)
-	return text, reason == "" && err == nil && !files.Minified(path, text)
+	decoded, err := files.Decode(raw)
+	return decoded.Bytes, reason == "" && err == nil && !files.Minified(path, decoded.Bytes)
 }
 
 // draw returns up to n things that pick finds in source files. The files are

@@ -25,7 +25,7 @@ func (b *bench) dependentsOfHub() error {
 	if err != nil {
 		return err
 	}
-	if err := b.printAgainstScan("`sextant deps "+b.Hub+" --reverse --depth 2`, whole process", percentile(commands, 50), 10); err != nil {
+	if err := b.printAgainstScan("`sextant deps "+b.Hub+" --reverse --depth 2`, whole process", percentile(commands, 50), b.limit(5, 10)); err != nil {
 		return err
 	}
 

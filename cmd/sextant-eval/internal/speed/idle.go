@@ -24,7 +24,7 @@ func (b *bench) idleAfterWork() error {
 	}
 	b.sleep(watched)
 	used := cpuTime(s.cmd.Process) - before
-	return b.print(name, duration(used), "", duration(limit), verdict(used < limit))
+	return b.printTime(name, used, limit)
 }
 
 func (b *bench) idleAfterIndexing() error {

@@ -28,7 +28,7 @@ func (b *bench) impactOfEdits() error {
 			return errors.New("the workspace has no function to edit")
 		}
 		ask := func() error {
-			if _, err := s.lookUp(edited[0].path); err != nil { // which has the new texts parsed
+			if _, err := s.lookUp(edited[0].path); err != nil { // this makes the server parse the new texts before the timing starts
 				return err
 			}
 			var result struct{ Changed []struct{} }
@@ -48,7 +48,7 @@ func (b *bench) impactOfEdits() error {
 			return err
 		}
 	}
-	return b.printAgainstScan("Impact of a change of up to ten files, p95", percentile(times, 95), 1)
+	return b.printAgainstScan("Impact of a change of up to ten files, p95", percentile(times, 95), b.limit(0.8, 1))
 }
 
 // edits returns up to n source files, each with one function changed: the first is

@@ -35,14 +35,30 @@ type usage struct {
 	peak int64 // resident bytes, or 0 if unknown
 }
 
+// medianUsage takes the median of each part by itself.
+func medianUsage(runs []usage) usage {
+	var times []time.Duration
+	var peaks []int64
+	for _, u := range runs {
+		times, peaks = append(times, u.took), append(peaks, u.peak)
+	}
+	return usage{percentile(times, 50), percentile(peaks, 50)}
+}
+
 // index builds an index from nothing.
-func (b *bench) index(dir, cacheDir string) (u usage, err error) {
-	cmd := b.command(dir, cacheDir, "index", "--rebuild", "-C", dir)
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
+func (b *bench) index(dir, cacheDir string) (usage, error) {
+	u, _, err := b.measure(dir, cacheDir, "index", "--rebuild", "-C", dir)
+	return u, err
+}
+
+// measure runs a command, and returns its cost and all that it has printed.
+func (b *bench) measure(dir, cacheDir string, args ...string) (u usage, output string, err error) {
+	cmd := b.command(dir, cacheDir, args...)
+	var printed strings.Builder
+	cmd.Stdout, cmd.Stderr = &printed, &printed
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
-		return u, err
+		return u, "", err
 	}
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
@@ -50,9 +66,9 @@ func (b *bench) index(dir, cacheDir string) (u usage, err error) {
 		select {
 		case err := <-ended:
 			if u.took = time.Since(start); err != nil {
-				return u, fmt.Errorf("sextant index: %w: %s", err, &stderr)
+				return u, "", fmt.Errorf("sextant %s: %w: %.2000s", args[0], err, &printed)
 			}
-			return u, nil
+			return u, printed.String(), nil
 		case <-time.After(10 * time.Millisecond):
 			// The peak that wait reports would be at least this process's own.
 			u.peak = max(u.peak, memory(cmd.Process, "VmHWM"))

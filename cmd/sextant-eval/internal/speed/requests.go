@@ -10,8 +10,10 @@ import (
 )
 
 func (b *bench) shortGoals() error {
-	return b.timeGoals("Goal in a running server, one line, p95", title, b.limit(0.25, 0.1))
+	return b.timeGoals("Goal in a running server, one line, p95", title, b.goalLimit())
 }
+
+func (b *bench) goalLimit() float64 { return b.limit(0.15, 0.1) }
 
 func (b *bench) longGoals() error {
 	return b.timeGoals("The same, whole texts", func(goal string) string { return goal }, b.limit(1, 0.5))
@@ -54,9 +56,7 @@ func (b *bench) nodeLookup() error {
 	if err != nil {
 		return err
 	}
-	const limit = 10 * time.Millisecond
-	took := percentile(times, 95)
-	return b.print("Node lookup, p95, fuzzy and misspelt included", duration(took), "", duration(limit), verdict(took < limit))
+	return b.printTime("Node lookup, p95, fuzzy and misspelt included", percentile(times, 95), 10*time.Millisecond)
 }
 
 func (b *bench) editThenLookup() error {

@@ -1,6 +1,6 @@
 // Package speed measures the sextant program from outside, as a shell and an
 // editor would run it. Each row has a limit, which is a target set for the
-// project. docs/performance.md gives the method and the limits.
+// project. docs/dev/performance.md gives the method and the limits.
 package speed
 
 import (
@@ -30,6 +30,8 @@ type Options struct {
 	Goals []string
 	// Edits is how many edits the row "endurance" makes.
 	Edits int
+	// Runs is how often all is measured, yardsticks included. With several, the medians follow.
+	Runs int
 	// Hub is the definition whose dependents the row "hub" asks for.
 	Hub string
 }
@@ -48,16 +50,21 @@ var rows = []row{
 	{"changed", (*bench).changedCommand},
 	{"goals", (*bench).shortGoals},
 	{"issues", (*bench).longGoals},
+	{"url", (*bench).goalsWithURL},
 	{"node", (*bench).nodeLookup},
 	{"edit", (*bench).editThenLookup},
 	{"impact", (*bench).impactOfEdits},
+	{"diagnostics", (*bench).diagnosticsOfEdit},
 	{"hub", (*bench).dependentsOfHub},
+	{"map", (*bench).mapCommand},
+	{"path", (*bench).waysBetweenNodes},
 	{"mcp", (*bench).agentCall},
 	{"idle", (*bench).idleAfterWork},
 	{"endurance", (*bench).endurance},
 	{"early", (*bench).earlyAnswer},
 	{"first", (*bench).idleAfterIndexing},
 	{"worktree", (*bench).newWorkTree},
+	{"scale", (*bench).scale},
 }
 
 // Rows returns the names of the measures.
@@ -75,6 +82,7 @@ type bench struct {
 	out    io.Writer
 	temp   string
 	corpus *corpus
+	lines  []line // those printed so far
 
 	// scan and cold measure on their first call, and several rows share the result.
 	scan func() (time.Duration, error)
@@ -84,21 +92,38 @@ type bench struct {
 }
 
 // Run measures the workspace at dir, and prints each row as it gets it.
-func Run(ctx context.Context, dir string, opts Options, out io.Writer) (err error) {
+func Run(ctx context.Context, dir string, opts Options, out io.Writer) error {
 	for _, name := range opts.Rows {
 		if !slices.Contains(Rows(), name) {
 			return fmt.Errorf("no row is called %q: choose from %s", name, strings.Join(Rows(), ", "))
 		}
 	}
-	b := &bench{Options: opts, ctx: ctx, out: out}
-	if b.corpus, err = readCorpus(ctx, dir); err != nil {
+	c, err := readCorpus(ctx, dir)
+	if err == nil && len(opts.Goals) == 0 {
+		opts.Goals, err = c.goals()
+	}
+	if err != nil {
 		return err
 	}
-	if len(b.Goals) == 0 {
-		if b.Goals, err = b.corpus.goals(); err != nil {
+	if _, err := fmt.Fprintf(out, "%d files, %s of text, %d goals; %s/%s, %d cores\n\n",
+		len(c.files), megabytes(c.bytes), len(opts.Goals), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0)); err != nil {
+		return err
+	}
+	var runs [][]line
+	for range max(opts.Runs, 1) {
+		b := &bench{Options: opts, ctx: ctx, out: out, corpus: c}
+		if err := b.run(); err != nil {
 			return err
 		}
+		runs = append(runs, b.lines)
 	}
+	if len(runs) == 1 {
+		return nil
+	}
+	return writeMedians(out, runs)
+}
+
+func (b *bench) run() (err error) {
 	if b.temp, err = os.MkdirTemp("", "sextant-speed"); err != nil {
 		return err
 	}
@@ -112,9 +137,7 @@ func Run(ctx context.Context, dir string, opts Options, out io.Writer) (err erro
 	b.scan = sync.OnceValues(b.scanYardstick)
 	b.cold = sync.OnceValues(func() (usage, error) { return b.index(b.corpus.root.Dir, b.CacheDir) })
 
-	if _, err := fmt.Fprintf(out, "%d files, %s of text, %d goals; %s/%s, %d cores\n\n"+
-		"| Measure | Result | Ratio | Limit | |\n|---|--:|--:|--:|---|\n",
-		len(b.corpus.files), megabytes(b.corpus.bytes), len(b.Goals), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0)); err != nil {
+	if _, err := io.WriteString(b.out, tableHead); err != nil {
 		return err
 	}
 	for _, r := range rows {
@@ -124,7 +147,8 @@ func Run(ctx context.Context, dir string, opts Options, out io.Writer) (err erro
 			}
 		}
 	}
-	return nil
+	_, err = fmt.Fprintln(b.out)
+	return err
 }
 
 // largeCorpus is the number of files from which the second of two limits applies.
@@ -136,57 +160,6 @@ func (b *bench) limit(small, large float64) float64 {
 		return large
 	}
 	return small
-}
-
-func (b *bench) print(cells ...string) error {
-	_, err := fmt.Fprintf(b.out, "| %s |\n", strings.Join(cells, " | "))
-	return err
-}
-
-func (b *bench) printYardstick(name string, took time.Duration) error {
-	return b.print("*"+name+"*", duration(took), "", "", "")
-}
-
-// printRatio prints a result that is ratio times what base names.
-func (b *bench) printRatio(name, result string, ratio float64, base string, limit float64) error {
-	return b.print(name, result, fmt.Sprintf("%.2f × %s", ratio, base), fmt.Sprintf("%.3g ×", limit), verdict(ratio <= limit))
-}
-
-func (b *bench) printAgainstScan(name string, took time.Duration, limit float64) error {
-	scan, err := b.scan()
-	if err != nil {
-		return err
-	}
-	return b.printRatio(name, duration(took), took.Seconds()/scan.Seconds(), "scan", limit)
-}
-
-// printMemory takes its limit in megabytes, and 0 bytes to mean unknown.
-func (b *bench) printMemory(name string, bytes int64, limit float64) error {
-	if bytes == 0 {
-		return b.printUnknown(name)
-	}
-	return b.print(name, megabytes(bytes), "", megabytes(int64(limit*1e6)), verdict(float64(bytes) <= limit*1e6))
-}
-
-func (b *bench) printUnknown(name string) error { return b.print(name, "", "", "", "not measured") }
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "**missed**"
-}
-
-func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }
-
-func duration(d time.Duration) string {
-	switch {
-	case d >= 2*time.Second:
-		return fmt.Sprintf("%.1f s", d.Seconds())
-	case d >= 20*time.Millisecond:
-		return fmt.Sprintf("%.0f ms", 1000*d.Seconds())
-	}
-	return fmt.Sprintf("%.1f ms", 1000*d.Seconds())
 }
 
 // percentile returns the least value that p percent of the values do not exceed.

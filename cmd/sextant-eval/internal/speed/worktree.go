@@ -3,7 +3,6 @@ package speed
 import (
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"time"
 )
@@ -16,8 +15,8 @@ func (b *bench) newWorkTree() error {
 		{"clone", "--quiet", "--shared", "--", b.corpus.root.Dir, first},
 		{"-C", first, "worktree", "add", "--quiet", "--detach", second},
 	} {
-		if out, err := exec.CommandContext(b.ctx, "git", args...).CombinedOutput(); err != nil {
-			return fmt.Errorf("git: %w: %s", err, out)
+		if err := b.git(args...); err != nil {
+			return err
 		}
 	}
 	var runs [2]struct {
@@ -44,10 +43,10 @@ func (b *bench) newWorkTree() error {
 	if cold.Parsed == 0 {
 		return fmt.Errorf("the last commit of %s has no file to index", b.corpus.root.Dir)
 	}
-	if err := b.print("Files that a new worktree parses", fmt.Sprintf("%d of %d", added.Parsed, cold.Parsed), "", "0", verdict(added.Parsed == 0)); err != nil {
+	if err := b.print(line{"Files that a new worktree parses", fmt.Sprintf("%d of %d", added.Parsed, cold.Parsed), "", "0", verdict(added.Parsed == 0), float64(added.Parsed)}); err != nil {
 		return err
 	}
-	if err := b.printRatio("Its first index", duration(added.took), added.took.Seconds()/cold.took.Seconds(), "the cold index", 0.3); err != nil {
+	if err := b.printRatio("Its first index", duration(added.took), added.took.Seconds()/cold.took.Seconds(), "the cold index", b.limit(0.1, 0.3)); err != nil {
 		return err
 	}
 	grown := added.Cache.Bytes - cold.Cache.Bytes

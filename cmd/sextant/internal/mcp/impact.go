@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sextant/engine/impact"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
@@ -16,9 +16,8 @@ const impactTokens = 2000
 func impactTool() tool {
 	return tool{
 		name: "impact",
-		description: "After editing, list what the change still needs: the uses it has broken, files that likely need a change too, " +
-			"and tests to run. Use it instead of grepping for each changed name. By default the change is all that is uncommitted. " +
-			"At most 2000 tokens.",
+		description: "After editing, list the uses that the uncommitted change has broken, the files that it still needs, " +
+			"and the tests to run. Use it instead of grepping for each changed name.",
 		params: []param{
 			{"paths", texts, "Files or folders to narrow it to. An unchanged file stands for itself.", false},
 			{"base", text, "A git revision, to take all changes since the branch left it.", false},
@@ -32,7 +31,7 @@ type assessImpact struct {
 	Base  string   `json:"base"`
 }
 
-func (c *assessImpact) run(ctx context.Context, s *session.Session) (answer, error) {
+func (c *assessImpact) run(ctx context.Context, s *session.Session) (reply, error) {
 	result, err := s.Impact(ctx, session.ImpactRequest{Paths: c.Paths, Base: c.Base})
 	if err != nil {
 		return nil, err
@@ -49,13 +48,14 @@ type section struct {
 }
 
 // renderImpact cuts all its lists to one length, so that none crowds out another.
-func renderImpact(result *impact.Result, warnings []string) string {
+func renderImpact(result *answer.Impact, warnings []string) string {
 	sections := []section{
 		{"Changed:", describeEach(result.Changed, describeChanged), "There is no change. Give paths, or a base."},
-		{"Broken uses:", describeDependents(result.Dependents, true), ""},
+		{"Broken uses:", describeDependents(result.Dependents, answer.Broken), ""},
+		{"Possibly broken uses, to be checked:", describeDependents(result.Dependents, answer.PossiblyBroken), ""},
 		{"Likely to need a change too, by confidence:", describeEach(result.Companions, describeNeeded), "No other file is likely to need a change."},
 		{"Tests to run, by confidence:", describeEach(result.Tests, describeNeeded), "No test is known to bear on it."},
-		{"Other uses:", describeDependents(result.Dependents, false), ""},
+		{"Other uses:", describeDependents(result.Dependents, answer.NoVerdict), ""},
 	}
 	if len(result.Changed) == 0 {
 		sections = sections[:1]
@@ -90,21 +90,24 @@ func describeEach[T any](items []T, describe func(T) string) []string {
 	return lines
 }
 
-func describeChanged(file impact.Changed) string {
+func describeChanged(file answer.ChangedFile) string {
 	const fewSymbols = 3
 	var names []string
 	for _, symbol := range file.Symbols[:min(len(file.Symbols), fewSymbols)] {
+		if symbol.OnlyTypes {
+			symbol.Name += " [types changed; calls not checked]"
+		}
 		names = append(names, " "+symbol.Name)
 	}
 	if rest := len(file.Symbols) - fewSymbols; rest > 0 {
 		names = append(names, fmt.Sprintf(" +%d", rest))
 	}
-	return fmt.Sprintf("%s:%d%s (%s)", file.Path, max(file.Line, 1), strings.Join(names, ","), file.Status)
+	return fmt.Sprintf("%s:%d%s (%s)", answer.InFolder(file.Folder, file.Path), max(file.Line, 1), strings.Join(names, ","), file.Status)
 }
 
 // describeNeeded gives the best of a file's evidence.
-func describeNeeded(file impact.File) string {
-	line := fmt.Sprintf("%.2f %s:%d", file.Confidence, file.Path, file.Line)
+func describeNeeded(file answer.NeededFile) string {
+	line := fmt.Sprintf("%.2f %s:%d", file.Confidence, answer.InFolder(file.Folder, file.Path), file.Line)
 	if len(file.Symbols) > 0 {
 		line += " " + file.Symbols[0].Name
 	}
@@ -114,10 +117,10 @@ func describeNeeded(file impact.File) string {
 	return line
 }
 
-func describeDependents(dependents []impact.Dependent, broken bool) (lines []string) {
+func describeDependents(dependents []answer.Dependent, verdict answer.Verdict) (lines []string) {
 	for _, d := range dependents {
-		if d.Broken == broken {
-			sites := describeSites(d.Path, d.Sites, func(site impact.Site) int { return site.Line })
+		if d.Verdict() == verdict {
+			sites := describeSites(answer.InFolder(d.Folder, d.Path), d.Sites, func(site answer.Span) int { return site.Line })
 			lines = append(lines, fmt.Sprintf("%s (%s)", strings.TrimSpace(sites+" "+d.Name), d.Evidence))
 		}
 	}

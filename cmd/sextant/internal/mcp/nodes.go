@@ -3,12 +3,13 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sextant/engine/node"
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
@@ -25,9 +26,8 @@ func referenceParam() param {
 func findNodeTool() tool {
 	return tool{
 		name: "find_node",
-		description: "Find where a function, class, constant or file is defined, source before tests. Use it instead of " +
-			"grep for a name: it skips mere mentions. An ambiguous name gives its candidates. For a field, key or message with no definition, " +
-			"it gives the lines that spell it. At most 1000 tokens, or 4000 with source.",
+		description: "Find where a name, file, route or key is defined, source before tests. Unlike grep, it skips mere mentions. " +
+			"With no definition, it gives the lines that spell the text.",
 		params:  []param{referenceParam(), {"source", boolean, "Also return the definition's text.", false}},
 		newCall: func() call { return &findNode{} },
 	}
@@ -38,7 +38,7 @@ type findNode struct {
 	Source    bool   `json:"source"`
 }
 
-func (c *findNode) run(ctx context.Context, s *session.Session) (answer, error) {
+func (c *findNode) run(ctx context.Context, s *session.Session) (reply, error) {
 	req, err := nodeRequest(s, c.Reference)
 	if err != nil {
 		return nil, err
@@ -49,30 +49,38 @@ func (c *findNode) run(ctx context.Context, s *session.Session) (answer, error) 
 		return nil, err
 	}
 	return func(warnings []string) string {
-		if isSettled(found.Result) || found.Occurrences != nil { // a list of candidates quotes no lines
+		if isSettled(found) || found.Occurrences != nil { // a list of candidates quotes no lines
 			warnings = slices.Concat(warnings, found.Warnings)
 		}
-		if !isSettled(found.Result) || found.Source == nil {
+		if !isSettled(found) || found.Source == nil {
 			return renderMatches(found, warnings)
 		}
 		return renderSource(found, lineOf(c.Reference), warnings)
 	}, nil
 }
 
-// nodeRequest turns a name of the operating system's into a path from the root, and
-// refuses one that leads out of the workspace.
 func nodeRequest(s *session.Session, reference string) (session.NodeRequest, error) {
+	reference, err := referenceIn(s, "reference", reference)
+	return session.NodeRequest{Reference: reference, Strategy: answer.PreferSource, OrOccurrences: true}, err
+}
+
+// referenceIn turns a name of the operating system's into a path from the root, and
+// refuses one that leads out of the workspace.
+func referenceIn(s *session.Session, argument, reference string) (string, error) {
 	slashed := filepath.ToSlash(strings.TrimSpace(reference))
-	if filepath.IsAbs(reference) || strings.HasPrefix(slashed, "./") || slices.Contains(strings.Split(slashed, "/"), "..") {
-		path, err := pathIn(s, "reference", slashed)
-		if err != nil {
-			return session.NodeRequest{}, err
-		}
-		if reference = path; !strings.Contains(path, ":") {
-			reference = "mod:" + path // that file, and no other whose path ends alike
+	if !filepath.IsAbs(reference) && !strings.HasPrefix(slashed, "./") && !slices.Contains(strings.Split(slashed, "/"), "..") {
+		return reference, nil
+	}
+	path, err := pathIn(s, argument, slashed)
+	if top, _, _ := strings.Cut(strings.TrimPrefix(slashed, "/"), "/"); err != nil && strings.HasPrefix(slashed, "/") {
+		if _, missing := os.Lstat("/" + top); missing != nil {
+			return reference, nil // it is no file, and may be a route
 		}
 	}
-	return session.NodeRequest{Reference: reference, Strategy: node.PreferSource, OrOccurrences: true}, nil
+	if !strings.Contains(path, ":") {
+		path = "mod:" + path // that file, and no other whose path ends alike
+	}
+	return path, err
 }
 
 // lineOf returns the line in "path:line", or 0.
@@ -81,25 +89,25 @@ func lineOf(reference string) int {
 	return line
 }
 
-// isSettled reports whether a node has exactly the name, and only tests have it too.
-func isSettled(result *node.Result) bool {
-	return result.Node != nil && result.Node.IsExact() && !slices.ContainsFunc(result.Candidates(), func(n node.Node) bool {
-		return n.ID != result.Node.ID && (!n.IsTest || result.Node.IsTest)
+// isSettled reports whether the reference clearly means one node: the node has exactly
+// that name, and any others that have it are tests while the node is not.
+func isSettled(result *answer.Lookup) bool {
+	return result.Node != nil && result.Node.IsExact() && !slices.ContainsFunc(result.Candidates(), func(n answer.Node) bool {
+		return !n.Is(*result.Node) && (!n.IsTest || result.Node.IsTest)
 	})
 }
 
 // renderMatches gives the node and the other matches, or the candidates.
-func renderMatches(found *session.NodeResult, warnings []string) string {
+func renderMatches(found *answer.Lookup, warnings []string) string {
 	if found.Occurrences != nil {
 		return renderOccurrences(found, warnings)
 	}
-	result := found.Result
-	matches, settled := result.Matches(), isSettled(result)
+	matches, settled := found.Matches(), isSettled(found)
 	if settled {
 		const fewOthers = 5
 		matches = matches[:min(len(matches), 1+fewOthers)]
 	} else {
-		matches = result.Candidates()
+		matches = found.Candidates()
 	}
 	return fit(matchesTokens, len(matches), func(p *page, shown int) {
 		p.warnings(warnings)
@@ -112,7 +120,7 @@ func renderMatches(found *session.NodeResult, warnings []string) string {
 			}
 			p.line("%s", describeMatch(n))
 		}
-		if rest := result.Total - shown; rest > 0 {
+		if rest := found.Total - shown; rest > 0 {
 			p.line("Left out: %d more. Qualify the name, as in Class.method or path:name.", rest)
 		}
 	})
@@ -120,7 +128,7 @@ func renderMatches(found *session.NodeResult, warnings []string) string {
 
 // renderOccurrences answers for a name that nothing has. It gives a few near names, and
 // the lines that spell it.
-func renderOccurrences(found *session.NodeResult, warnings []string) string {
+func renderOccurrences(found *answer.Lookup, warnings []string) string {
 	const fewNear = 5
 	near, spelled := found.Matches(), found.Occurrences
 	near = near[:min(len(near), fewNear)]
@@ -145,7 +153,7 @@ func renderOccurrences(found *session.NodeResult, warnings []string) string {
 			p.line("Lines that spell %s:", spelled.Text)
 		}
 		for _, line := range lines {
-			p.line("%s:%d %s", line.Path, line.Line, line.Text)
+			p.line("%s:%d %s", answer.InFolder(line.Folder, line.Path), line.Line, line.Text)
 		}
 		if rest := len(spelled.Lines) - len(lines); spelled.MoreFiles > 0 {
 			p.line("Left out: %s, and %s not read. Narrow it as path:text or folder/:text.", count(rest, "line"), count(spelled.MoreFiles, "file"))
@@ -155,7 +163,7 @@ func renderOccurrences(found *session.NodeResult, warnings []string) string {
 	})
 }
 
-func describeNode(n node.Node) string {
+func describeNode(n answer.Node) string {
 	kind := n.Kind
 	if n.IsFile() {
 		kind = "file"
@@ -164,13 +172,14 @@ func describeNode(n node.Node) string {
 		kind = "test " + kind
 	}
 	if n.IsFile() {
-		return fmt.Sprintf("%s:%d %s", n.Path, n.Line, kind)
+		return fmt.Sprintf("%s:%d %s", answer.InFolder(n.Folder, n.Path), n.Line, kind)
 	}
-	return fmt.Sprintf("%s:%d %s %s", n.Path, n.Line, kind, n.Qualified())
+	return fmt.Sprintf("%s:%d %s %s", answer.InFolder(n.Folder, n.Path), n.Line, kind, n.Qualified())
 }
 
-// describeMatch never lets a near name pass for the one that was asked for.
-func describeMatch(n node.Node) string {
+// describeMatch describes a node, and says so if its name is only similar to the one
+// that was asked for.
+func describeMatch(n answer.Node) string {
 	if n.IsExact() {
 		return describeNode(n)
 	}
@@ -178,7 +187,7 @@ func describeMatch(n node.Node) string {
 }
 
 // writeSettled names the node that the rest of an answer is about.
-func writeSettled(p *page, result *node.Result) {
+func writeSettled(p *page, result *answer.Lookup) {
 	p.line("%s", describeNode(*result.Node))
 	if tests := len(result.Candidates()) - 1; tests > 0 {
 		p.line("Tests have the name too; find_node without source lists them.")
@@ -187,13 +196,13 @@ func writeSettled(p *page, result *node.Result) {
 
 // renderSource gives the numbered lines of a node. Of one that is too long it gives
 // those from just above the wanted line, and the members that come after them.
-func renderSource(found *session.NodeResult, wanted int, warnings []string) string {
+func renderSource(found *answer.Lookup, wanted int, warnings []string) string {
 	source, whole := found.Source, true
 	write := func(skipped int) func(*page, int) {
 		return func(p *page, shown int) {
 			whole = shown == len(source.Lines)
 			p.warnings(warnings)
-			writeSettled(p, found.Result)
+			writeSettled(p, found)
 			writeLines(p, source, skipped, shown)
 		}
 	}
@@ -205,7 +214,7 @@ func renderSource(found *session.NodeResult, wanted int, warnings []string) stri
 	return text
 }
 
-func writeLines(p *page, source *node.Source, skipped, shown int) {
+func writeLines(p *page, source *answer.Source, skipped, shown int) {
 	if source.Withheld {
 		p.line("Its text is withheld, since the file may hold secrets.")
 	}
@@ -221,7 +230,7 @@ func writeLines(p *page, source *node.Source, skipped, shown int) {
 		return
 	}
 	p.line("Left out: lines %d-%d. Call again with path:line for any of them.", next, end-1)
-	later := slices.DeleteFunc(slices.Clone(source.Members), func(n node.Node) bool { return n.Line < next })
+	later := slices.DeleteFunc(slices.Clone(source.Members), func(n answer.Node) bool { return n.Line < next })
 	const mostMembers, longestName = 60, 40 // which leaves most of the room for lines
 	for _, n := range later[:min(len(later), mostMembers)] {
 		p.line(":%d %s", n.Line, clip(n.Name, longestName))

@@ -8,12 +8,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.lsp.dev/uri"
-
-	"sextant/index/files"
 )
 
-// The roots are asked for at each call. That takes no time, and no call can then
-// overtake the news of a change.
+// The server asks for the roots at each call, rather than listening for changes. That is
+// quick, and a call can then never use roots that are out of date.
 const (
 	// From this version of the protocol on, a server sends no request. It answers a
 	// call with what it wants to know, and the client calls again with that.
@@ -25,7 +23,7 @@ const (
 )
 
 func (w *workspace) wantsRoots(client *sdk.ClientCapabilities) bool {
-	return w.fixedDir == "" && client != nil && client.RootsV2 != nil && !w.rootsFailed.Load()
+	return len(w.opts.Dirs) == 0 && client != nil && client.RootsV2 != nil && !w.rootsFailed.Load()
 }
 
 // rootsFor returns the folders in which the client works, or else the result that
@@ -49,7 +47,7 @@ func (w *workspace) askForRoots(ctx context.Context, peer *sdk.ServerSession, cl
 	defer cancel()
 	listed, err := peer.ListRoots(limited, nil)
 	if err != nil && ctx.Err() == nil && !w.rootsFailed.Swap(true) {
-		w.warn(fmt.Sprintf("the client did not send its roots (%v), so the workspace is around %s", err, files.Physical(".")))
+		w.warn(fmt.Sprintf("the client did not send its roots (%v)", err))
 	}
 	return folders(listed)
 }
@@ -68,18 +66,4 @@ func folders(listed *sdk.ListRootsResult) (dirs []string) {
 		}
 	}
 	return dirs
-}
-
-// chooseRoot returns the innermost folder that holds the current one, or else the
-// first, or else "".
-func chooseRoot(dirs []string) (chosen string) {
-	for _, dir := range dirs {
-		if _, holdsCwd := (files.Root{Dir: dir}).PathOf("."); holdsCwd && len(dir) > len(chosen) {
-			chosen = dir
-		}
-	}
-	if chosen == "" && len(dirs) > 0 {
-		return dirs[0]
-	}
-	return chosen
 }

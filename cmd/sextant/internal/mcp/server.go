@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,36 +20,45 @@ import (
 
 // Options adjust [Serve].
 type Options struct {
-	// Dir is a folder in the workspace. If it is "", the client's roots decide, or
-	// else the current folder does.
-	Dir     string
-	Version string
+	// Dirs has a folder in each workspace. If it is empty, the client's roots decide. If the
+	// client has none, ProjectDir does, or else the current folder.
+	Dirs       []string
+	ProjectDir string
+	Version    string
 	// Log is given warnings, and what a maintainer needs.
 	Log io.Writer
 }
 
-const instructions = "Sextant locates code in this workspace. Start a task with resolve_goal, " +
-	"then read definitions with find_node. Every answer includes the files just written. " +
-	"Paths start at the workspace's root."
+const instructions = "Sextant locates code in this workspace. Start a task with resolve_goal, or with map if the code is new to you, " +
+	"then read definitions with find_node. Every answer includes the files just written, and ends with the tree that it is from. " +
+	"After you enter a git worktree, pass it as folder in every call. "
 
 // Serve answers one client until its input or ctx ends.
 func Serve(ctx context.Context, transport sdk.Transport, opts Options) error {
-	w := &workspace{fixedDir: opts.Dir, log: log.New(opts.Log, "sextant: ", 0)}
+	w := &workspace{opts: opts, log: log.New(opts.Log, "sextant: ", 0)}
 	defer w.close()
-	if opts.Dir != "" {
-		if _, err := w.open(opts.Dir); err != nil {
+	paths := "Paths start at the tree's root or, if there are several, with its name."
+	if len(opts.Dirs) > 0 {
+		s, err := w.openUsual(nil)
+		if err != nil {
 			return err
+		}
+		if s.Name() != "" {
+			paths = "Each path starts with the name of its folder:"
+			for _, folder := range s.Folders() {
+				paths += fmt.Sprintf(" %s/ is %s.", folder.Name(), folder.Root().Dir)
+			}
 		}
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
 	server := sdk.NewServer(&sdk.Implementation{Name: "sextant", Title: "Sextant", Version: opts.Version}, &sdk.ServerOptions{
-		Instructions: instructions,
+		Instructions: instructions + paths,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		InitializedHandler: func(_ context.Context, req *sdk.InitializedRequest) {
 			// This gives the index a head start. The first call reports any error.
-			go func() { _, _ = w.session(ctx, w.askForRoots(ctx, req.Session, req.ClientCapabilities())) }()
+			go func() { _, _ = w.openUsual(w.askForRoots(ctx, req.Session, req.ClientCapabilities())) }()
 		},
 	})
 	for _, t := range tools() {
@@ -67,6 +77,19 @@ func Serve(ctx context.Context, transport sdk.Transport, opts Options) error {
 	return err
 }
 
+// openUsual starts to index the trees of a call that names none. The session is only for their names.
+func (w *workspace) openUsual(roots []string) (*session.Session, error) {
+	h, err := w.homeOf(roots)
+	if err != nil {
+		return nil, err
+	}
+	s, release, err := w.acquire(w.usual(h, h.allowed()))
+	if err == nil {
+		release()
+	}
+	return s, err
+}
+
 // call runs a tool. Whatever goes wrong is told to the agent, which can often put
 // it right, rather than to its client.
 func (w *workspace) call(ctx context.Context, t tool, req *sdk.CallToolRequest) (result *sdk.CallToolResult) {
@@ -76,7 +99,7 @@ func (w *workspace) call(ctx context.Context, t tool, req *sdk.CallToolRequest) 
 			result = t.failure(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	run, err := t.bind(req.Params.Arguments)
+	c, args, err := t.bind(req.Params.Arguments)
 	if err != nil {
 		return t.failure(err)
 	}
@@ -84,16 +107,37 @@ func (w *workspace) call(ctx context.Context, t tool, req *sdk.CallToolRequest) 
 	if askFirst != nil {
 		return askFirst
 	}
-	s, err := w.session(ctx, roots)
+	h, err := w.homeOf(roots)
 	if err != nil {
 		return t.failure(err)
 	}
+	trees, othersExist, err := w.treesFor(h, args)
+	if err != nil {
+		return t.failure(err)
+	}
+	s, release, err := w.acquire(trees)
+	if err != nil {
+		return t.failure(err)
+	}
+	defer release()
 	defer w.reportProgress(ctx, req)()
-	answer, err := run(ctx, s)
-	if err != nil {
-		return t.failure(err)
+	if render, err := c.run(ctx, s); err != nil {
+		result = t.failure(err)
+	} else {
+		result = &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: render(w.takeWarnings(s))}}}
 	}
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: answer(w.takeWarnings())}}}
+
+	// What is about the call, and no part of the answer, is a text of its own.
+	var note page
+	if c, ok := c.(noter); ok {
+		c.addTo(&note)
+	}
+	describeSource(ctx, &note, s, othersExist)
+	if len(args.unknown) > 0 {
+		note.line("Ignored: %s. %s", strings.Join(args.unknown, ", "), t.usage(""))
+	}
+	result.Content = append(result.Content, &sdk.TextContent{Text: note.String()})
+	return result
 }
 
 // failure returns err as a tool error, with the form of a right call if an argument

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sextant/engine/pack"
+	"sextant/engine/session"
 )
 
 // A page is the text of an answer, a line at a time.
@@ -42,7 +42,7 @@ func fit(tokens, n int, write func(p *page, items int)) string {
 	}
 	tooLong := func(text string) bool {
 		const longestUsualToken = 16 // bytes; far longer texts are not worth counting
-		return len(text) > tokens && (len(text) > tokens*longestUsualToken || pack.CountTokens(text) > tokens)
+		return len(text) > tokens && (len(text) > min(tokens*longestUsualToken, resultBytes) || session.CountTokens(text) > tokens)
 	}
 	if whole := render(n); !tooLong(whole) {
 		return whole

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,21 +9,30 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sextant/engine/answer"
 	"sextant/engine/session"
 )
 
 // tools is a function so that other commands do not pay for the list.
 func tools() []tool {
-	return []tool{resolveGoalTool(), findNodeTool(), dependenciesTool(), impactTool(), buildContextTool()}
+	all := []tool{mapTool(), resolveGoalTool(), findNodeTool(), dependenciesTool(), impactTool(), buildContextTool()}
+	for i := range all {
+		all[i].params = append(all[i].params, param{folderName, text, "A root or git worktree.", false})
+	}
+	return all
 }
 
-// A tool is one question that an agent can put. Its description and its parameters
-// are sent with every prompt, so each word has to earn its place.
+// folderName is that of the argument which every tool takes.
+const folderName = "folder"
+
+// A tool is one question that an agent can ask. Its description and its parameters are
+// sent with every prompt, so they are kept short.
 type tool struct {
 	name, description string
 	params            []param
@@ -32,11 +42,16 @@ type tool struct {
 
 // A call holds the arguments of a tool.
 type call interface {
-	run(context.Context, *session.Session) (answer, error)
+	run(context.Context, *session.Session) (reply, error)
 }
 
-// An answer renders a result, and finds room for the session's warnings in it.
-type answer func(warnings []string) string
+// A noter is a call whose answer has no room for its warnings, since a budget has filled it. They go
+// into the note that follows.
+type noter interface{ addTo(note *page) }
+
+// A reply renders a result as text. It is given the session's warnings, which count
+// towards its limit of tokens.
+type reply func(warnings []string) string
 
 type param struct {
 	name        string
@@ -59,6 +74,27 @@ func (k kind) inWords() string {
 	return map[kind]string{text: "a string", integer: "a whole number", boolean: "true or false", texts: "an array of strings"}[k]
 }
 
+// unquote reads a value that came as a string, since some clients quote all that a model writes.
+// What cannot be read is returned as it is, and then gets the error for a wrong type.
+func (k kind) unquote(quoted string) any {
+	source := strings.TrimSpace(quoted)
+	switch {
+	case k == text:
+		return quoted
+	case source == "":
+		return nil
+	case k == texts && source[0] != '[':
+		return []string{quoted}
+	case k == boolean:
+		source = strings.ToLower(source)
+	}
+	var value any
+	if json.Unmarshal([]byte(source), &value) != nil {
+		return quoted
+	}
+	return value
+}
+
 func (t tool) describe() *sdk.Tool {
 	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, p := range t.params {
@@ -77,32 +113,67 @@ func (t tool) describe() *sdk.Tool {
 	}
 }
 
+// arguments holds what the server itself needs to know of a call's arguments.
+type arguments struct {
+	folder string
+	// absoluteNames are the values that may be names of the operating system's.
+	absoluteNames []string
+	// unknown are the quoted names of the arguments that the tool lacks.
+	unknown []string
+}
+
 // bind decodes a call's arguments. A null counts as left out, since some models
 // have to give every argument. The SDK's own check refuses that, and does not say
-// what would be right.
-func (t tool) bind(arguments json.RawMessage) (func(context.Context, *session.Session) (answer, error), error) {
+// what would be right. An unknown argument is no error, since some clients add their own.
+func (t tool) bind(raw json.RawMessage) (c call, args arguments, _ error) {
 	var given map[string]any
-	if len(arguments) > 0 && json.Unmarshal(arguments, &given) != nil {
-		return nil, badArgument("arguments", "the arguments must be an object")
+	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
+		return nil, args, badArgument("arguments", "the arguments must be an object")
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, ok := t.param(name); !ok {
-			return nil, badArgument("arguments", "there is no argument %q", name)
+		p, ok := t.param(name)
+		if !ok {
+			args.unknown = append(args.unknown, strconv.Quote(name))
+			delete(given, name)
+			continue
+		}
+		if quoted, ok := given[name].(string); ok {
+			given[name] = p.kind.unquote(quoted)
+		}
+		if name != folderName && name != goalParam().name {
+			args.absoluteNames = append(args.absoluteNames, absoluteNamesIn(given[name])...)
 		}
 	}
 	for _, p := range t.params {
-		if p.required && given[p.name] == nil {
-			return nil, badArgument(p.name, "%s is missing", p.name)
+		if p.required && given[p.name] == nil && args.unknown != nil {
+			return nil, args, badArgument(p.name, "%s is missing, and there is no argument %s", p.name, args.unknown[0])
+		} else if p.required && given[p.name] == nil {
+			return nil, args, badArgument(p.name, "%s is missing", p.name)
 		}
 	}
-	c := t.newCall()
+	c = t.newCall()
+	var common struct {
+		Folder string `json:"folder"`
+	}
 	plain, _ := json.Marshal(given) // it came from JSON; this turns 10.0 into 10
-	err := json.Unmarshal(plain, c)
+	err := cmp.Or(json.Unmarshal(plain, c), json.Unmarshal(plain, &common))
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		p, _ := t.param(wrong.Field)
-		return nil, badArgument(p.name, "%s must be %s", p.name, p.kind.inWords())
+		return nil, args, badArgument(p.name, "%s must be %s", p.name, p.kind.inWords())
 	}
-	return c.run, err
+	args.folder = common.Folder
+	return c, args, err
+}
+
+func absoluteNamesIn(value any) (names []string) {
+	if name, ok := value.(string); ok && filepath.IsAbs(name) {
+		return []string{name}
+	}
+	list, _ := value.([]any)
+	for _, element := range list {
+		names = append(names, absoluteNamesIn(element)...)
+	}
+	return names
 }
 
 func (t tool) param(name string) (param, bool) {
@@ -141,16 +212,19 @@ func checkRange(name string, value, most int) error {
 	return nil
 }
 
-// pathIn returns the path in the workspace of an argument that is an absolute name,
-// or a path from the root.
+// pathIn returns an argument that is an absolute name, or a path from a root, as the
+// answers spell it.
 func pathIn(s *session.Session, argument, name string) (string, error) {
-	absolute := name
-	if !filepath.IsAbs(name) {
-		absolute = s.Root().Abs(name)
+	for _, folder := range s.Folders() {
+		absolute := name
+		if !filepath.IsAbs(name) {
+			absolute = folder.Root().Abs(name)
+		}
+		if path, inside := folder.Root().PathOf(absolute); inside && !filepath.IsAbs(name) {
+			return path, nil // which folders have it is for the session to find out
+		} else if inside {
+			return answer.InFolder(folder.Name(), path), nil
+		}
 	}
-	path, inside := s.Root().PathOf(absolute)
-	if !inside {
-		return "", badArgument(argument, "%s is outside the workspace %s", name, s.Root().Dir)
-	}
-	return path, nil
+	return "", badArgument(argument, "%s is outside the workspace %s", name, s.Root().Dir)
 }

@@ -14,22 +14,20 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
 
 var (
 	cExtensions   = []string{".c", ".h"}
-	cppExtensions = []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".cu", ".cuh", ".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}
+	cppExtensions = []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".txx", ".ino", ".cu", ".cuh", ".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}
 )
 
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
 	plain, plus := language("c", c.GetLanguage, cExtensions), language("cpp", cpp.GetLanguage, cppExtensions)
-	// C has no methods, so the types of its values would lead nowhere, nor would its fields.
-	plain.Table.Untyped, plain.Scoping.NoConstructors = true, true
-	plain.Table.Handlers["field_expression"] = extract.OnlyField("argument")
+	plain.Scoping.NoConstructors = true
+	plain.Table.Handlers["field_expression"], plain.Table.Handlers["call_expression"] = visitPlainField, visitPlainCall
 	plain.Dialect = func(text []byte) *extract.Table {
 		if isCPlusPlus(text) {
 			return plus.Table
@@ -57,10 +55,14 @@ func language(name string, load func() *sitter.Language, extensions []string) sp
 		VimFiletypes:               []string{name},
 		TestDirs:                   []string{"test", "tests"},
 		TestFiles:                  []string{"test_*.?", "*_test.?", "*_unittest.?"},
-		Table:                      table(load),
+		Runnable:                   runnable(),
+		Table:                      table(name, load),
 		Rule:                       importRule{},
-		Scoping:                    rule.Scoping{Family: "c", ImplicitThis: true, Overloads: true, Includes: true, Builtins: builtins()},
+		Scoping:                    scoping(),
 		ConstructorsNamedAfterType: true, // also in C, whose headers may be C++
+
+		Compiled:  true,
+		Provision: provided,
 	}
 }
 
@@ -76,8 +78,10 @@ var builtins = lazy.Words(`
 	getenv malloc memcmp memcpy memmove memset open printf puts qsort read realloc snprintf sprintf std
 	stderr stdout strcat strchr strcmp strcpy strdup strlen strncmp strncpy strstr strtol time write`)
 
-func table(load func() *sitter.Language) *extract.Table {
+func table(language string, load func() *sitter.Language) *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(language),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:       load,
 			Prepare:    asPlainCode,
@@ -91,8 +95,9 @@ func table(load func() *sitter.Language) *extract.Table {
 		Containers: "vector list deque set array span",
 		Pointers:   "unique_ptr shared_ptr",
 		Handlers: map[string]extract.Handler{
-			"identifier type_identifier namespace_identifier": extract.Identifier,
-			"field_expression": extract.Selection,
+			"identifier namespace_identifier": extract.Identifier,
+			"type_identifier":                 visitTypeName,
+			"field_expression":                extract.Selection,
 
 			"translation_unit":                 visitFile,
 			"preproc_include":                  visitInclude,
@@ -105,6 +110,9 @@ func table(load func() *sitter.Language) *extract.Table {
 			"class_specifier":                  visitRecord(facts.Class),
 			"enum_specifier":                   visitRecord(facts.Enum),
 			"enumerator":                       visitEnumerator,
+			"initializer_list":                 visitInitializers,
+			"compound_literal_expression":      visitCompoundLiteral,
+			"offsetof_expression":              visitOffsetOf,
 			"parameter_declaration":            visitParameter,
 			"optional_parameter_declaration":   visitParameter,
 			"variadic_parameter_declaration":   visitParameter,
@@ -119,6 +127,7 @@ func table(load func() *sitter.Language) *extract.Table {
 			"using_declaration":               visitUsing,
 			"alias_declaration":               extract.TypeAlias("type"),
 			"base_class_clause":               extract.Bases,
+			"field_initializer":               visitMemberInitializer,
 			"qualified_identifier":            visitQualified,
 			"template_type template_function": extract.Generic,
 			"type_parameter_declaration":      extract.TypeParameter,
@@ -129,5 +138,15 @@ func table(load func() *sitter.Language) *extract.Table {
 			"lambda_expression catch_clause":  extract.Block,
 			"friend_declaration":              extract.Ignore,
 		},
+	}
+}
+
+// runnable describes the sources that declare tests with the macros of a framework, and the test
+// programs. A header is never one.
+func runnable() []spec.Runnable {
+	sources := []string{"*.c", "*.cc", "*.cpp", "*.cxx", "*.c++"}
+	return []spec.Runnable{
+		spec.Runs(sources, `^\s*(\w*TEST(_[FP]|_IMPL|_CASE\w*|_METHOD)?|SCENARIO|Test|QTEST_\w*MAIN) *\(`),
+		spec.Runs([]string{"test_*", "test-*", "*_test.?", "*-test.?", "*_tests.?", "*_unittest.?", "check_*"}, `^(int +)?main *\(`),
 	}
 }

@@ -59,7 +59,7 @@ func (c condition) isSplit(text []byte, end int) bool {
 var notCode = lazy.Regexp(`(?m)//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[ \t]*#(?:.*\\\r?\n)*.*`)
 
 func isBalanced(code []byte) bool {
-	// Most branches pass the first test, and are spared the pattern.
+	// The first test is cheap and settles most branches, so the pattern is seldom run.
 	return bracesMatch(code) || bracesMatch(notCode().ReplaceAll(code, nil))
 }
 

@@ -36,6 +36,8 @@ func visitQualified(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	step := func(part syntax.Node) {
 		if part.Field("arguments").Exists() {
 			value = x.Instantiate(x.Member(value, part.First()), extract.FirstChild(x, part.Last()))
+		} else if x.Body.Exprs[value].Op == facts.OpList && bytes.HasSuffix(part.Bytes(), []byte("iterator")) {
+			value = x.Element(value) // like a pointer, it stands for what it points to
 		} else {
 			value = x.Member(value, part)
 		}

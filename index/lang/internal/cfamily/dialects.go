@@ -7,16 +7,27 @@ import (
 	"sextant/index/lang/internal/lazy"
 )
 
-var cppOnlyLine = lazy.Regexp(`^(class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<)`)
+var cppOnlyLine = lazy.Regexp(`^(#include <\w+>|class \w[\w ]*(\s*[{;]|\s*:\s*\w|\r?\n)|namespace( [\w:]+)?\s*\{|template\s*<|struct \w+ : \w| {0,2}(public|private|protected):\r?\n)`)
 
 // isCPlusPlus reports whether a text has a line that C does not allow. Both
 // languages name their headers .h.
 func isCPlusPlus(text []byte) bool {
 	rest := text
 	for line := range bytes.Lines(text) {
-		// The first letters spare most lines the pattern.
-		if start := string(line[:min(len(line), 5)]); (start == "class" || start == "names" || start == "templ") && cppOnlyLine().Match(rest) {
-			return true
+		// Checking the first letters avoids running the pattern on most lines.
+		switch start := bytes.TrimLeft(line, " "); string(start[:min(len(start), 5)]) {
+		case "#incl": // only the headers of C++'s library have no extension
+			if !bytes.Contains(line, []byte(".")) && cppOnlyLine().Match(rest) {
+				return true
+			}
+		case "class", "names", "templ", "publi", "priva", "prote":
+			if cppOnlyLine().Match(rest) {
+				return true
+			}
+		case "struc":
+			if bytes.Contains(line, []byte(" : ")) && cppOnlyLine().Match(rest) {
+				return true
+			}
 		}
 		rest = rest[len(line):]
 	}

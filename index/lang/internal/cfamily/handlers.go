@@ -57,7 +57,8 @@ func declaredName(n syntax.Node) (name, function syntax.Node) {
 	return n, function
 }
 
-// statementKeywords are what a macro can make the grammar take for a function's name.
+// statementKeywords are words that the grammar may take for a function's name, when a
+// macro has confused it.
 var statementKeywords = lazy.Words("if else for while switch do return sizeof")
 
 func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -119,6 +120,9 @@ func hasSpecifier(n syntax.Node, word string) bool {
 
 func visitDeclaration(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	t := n.Field("type")
+	if x.InTypeBody() && visitNamelessMember(x, n, t) {
+		return facts.Unknown
+	}
 	declared := x.Visit(t)
 	for d := range n.Children {
 		if d.FieldName() != "declarator" {
@@ -130,13 +134,15 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			name = lost.Last()
 		}
 		value := func() facts.ExprID {
-			if initial := x.Visit(d.Field("value")); t.TextIs("auto") {
+			own := withArrays(x, d, declared)
+			initializer := d.Field("value")
+			if d.Next().FieldName() == "default_value" { // that of a field is not inside its declarator
+				initializer = d.Next()
+			}
+			if initial := x.VisitAs(initializer, own); t.TextIs("auto") {
 				return initial
 			}
-			if d.Kind() == "array_declarator" {
-				return x.List(declared)
-			}
-			return declared
+			return own
 		}
 		switch {
 		case function.Exists() && x.Blocks > x.TypeBlocks: // "T name(arguments)"
@@ -152,7 +158,10 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) facts.ExprID {
 				extract.DeclareAll(x, name)
 			}
 		case x.AtTopLevel() && n.IsBroken() && d.Kind() != "init_declarator":
-			// Too often this is a piece of something that a macro made unreadable.
+			// This is too often a fragment of a declaration that a macro has made
+			// unreadable.
+		case x.InTypeBody() && n.IsBroken() && bytes.Equal(name.Bytes(), bytes.ToUpper(name.Bytes())):
+			// This is a macro that stands for some fields, and has no semicolon after it.
 		default:
 			kind := facts.Variable
 			if hasSpecifier(n, "const") && !bytes.Contains(d.TextBefore(name), []byte("*")) || hasSpecifier(n, "constexpr") {
@@ -208,7 +217,7 @@ func visitRecord(kind facts.Kind) extract.Handler {
 		name := n.Field("name")
 		switch {
 		case !n.Field("body").Exists():
-			return x.Visit(name)
+			return visitTag(x, name)
 		case !name.Exists() && kind == facts.Enum:
 			return x.VisitChildren(n)
 		}
@@ -228,8 +237,17 @@ func visitEnumerator(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if x.InType() && x.Defs[outer].Kind == facts.Enum {
 		outer = x.Defs[outer].Parent
 	}
-	if x.Blocks > 0 || outer >= 0 || syntax.HasWord(lead, "class") || syntax.HasWord(lead, "struct") {
+	switch {
+	case syntax.HasWord(lead, "class") || syntax.HasWord(lead, "struct") || x.Blocks > 0 && outer != x.Current:
 		return extract.EnumMember(x, n)
+	case x.Blocks > 0:
+		x.Declare(n.Field("name"), facts.Unknown)
+		return x.Visit(n.Field("value"))
+	case outer >= 0: // in a type, they are members of that
+		x.WithSelf(x.Expr(facts.OpDef, facts.Unknown, int32(outer)), func() {
+			x.AddField(n, n.Field("name"), facts.EnumMember, facts.Declared, extract.Builtin(x, n.Absent()))
+		})
+		return x.Visit(n.Field("value"))
 	}
 	owner := x.Owner
 	x.Owner = ""
@@ -240,7 +258,7 @@ func visitEnumerator(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, _ := declaredName(n.Field("declarator"))
-	value := x.Visit(n.Field("type"))
+	value := withArrays(x, n.Field("declarator"), x.Visit(n.Field("type")))
 	x.Visit(n.Field("default_value"))
 	if !n.TextIs("void") {
 		x.DeclareParameter(n, name, value, strings.HasPrefix(n.Kind(), "optional"), strings.HasPrefix(n.Kind(), "variadic"))

@@ -35,8 +35,9 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 	if imp.Has(facts.System) && (standardHeaders()[name] || path.Ext(name) == "" && !strings.Contains(name, "/")) {
 		return rule.Module{}, false
 	}
-	// Take the candidate that serves the nearest folder above the file. Failing
-	// that, take the only other one.
+	// Prefer the candidate whose include path is likely to apply in the nearest folder
+	// above the file. If there is none, take another candidate only if it is the only
+	// one.
 	best, only := rule.NoFile, rule.NoFile
 	bestDepth, others := -1, 0
 	for _, c := range includeCandidates(w, name) {

@@ -21,7 +21,8 @@ var (
 	cudaOnly   = lazy.Regexp(`\b__(?:constant|device|forceinline|global|host|managed|noinline|shared)__\b|\b__launch_bounds__\([^()\n]*\)|<<<[^;{}]*?>>>`)
 )
 
-// usesModules spares most files the patterns. By custom these words start in the first column.
+// usesModules is a quick test that avoids running the patterns on most files. By custom,
+// the keywords of modules start in the first column.
 func usesModules(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("import ")) || bytes.HasPrefix(text, []byte("export ")) || bytes.HasPrefix(text, []byte("module")) ||
 		bytes.Contains(text, []byte("\nimport ")) || bytes.Contains(text, []byte("\nexport module ")) || bytes.Contains(text, []byte("\nmodule "))

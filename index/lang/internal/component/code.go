@@ -14,11 +14,12 @@ func isNameByte(c byte) bool {
 	return isLetter(c) || '0' <= c && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
 
-// maxUnclosed is how many brackets of a file are sought to its end in vain. It was
-// chosen by eye, and keeps the time for a file of them from being quadratic.
+// maxUnclosed is how many times a search for a closing bracket may run to the end of the
+// file. Without a limit, a file of open brackets would take quadratic time. It was
+// chosen by eye.
 const maxUnclosed = 16
 
-// braces passes a pair of braces, and returns what they hold. One that is never
+// braces moves past a pair of braces, and returns what they hold. A brace that is never
 // closed ends with its line.
 func (s *scanner) braces() span {
 	s.at++

@@ -4,8 +4,13 @@
 package component
 
 import (
+	"slices"
+
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/javascript"
+	"sextant/index/lang/internal/message"
+	"sextant/index/lang/internal/reference"
+	"sextant/index/lang/internal/route"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -16,9 +21,10 @@ const (
 	element    = "element" // an element or a block, in which locals hold
 	comment    = "comment"
 	tag        = "tag"        // the name of a component in use
-	reference  = "reference"  // a name that an attribute implies, as "v-focus" does "vFocus"
+	implied    = "implied"    // a name that an attribute implies, as "v-focus" does "vFocus"
 	local      = "local"      // a name that a loop or a slot declares
 	source     = "source"     // what a loop runs over, outside the scope of its locals
+	include    = "include"    // the path of a file that holds a script, a style sheet or the template
 	expression = "expression" // other code in the markup
 
 	// A script's kind is the name of its language.
@@ -27,8 +33,8 @@ const (
 	scriptTSX = "tsx"
 
 	scripts  = scriptJS + " " + scriptTS + " " + scriptTSX
-	allKinds = document + " " + element + " " + comment + " " + tag + " " + reference + " " +
-		local + " " + source + " " + expression + " " + scripts
+	allKinds = document + " " + element + " " + comment + " " + tag + " " + implied + " " +
+		local + " " + source + " " + include + " " + expression + " " + scripts
 )
 
 // Languages returns the kinds of file that this package describes.
@@ -65,12 +71,16 @@ func language(d dialect, expressions string) spec.Language {
 		TestDirs:     host.TestDirs,
 		TestFiles:    host.TestFiles,
 		Table: &extract.Table{
-			Grammar:  &syntax.Grammar{Scan: d.scan, ScanKinds: allKinds, Embedded: grammars, Text: document + " " + element},
-			Handlers: r.handlers(),
+			Grammar:    &syntax.Grammar{Scan: d.scan, ScanKinds: allKinds, Embedded: grammars, Text: document + " " + element},
+			Handlers:   r.handlers(),
+			Signatures: r.signatures(),
 		},
+		Marks:       slices.Concat(route.Links(), message.AttributeMarks(), reference.StyleMarks()),
 		Component:   true,
 		Rule:        host.Rule,
 		Scoping:     host.Scoping,
 		Conventions: spec.Conventions{CommentOpeners: []string{"<!--"}, CommentClosers: []string{"-->"}},
+
+		Provision: host.Provision,
 	}
 }

@@ -25,7 +25,8 @@ func (r reader) handlers() map[string]extract.Handler {
 		element:                   visitElement,
 		tag:                       r.visitTag,
 		expression + " " + source: r.visitCode,
-		reference:                 visitReference,
+		include:                   extract.ImportOf(func(n syntax.Node) syntax.Node { return n }, 0),
+		implied:                   visitReference,
 	}
 }
 

@@ -19,7 +19,8 @@ const (
 	astro  dialect = "astro"
 )
 
-// A scanner reads markup in one pass. It makes what it can of any text.
+// A scanner reads markup in one pass. It accepts any text, and skips what it cannot
+// understand.
 type scanner struct {
 	*syntax.Builder
 	dialect dialect
@@ -127,6 +128,11 @@ func (s *scanner) element() {
 	}
 	// At the top of a Vue file, other elements than the template are custom blocks.
 	isCustomBlock := s.dialect == vue && len(s.open) == 0 && name != "template"
+	for _, a := range attributes {
+		if s.text(a.name) == "src" && a.code == nil && (name == "script" || name == "style" || s.dialect == vue && len(s.open) == 0) {
+			s.Leaf(include, a.value.start, a.value.end)
+		}
+	}
 	if !selfClosing && (name == "script" || name == "style" || isCustomBlock) {
 		s.rawContent(name, attributes)
 		return

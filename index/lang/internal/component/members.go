@@ -17,7 +17,8 @@ type member struct {
 	ofOptions bool
 }
 
-// vueMembers lists the members that a script declares. It has been visited.
+// vueMembers lists the members that a script declares. The script must have been visited
+// already.
 func vueMembers(x *extract.Extractor, script syntax.Node) []member {
 	var members []member
 	for n := range script.Descendants {
@@ -37,12 +38,7 @@ func vueMembers(x *extract.Extractor, script syntax.Node) []member {
 // propNames reads a call of defineProps, whose type may be one of the file's own.
 func propNames(x *extract.Extractor, call syntax.Node) []string {
 	declared := call.Field("type_arguments").First().Or(call.Field("arguments").First())
-	var names []string
-	for _, field := range x.Body.Fields {
-		if declared.TextIs(x.Defs[field.Owner].Name) {
-			names = append(names, field.Name)
-		}
-	}
+	names := x.FieldsOf(declared.Text())
 	for c := range declared.Children {
 		names = append(names, keyOf(c).Unquoted())
 	}

@@ -77,10 +77,10 @@ func (s *scanner) svelteDirective(a attribute) {
 	start, end := a.name.start+len(kind)+1, a.name.start+len(text)
 	switch kind {
 	case "use", "transition", "in", "out", "animate":
-		s.Leaf(reference, start, end)
+		s.Leaf(implied, start, end)
 	case "bind", "class", "style":
 		if a.value == (span{}) {
-			s.Leaf(reference, start, end)
+			s.Leaf(implied, start, end)
 		}
 	case "let":
 		s.locals(span{start, end})

@@ -36,12 +36,12 @@ func (s *scanner) vueAttribute(a attribute) {
 	name, argument := s.vueDirective(a.name)
 	hasValue := a.value.start < a.value.end
 	if name != "" && !vueDirectives()[name] {
-		s.Leaf(reference, a.name.start, a.name.start+len("v-")+len(name))
+		s.Leaf(implied, a.name.start, a.name.start+len("v-")+len(name))
 	}
 	if inner, ok := bytes.CutPrefix(s.Text[argument.start:argument.end], []byte("[")); ok && bytes.HasSuffix(inner, []byte("]")) {
 		s.code(expression, span{argument.start + 1, argument.end - 1})
 	} else if name == "bind" && !hasValue && argument.start < argument.end {
-		s.Leaf(reference, argument.start, argument.end) // ":id" is short for :id="id"
+		s.Leaf(implied, argument.start, argument.end) // ":id" is short for :id="id"
 	}
 	switch {
 	case name == "" || !hasValue:

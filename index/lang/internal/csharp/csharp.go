@@ -7,7 +7,6 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -18,14 +17,15 @@ const csproj = "csproj"
 func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:                       "csharp",
-		Extensions:                 []string{".cs"},
+		Extensions:                 []string{".cs", ".csx", ".cake"},
 		EditorIDs:                  []string{"csharp"},
 		VimFiletypes:               []string{"cs"},
 		TestDirs:                   []string{"*.Tests", "UnitTests", "*.UnitTests", "*.IntegrationTests"},
 		TestFiles:                  []string{"*Tests.cs"},
+		Runnable:                   runnable(),
 		Table:                      table(),
 		Rule:                       importRule{},
-		Scoping:                    rule.Scoping{Family: "csharp", ImplicitThis: true, Overloads: true, ExtensionMethods: true, Builtins: builtins()},
+		Scoping:                    scoping(),
 		ConstructorsNamedAfterType: true,
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^at (?P<function>[\w.<>+\x60\[\],|]+)\(.*\)(?: in (?P<path>.+):line (?P<line>\d+))?$`),
@@ -35,11 +35,14 @@ func Languages() []spec.Language {
 			OperatorKeywords: []string{"operator"},
 			GeneratedEndings: []string{".designer.cs", ".g.cs", ".g.i.cs"},
 		},
+
+		Compiled:  true,
+		Provision: provided,
 	}, {
 		Name: csproj, FileNames: []string{"*.csproj"}, Manifest: readMSBuild,
 	}, {
 		Name: "msbuild", Extensions: []string{".props", ".targets"}, Manifest: readMSBuild,
-	}}
+	}, razor()}
 }
 
 // builtins are the common names that the language provides.
@@ -50,6 +53,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:    csharp.GetLanguage,
 			Prepare: withoutNewSyntax,
@@ -104,6 +109,14 @@ func table() *extract.Table {
 			"object_creation_expression":                    visitNew,
 			"conditional_access_expression":                 visitConditionalAccess,
 			"initializer_expression":                        visitInitializer,
+			"implicit_object_creation_expression":           visitImplicitNew,
+			"assignment_expression":                         visitAssignment,
+			"with_expression":                               visitWith,
+			"anonymous_object_creation_expression":          visitAnonymousObject,
+			"is_pattern_expression switch_expression":       visitMatch,
+			"recursive_pattern":                             visitRecursivePattern,
+			"query_expression":                              visitQuery,
+			"tuple_element":                                 visitTupleElement,
 			"attribute":                                     visitAttribute,
 			"argument attribute_argument":                   func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
 			"generic_name":                                  extract.Generic,
@@ -124,5 +137,15 @@ func table() *extract.Table {
 			"conversion_operator_declaration":               extract.Block,
 			"destructor_declaration":                        extract.Block,
 		},
+	}
+}
+
+// runnable describes what xUnit, NUnit and MSTest find: a class that is not abstract, and has
+// tests or inherits them.
+func runnable() []spec.Runnable {
+	const concrete = `^\s*((public|internal|sealed|static|partial|unsafe) +)*(class|record) `
+	return []spec.Runnable{
+		spec.Runs([]string{"*.cs"}, concrete, `[\[,]\s*(\w*(Fact|Theory|TestMethod)|Test|TestCase|TestCaseSource|TestFixture)\s*[\](,]`),
+		spec.Runs([]string{"*Tests.cs", "*Test.cs"}, concrete, `\bclass \w+Tests?\b[^{\n]*:`),
 	}
 }

@@ -87,7 +87,7 @@ func visitLocalFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.DefineFunction(n, n.Field("name"), facts.Function, "type")
 }
 
-// visitVariables handles locals and fields. Those that are const, or static and readonly, are Defs.
+// visitVariables handles locals and fields. Those that are const, or static and readonly, are constants.
 func visitVariables(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	modifiers := n.Parent().TextBefore(n)
 	if x.InTypeBody() && (syntax.HasWord(modifiers, "const") || syntax.HasWord(modifiers, "static") && syntax.HasWord(modifiers, "readonly")) {
@@ -98,8 +98,12 @@ func visitVariables(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, t := n.Field("name"), n.Field("type")
-	x.AddField(name, x.VisitType(t))
-	x.InBlock(func() { x.VisitExcept(n, name, t) })
+	value := x.VisitType(t)
+	x.AddField(n, name, facts.Property, facts.Declared, value)
+	x.InBlock(func() {
+		x.VisitAs(n.Field("value"), value)
+		x.VisitExcept(n, name, t, n.Field("value"))
+	})
 	return facts.Unknown
 }
 
@@ -146,14 +150,15 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	}
 	result := x.Call(x.Callee(function), n.Field("arguments"))
 	x.Visit(n.Field("arguments"))
-	return result
+	name := function.Field("name").Or(function)
+	return x.OrService(result, n, name.First().Or(name))
 }
 
 func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	t := n.Field("type")
 	value := x.VisitType(t)
 	x.Call(value, n.Field("arguments"))
-	x.VisitExcept(n, t)
+	visitCreation(x, n, value)
 	return value
 }
 
@@ -168,27 +173,18 @@ func visitConditionalAccess(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.Member(of, name.First().Or(name))
 }
 
-// visitInitializer skips the names in "new T { Name = value }".
-func visitInitializer(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	for c := range n.Children {
-		if c.Kind() == "assignment_expression" && c.First().Kind() == "identifier" {
-			c = c.Last()
-		}
-		x.Visit(c)
-	}
-	return facts.Unknown
-}
-
 // visitAttribute reads [Foo] as a use of FooAttribute.
 func visitAttribute(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	name := n.Field("name")
-	if name.Kind() != "identifier" || bytes.HasSuffix(name.Bytes(), []byte("Attribute")) {
-		x.VisitType(name)
+	var value facts.ExprID
+	if name := n.Field("name"); name.Kind() != "identifier" || bytes.HasSuffix(name.Bytes(), []byte("Attribute")) {
+		value = x.VisitType(name)
 	} else {
-		value := x.Expr(facts.OpName, facts.Unknown, x.NameID([]byte(name.Text()+"Attribute")))
+		value = x.Expr(facts.OpName, facts.Unknown, x.NameID([]byte(name.Text()+"Attribute")))
 		x.Found(name, value)
 		x.NoteUse(value)
 	}
-	x.VisitExcept(n, name)
+	for argument := range n.Child("attribute_argument_list").Children {
+		visitMemberInitializer(x, argument.Last(), value)
+	}
 	return facts.Unknown
 }

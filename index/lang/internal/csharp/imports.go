@@ -51,7 +51,7 @@ func referencedProjects(w rule.Workspace, project rule.File) []rule.File {
 }
 
 func (importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
-	files := rule.Declaring(w, from, ".cs", m.Space, name)
+	files := rule.Declaring(w, from, "csharp", m.Space, name)
 	project := func(f rule.File) rule.File { return projectOf(w, relpath.Dir(rule.PathOf(w, f))) }
 	if len(files) > 1 {
 		referenced := referencedProjects(w, project(from))

@@ -26,7 +26,8 @@ func operator(n syntax.Node) string {
 	return ""
 }
 
-// withArity spells a function as "name/2", under which a module's own are locals.
+// withArity spells a function as "name/2". A module's own functions are declared as
+// locals under that spelling.
 func withArity(name string, arity int) string { return name + "/" + strconv.Itoa(arity) }
 
 // specialForms look like calls, but call nothing.
@@ -62,6 +63,10 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) bool {
 		return defineImplementation(x, n)
 	case "alias", "import", "require", "use":
 		return visitDirective(x, n, name)
+	case "defstruct", "defexception":
+		defineStruct(x, n)
+	case "schema", "embedded_schema", "typedstruct":
+		defineSchema(x, n)
 	}
 	h := readHead(n)
 	if h.name.Exists() {
@@ -70,7 +75,8 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) bool {
 	return h.name.Exists()
 }
 
-// call records a call that has more arguments than it lists. n may be a bare name.
+// call records a call, which may have arguments that it does not list, as the one from a
+// pipe. n may be a bare name.
 func call(x *extract.Extractor, n syntax.Node, more int) {
 	target, args, block := n.Field("target").Or(n), n.Child("arguments"), n.Child("do_block")
 	if block.Exists() && args.Last().Kind() != "keywords" {
@@ -88,6 +94,8 @@ func call(x *extract.Extractor, n syntax.Node, more int) {
 		// Without brackets, what follows a variable is a key of a map.
 		if module := x.Visit(target.First()); module != facts.Unknown || args.Exists() {
 			callee = x.Member(module, name)
+		} else {
+			x.Key(structIn(x, target.First()), name)
 		}
 	case target != n:
 		x.Visit(target)
@@ -115,6 +123,7 @@ func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.Member(x.Self, n)
 	} else {
 		x.Label(n)
+		forgetRebound(x, n)
 	}
 	return facts.Unknown
 }
@@ -122,7 +131,11 @@ func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func isCallable(n syntax.Node) bool { return n.Kind() == "call" || n.Kind() == "identifier" }
 
 func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	if operator(n) != "|>" || !isCallable(n.Last()) {
+	switch op := operator(n); {
+	case op == "=":
+		visitMatch(x, n)
+		return facts.Unknown
+	case op != "|>" || !isCallable(n.Last()):
 		return x.VisitChildren(n)
 	}
 	x.Visit(n.First())

@@ -8,8 +8,9 @@ import (
 	"github.com/smacker/go-tree-sitter/elixir"
 
 	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/fullname"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -20,13 +21,15 @@ func Languages() []spec.Language {
 		Name:         "elixir",
 		Extensions:   []string{".ex", ".exs"},
 		Interpreters: []string{"elixir"},
+		Marks:        heexMarks(),
 		EditorIDs:    []string{"elixir"},
 		VimFiletypes: []string{"elixir"},
 		TestDirs:     []string{"test"},
 		TestFiles:    []string{"*_test.exs"},
+		Runnable:     runnable(),
 		Table:        table(),
-		Rule:         rule.FullNames{Family: "elixir"},
-		Scoping:      rule.Scoping{Family: "elixir", FullNames: true, LentImports: true, PunctuatedNames: true, Overloads: true, Builtins: builtins()},
+		Rule:         fullname.Rule{Family: "elixir"},
+		Scoping:      scoping(),
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^(?:\(\w+(?: \S+)?\) )?(?P<path>\S+\.(?:exs?|h?eex)):(?P<line>\d+): (?:\(\w+\)$|(?:anonymous fn/\d+ in )?(?P<function>[A-Z][\w.]*[?!]?)(?:/\d+$|\(|\."))`),
 			Clue:    "ex",
@@ -37,7 +40,9 @@ func Languages() []spec.Language {
 			CommentOpeners: []string{"#"},
 			ToolFolders:    []string{".elixir_ls"},
 		},
-	}}
+
+		Provision: provided,
+	}, plain.Template(".heex .eex .leex", heexMarks())}
 }
 
 // builtins are the common names that the language provides.
@@ -47,6 +52,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:           elixir.GetLanguage,
 			Text:           "string charlist sigil quoted_content atom",
@@ -57,10 +64,19 @@ func table() *extract.Table {
 			"call":                        visitCall,
 			"alias dot":                   visitModule,
 			"identifier":                  visitIdentifier,
+			"map":                         visitMap,
+			"stab_clause":                 visitStabClause,
 			"sigil":                       visitSigil,
 			"binary_operator":             visitBinary,
 			"unary_operator":              visitUnary,
 			"do_block anonymous_function": visitBlock,
 		},
+	}
+}
+
+// runnable describes what mix test takes.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*_test.exs"}),
 	}
 }

@@ -152,6 +152,9 @@ func defineFunction(x *extract.Extractor, n syntax.Node, h head, inside func()) 
 	x.Define(n, h.name, h.kind, func() {
 		s := x.Signature()
 		s.MinArgs, s.MaxArgs = h.arity-h.defaulted, h.arity
+		if bytes.HasSuffix(n.First().Bytes(), []byte("p")) { // as defp and defmacrop do
+			x.MarkPrivate()
+		}
 		inside()
 	})
 }
@@ -235,7 +238,8 @@ func visitAttribute(x *extract.Extractor, n syntax.Node) {
 	}
 }
 
-// inTypespec is a local wherever names and calls stand for types.
+// inTypespec is the name of a marker, which is declared as a local wherever names and
+// calls stand for types.
 const inTypespec = "@type"
 
 func visitTypespec(x *extract.Extractor, n syntax.Node) {

@@ -11,7 +11,8 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-// An alias is a local whose value is the module's full name. So is this word.
+// An alias is kept as a local whose value is the module's full name. This word, which
+// names the current module, is kept in the same way.
 const currentModule = "__MODULE__"
 
 // moduleName returns the full name that a node spells, or "" if it is no module.
@@ -178,7 +179,22 @@ func addDirective(x *extract.Extractor, call syntax.Node, directive, name string
 		}
 	case directive == "import":
 		bind(name, "", facts.Wildcard|facts.Quiet)
+		x.Header.Imports[len(x.Header.Imports)-1].Except = leftOut(call)
 	}
+}
+
+// leftOut returns the [facts.Import.Except] of an import.
+func leftOut(call syntax.Node) (except string) {
+	switch option(call, "only").Text() {
+	case ":macros":
+		except = "(function) "
+	case ":functions":
+		except = "(macro) "
+	}
+	for pair := range option(call, "except").Child("keywords").Children {
+		except += keyName(pair) + "/" + pair.Field("value").Text() + " "
+	}
+	return except
 }
 
 // inherit records a behaviour, a protocol or a used module as a base of the open module.

@@ -2,40 +2,69 @@ package elixir
 
 import (
 	"bytes"
+	"strings"
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/layer"
 	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/syntax"
 )
 
 // This file reads what Phoenix adds to the language: routes, and templates in sigils.
 
-// routeScope is a local for the module that the routes around it are relative to.
+// routeScope is the name of a hidden local. Its value is the module to which the
+// controllers of the enclosed routes are relative.
 const routeScope = "@scope"
 
-var routeMacros = lazy.Words(`scope get post put patch delete head options live forward resources`)
+var routeMacros = lazy.Words(`get post put patch delete head options connect trace live forward resources match`)
 
 // visitRoute handles a route or a scope of them, and reports whether the call was one.
 func visitRoute(x *extract.Extractor, call syntax.Node) bool {
+	if call.First().TextIs("scope") {
+		return visitScope(x, call)
+	}
 	args := call.Child("arguments")
-	target, block := args.First().Next(), call.Child("do_block")
-	if target.Kind() != "alias" || args.First().Kind() != "string" || !routeMacros()[string(call.First().Bytes())] {
+	path := args.First()
+	if call.First().TextIs("match") { // which takes the method first
+		path = path.Next()
+	}
+	target := path.Next()
+	if target.Kind() != "alias" || path.Kind() != "string" || !routeMacros()[string(call.First().Bytes())] {
 		return false
 	}
-	outer, _ := x.PathOf(x.LocalNamed(routeScope).Value)
-	name := facts.JoinNames(outer, moduleName(x, target))
 	x.VisitExcept(args, target)
+	module := useModule(x, facts.JoinNames(scopeOf(x, call), moduleName(x, target)), target, facts.OpName)
+	if action := target.Next(); action.Kind() == "atom" && !call.First().TextIs("live") {
+		// An action takes the connection and the parameters.
+		x.CallWith(x.MemberNamed(module, action.Text()[1:], action), call.Absent(), func() int { return 2 })
+	}
+	x.InScope(func() { x.Visit(call.Child("do_block")) })
+	return true
+}
+
+// visitScope handles a scope that gives its routes an alias, as an argument or as an option.
+func visitScope(x *extract.Extractor, call syntax.Node) bool {
+	args, block := call.Child("arguments"), call.Child("do_block")
+	alias := args.Child("alias").Or(option(call, "alias"))
+	if !alias.Exists() || !block.Exists() {
+		return false
+	}
+	x.VisitExcept(args, alias, alias.Parent().Parent())
 	x.InScope(func() {
-		if call.First().TextIs("scope") {
-			x.Bind([]byte(routeScope), moduleNamed(x, name, facts.OpName))
-		} else if module, action := useModule(x, name, target, facts.OpName), target.Next(); action.Kind() == "atom" && !call.First().TextIs("live") {
-			// An action takes the connection and the parameters.
-			x.CallWith(x.MemberNamed(module, action.Text()[1:], action), call.Absent(), func() int { return 2 })
-		}
+		x.Bind([]byte(routeScope), moduleNamed(x, facts.JoinNames(scopeOf(x, call), moduleName(x, alias)), facts.OpName))
 		x.Visit(block)
 	})
 	return true
+}
+
+// scopeOf returns the alias that the scopes around a route or a scope add up to.
+func scopeOf(x *extract.Extractor, call syntax.Node) string {
+	if option(call, "alias").TextIs("false") {
+		return ""
+	}
+	outer, _ := x.PathOf(x.LocalNamed(routeScope).Value)
+	return outer
 }
 
 // templatePart matches the start of a component's tag, of code, or of what holds no code.
@@ -104,4 +133,16 @@ func callComponent(x *extract.Extractor, sigil syntax.Node, written string, star
 	x.Mention(start, component)
 	x.ProbeRange(start, end, component)
 	x.CallWith(component, sigil.Absent(), func() int { return 1 })
+}
+
+// readViews reads the modules in which a controller's "render" seeks its template, which are named
+// after the controller.
+func readViews(r *layer.Reader, c layer.Call) {
+	for outer := range c.Around {
+		if name, ok := strings.CutSuffix(outer.Arg(0).Text(), "Controller"); ok && outer.Is("defmodule") {
+			for _, suffix := range []string{"HTML", "JSON", "View"} {
+				r.References = append(r.References, layer.Reference{Form: layer.FullName, Name: name + suffix, At: c.Name.Start()})
+			}
+		}
+	}
 }

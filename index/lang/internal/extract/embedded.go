@@ -21,6 +21,7 @@ func (x *Extractor) InEmbedded(n syntax.Node, inner *Table, visit func(root synt
 	}
 	defer root.Release()
 	x.incomplete = cmp.Or(x.incomplete, root.Omission())
+	x.Header.Faults += root.Faults()
 	if n.Contains(x.Cursor) {
 		x.classifyCursor(root)
 	}
@@ -30,5 +31,6 @@ func (x *Extractor) InEmbedded(n syntax.Node, inner *Table, visit func(root synt
 	outer := x.table
 	x.table = inner
 	defer func() { x.table = outer }()
+	x.readLayers(root)
 	visit(root)
 }

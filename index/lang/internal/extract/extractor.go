@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/layer"
 	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/syntax"
 )
@@ -26,26 +27,31 @@ type Extractor struct {
 	Header     facts.Header
 	Body       facts.Body
 	signatures []facts.Signature // parallel to Defs
+	fields     []field
 	mentions   []facts.Mention
+	layers     *layer.File // nil unless the facts are to be stored
 	probe      Probe
 	incomplete string
 
-	// These say where the walk is. A handler that sets one must set it back.
-	Current    int          // the innermost open Def, or -1
-	Owner      string       // what Def.Owner is here
-	Self       facts.ExprID // the type whose member this is
-	Blocks     int          // how many function bodies and blocks are open
-	TypeBlocks int          // how many were open where the innermost type began
-	InTest     bool         // what Def.Test is here
-	NoDefs     bool         // whether what would be a Def is only a local, as in a template
-	returned   returned     // by the function that InFunction has open
-	callback   callback
-	space      facts.Scope // the innermost open Space
-	reparses   int         // how many trees are open inside the file's own
-	locals     []Local     // parallel to Body.Names
-	shadowed   []shadow    // a stack, which InScope unwinds
+	// These say where the walk is. A Def or a block is "open" while the walk is inside it.
+	// A handler that sets one of these must set it back.
+	Current     int          // the innermost open Def, or -1
+	Owner       string       // what Def.Owner is here
+	Self        facts.ExprID // the current type, which "this" refers to
+	Blocks      int          // how many function bodies and blocks are open
+	TypeBlocks  int          // how many were open where the innermost type began
+	InTest      bool         // what Def.Test is here
+	NoDefs      bool         // whether what would be a Def is only a local, as in a template
+	returned    returned     // what the function that InFunction has open returns
+	callback    callback
+	expectation expectation
+	holder      int         // the field that InField has open, or noHolder
+	space       facts.Scope // the innermost open Space
+	reparses    int         // how many trees are open inside the file's own
+	locals      []Local     // parallel to Body.Names
+	shadowed    []shadow    // a stack, which InScope unwinds
 
-	// These give each mention its place and its role.
+	// These give each mention its offset and its role.
 	visiting      int     // where the node that was entered last starts
 	lastMention   []int32 // by ExprID: one more than an index into mentions
 	importedNames []importedName
@@ -57,12 +63,12 @@ type Extractor struct {
 	evaluated   []int
 
 	// These keep each name, expression, call, field and use from being stored twice.
-	nameIDs  map[string]int32
-	exprIDs  map[facts.Expr]facts.ExprID
-	calls    map[facts.Call]bool
-	fields   map[fieldKey]int // an index into Body.Fields
-	uses     []pathUse
-	useIndex map[pathUse]bool // false once a longer path covers it
+	nameIDs    map[string]int32
+	exprIDs    map[facts.Expr]facts.ExprID
+	calls      map[facts.Call]bool
+	fieldIndex map[fieldKey]int // an index into fields
+	uses       []pathUse
+	useIndex   map[pathUse]bool // false once a longer path covers it
 }
 
 // A Local is what a name stands for in the open function.
@@ -76,11 +82,6 @@ type Local struct {
 type shadow struct {
 	name int32
 	was  Local
-}
-
-type fieldKey struct {
-	owner int
-	name  int32
 }
 
 // A pathUse is a dotted path that is written in a namespace.
@@ -165,7 +166,7 @@ func (x *Extractor) DefineAt(n, name syntax.Node, nameStart, nameEnd int, kind f
 	if index > 0 { // several names may share one declaration
 		d.Start = min(max(d.Start, x.Defs[index-1].Start), d.NameStart)
 	}
-	if index == cap(x.Defs) { // append grows a long list too slowly for a header of thousands of macros
+	if index == cap(x.Defs) { // double it, since append grows a long list in small steps
 		x.Defs = slices.Grow(x.Defs, index+1)
 	}
 	x.Defs, x.signatures = append(x.Defs, d), append(x.signatures, facts.Signature{Def: index})
@@ -224,7 +225,7 @@ func (x *Extractor) DefineQuoted(n, name syntax.Node, kind facts.Kind, inside fu
 // InTypeBody reports whether what is declared here is a member of the open type.
 func (x *Extractor) InTypeBody() bool { return x.InType() && x.Blocks == x.TypeBlocks }
 
-// WithSelf runs inside with another meaning for the object in hand.
+// WithSelf runs inside with self as the current type.
 func (x *Extractor) WithSelf(self facts.ExprID, inside func()) {
 	outer := x.Self
 	x.Self = self

@@ -11,13 +11,19 @@ import (
 // finish puts what was gathered into its stored form.
 func (x *Extractor) finish(r rule.Keyed) facts.Facts {
 	facts.NumberLines(x.Text, x.Defs)
+	if x.incomplete != "" {
+		x.Header.Faults++
+	}
+	fields := x.finishFields()
 	x.gatherUses()
+	x.gatherAmbientUses()
 	keys := x.keys(r)
 	body, mentions := x.compactBody()
-	return facts.Facts{Defs: x.Defs, Links: facts.EncodeLinks(&x.Header, body, mentions), Keys: keys, Incomplete: x.incomplete}
+	return facts.Facts{Defs: x.Defs, Fields: fields, Links: facts.EncodeLinks(&x.Header, body, mentions), Keys: keys, Incomplete: x.incomplete}
 }
 
-// gatherUses fills Header.Uses, leaving out what the file itself explains.
+// gatherUses fills Header.Uses. It leaves out the paths that start with a name which
+// the file itself defines.
 func (x *Extractor) gatherUses() {
 	if x.table.Use == nil {
 		return
@@ -28,8 +34,8 @@ func (x *Extractor) gatherUses() {
 			own[d.Name] = true
 		}
 	}
-	for _, f := range x.Body.Fields {
-		own[f.Name] = own[f.Name] || x.table.MembersHideUses
+	for _, f := range x.fields {
+		own[f.name] = own[f.name] || x.table.MembersHideUses
 	}
 	seen := map[facts.Import]bool{}
 	var path []string
@@ -58,7 +64,8 @@ func (x *Extractor) gatherUses() {
 	}
 }
 
-// keys returns those that the graph needs in every language, and those of r.
+// keys returns the keys under which the index lists the file: those that the graph
+// needs in every language, and those that r adds.
 func (x *Extractor) keys(r rule.Keyed) []string {
 	var keys []string
 	add := func(key string) { keys = append(keys, key) }
@@ -68,7 +75,8 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 		}
 	}
 	for _, m := range x.mentions {
-		// A name that the text spells needs no key: the file is listed under its words.
+		// The file is already listed under the words of its text, so only a name that the
+		// text does not spell needs a key.
 		name := x.scoping.Word(x.Body.LastName(m.Expr))
 		if rest := x.Text[min(int(m.Offset), len(x.Text)):]; len(rest) < len(name) || string(rest[:len(name)]) != name {
 			add(facts.CallKey(name))
@@ -86,7 +94,7 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 		if name := x.Body.LastName(s.Receiver); name != "" {
 			add(facts.ExtensionKey(name))
 		}
-		if s.Receiver != facts.Unknown && x.scoping.HasExtensions() {
+		if s.Receiver != facts.Unknown && x.scoping.Hooks.Extensions != nil {
 			add(facts.ExtensionMethodKey(x.Defs[s.Def].Name))
 		}
 	}
@@ -98,6 +106,7 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 			add(facts.RenameKey(name))
 		}
 	}
+	x.ambientKeys(add)
 	r.Keys(&x.Header, x.Defs, add)
 	slices.Sort(keys)
 	return slices.Compact(keys)
@@ -108,7 +117,7 @@ func (x *Extractor) keys(r rule.Keyed) []string {
 func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
 	out := &facts.Body{
 		Names: make([]string, 0, len(x.Body.Names)), Exprs: make([]facts.Expr, 1, len(x.Body.Exprs)),
-		Calls: x.Body.Calls, Bases: x.Body.Bases, Fields: x.Body.Fields,
+		Calls: x.Body.Calls, Bases: x.Body.Bases, FieldSignatures: x.Body.FieldSignatures,
 	}
 	exprIDs := make([]facts.ExprID, len(x.Body.Exprs))
 	nameIDs := make([]int32, len(x.Body.Names))
@@ -120,9 +129,9 @@ func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
 		e := x.Body.Exprs[id]
 		e.X = keep(e.X)
 		switch e.Op {
-		case facts.OpPair, facts.OpBoth, facts.OpElse:
+		case facts.OpPair, facts.OpBoth, facts.OpElse, facts.OpFunc:
 			e.N = int32(keep(facts.ExprID(e.N)))
-		case facts.OpName, facts.OpTypeName, facts.OpMember, facts.OpEntry:
+		case facts.OpName, facts.OpTypeName, facts.OpAmbient, facts.OpMember, facts.OpEntry:
 			if nameIDs[e.N] == 0 {
 				out.Names = append(out.Names, x.Body.Names[e.N])
 				nameIDs[e.N] = int32(len(out.Names))
@@ -139,12 +148,12 @@ func (x *Extractor) compactBody() (*facts.Body, *facts.Mentions) {
 	for i, b := range out.Bases {
 		out.Bases[i] = facts.Base{Scope: b.Scope, Type: keep(b.Type), Base: keep(b.Base)}
 	}
-	for i := range out.Fields {
-		out.Fields[i].Type = keep(out.Fields[i].Type)
+	for i, s := range out.FieldSignatures {
+		out.FieldSignatures[i].Type = keep(s.Type)
 	}
 	for _, s := range x.signatures {
-		if !x.table.Untyped && s != (facts.Signature{Def: s.Def}) {
-			s.Type, s.Receiver = keep(s.Type), keep(s.Receiver)
+		if s != (facts.Signature{Def: s.Def}) {
+			s.Type, s.Parameters, s.Receiver = keep(s.Type), keep(s.Parameters), keep(s.Receiver)
 			out.Signatures = append(out.Signatures, s)
 		}
 	}

@@ -18,10 +18,10 @@ func Builtin(x *Extractor, n syntax.Node) facts.ExprID {
 	return x.Expr(facts.OpBuiltin, facts.Unknown, 0)
 }
 
-// This handles the word for the object in hand, such as "this".
+// This handles the word for the current object, such as "this".
 func This(x *Extractor, _ syntax.Node) facts.ExprID { return x.Self }
 
-// Super handles the word for what the type in hand inherits.
+// Super handles the word for the bases of the current type.
 func Super(x *Extractor, _ syntax.Node) facts.ExprID { return x.Expr(facts.OpSuper, x.Self, 0) }
 
 // Block handles a node whose locals end with it.
@@ -143,8 +143,8 @@ func (x *Extractor) DefineFunction(n, name syntax.Node, kind facts.Kind, result 
 	return x.Define(n, name, kind, func() { x.VisitFunctionBody(n, name, result) })
 }
 
-// VisitFunctionBody visits all of the open function but its name, and records
-// the child in the field result as its type.
+// VisitFunctionBody visits the open function, except for its name. The child in the
+// field called result gives its result type, and without one the type is inferred.
 func (x *Extractor) VisitFunctionBody(n, name syntax.Node, result string) {
 	inferred := x.InFunction(func() {
 		parameters := n.Field("type_parameters")
@@ -169,8 +169,8 @@ func (x *Extractor) DeclareVariable(n, name syntax.Node, kind facts.Kind, value 
 	switch {
 	case x.AtTopLevel() && !name.TextIs("_"):
 		x.Define(n, name, kind, func() { x.SetType(value()) })
-	case x.InType() && x.Blocks == x.TypeBlocks:
-		x.AddField(name, value())
+	case x.InTypeBody():
+		x.AddField(n, name, facts.Field, facts.Declared, value())
 	default:
 		x.Declare(name, value())
 	}
@@ -179,7 +179,7 @@ func (x *Extractor) DeclareVariable(n, name syntax.Node, kind facts.Kind, value 
 // TypeOrValue evaluates a declaration's type and its initialiser, and prefers the type.
 func (x *Extractor) TypeOrValue(declared, initial syntax.Node) facts.ExprID {
 	t := x.Visit(declared)
-	return cmp.Or(t, x.Visit(initial))
+	return cmp.Or(t, x.VisitAs(initial, t))
 }
 
 // variadicMaxArgs is the MaxArgs of a variadic function.

@@ -19,6 +19,9 @@ func (x *Extractor) OpenSpace(name string, start, end int) {
 	x.importedNames = x.importedNames[:0] // DottedPath has read the name as an import's
 }
 
+// SpaceName returns the dotted name of the open namespace.
+func (x *Extractor) SpaceName() string { return x.Header.SpaceName(x.space) }
+
 // LeaveSpace ends the open namespaces, so that the next is not inside them.
 func (x *Extractor) LeaveSpace() { x.space = facts.FileScope }
 
@@ -30,8 +33,8 @@ func (x *Extractor) InSpace(name string, body syntax.Node) {
 	x.space = outer
 }
 
-// AddImport records an import, and that the cursor means it if it is in any
-// of the names.
+// AddImport records an import. names are the nodes that spell it, and a cursor on one
+// of them leads to what is imported.
 func (x *Extractor) AddImport(imp facts.Import, names ...syntax.Node) {
 	imp.Scope = x.scope()
 	if imp.Module == "" && imp.Path == "" {
@@ -50,13 +53,12 @@ func (x *Extractor) AddImportAt(imp facts.Import, offset int) {
 	x.AddImport(imp)
 }
 
-// DottedPath joins the identifiers in n to prefix, with dots. A cursor on one
-// of them means the path up to there, which the function as turns into an
-// import.
+// DottedPath joins the identifiers in n to prefix, with dots. A cursor on one of them
+// leads to the path up to that identifier, which as turns into an import.
 func (x *Extractor) DottedPath(prefix string, n syntax.Node, as func(path string) facts.Import) string {
 	if n.IsLeaf() {
 		if n.Start() < n.End() {
-			prefix = facts.JoinNames(prefix, n.Text())
+			prefix = facts.JoinNames(prefix, string(withoutBackticks(n.Bytes())))
 			x.FoundImport(n, as(prefix))
 		}
 		return prefix

@@ -14,8 +14,8 @@ import (
 func Method(kind facts.Kind, result string) Handler {
 	return func(x *Extractor, n syntax.Node) facts.ExprID {
 		if x.InType() && x.Blocks > x.TypeBlocks || !x.InType() && x.Current >= 0 && n.Parent().Kind() == "class_body" {
-			// The class has no name, so its methods are part of what holds it, which
-			// uses the methods that they override.
+			// The methods of an anonymous class are no Defs. The Def around the class gets
+			// their code, and a use of each method that they override.
 			overridden := x.Expr(facts.OpMember, x.Self, x.NameID(n.Field("name").Bytes()))
 			x.Mention(n.Field("name").Start(), overridden)
 			x.PassMethod(overridden)
@@ -33,7 +33,7 @@ func (x *Extractor) DeclareParameter(n, name syntax.Node, value facts.ExprID, op
 	ofDef := x.Current >= 0 && owner.Contains(x.Defs[x.Current].NameStart) && n.Parent().Start() > x.Defs[x.Current].NameStart
 	switch {
 	case ofDef && x.InType():
-		x.AddField(name, value)
+		x.AddField(n, name, facts.Field, facts.Promoted, value)
 		return
 	case ofDef:
 		x.CountParameter(optional, variadic)
@@ -50,14 +50,14 @@ func (x *Extractor) ShapeParameter(t facts.ExprID) {
 		if e := x.Body.Exprs[t]; e.Op == facts.OpDef {
 			name = x.Defs[e.N].Name
 		}
-		// Two bytes tell a method's overloads apart.
+		// The hash is cut to 14 bits, which are stored in two bytes and tell overloads apart.
 		if s.Shape = uint32(xxh3.HashStringSeed(name, uint64(s.Shape)))>>18 | 1; t == facts.Unknown {
 			s.Shape = 0
 		}
 	}
 }
 
-// DeclaredType evaluates a type, of which "var" says nothing.
+// DeclaredType evaluates a type. The word "var" gives Unknown.
 func (x *Extractor) DeclaredType(t syntax.Node) facts.ExprID {
 	if t.TextIs("var") {
 		return facts.Unknown
@@ -98,7 +98,7 @@ func Declarators(x *Extractor, n syntax.Node) facts.ExprID {
 		}
 		name, value := c.Field("name").Or(c.First()), declared
 		if c.Last() != name {
-			if initial := x.Visit(c.Last()); t.TextIs("var") {
+			if initial := x.VisitAs(c.Last(), declared); t.TextIs("var") {
 				value = initial
 			}
 			if c.Last().Kind() == "implicit_object_creation_expression" {
@@ -109,7 +109,7 @@ func Declarators(x *Extractor, n syntax.Node) facts.ExprID {
 		case !name.IsLeaf():
 			DeclareAll(x, name)
 		case x.InTypeBody():
-			x.AddField(name, value)
+			x.AddField(n, name, facts.Field, facts.Declared, value)
 		default:
 			x.Declare(name, value)
 		}
@@ -131,7 +131,11 @@ func Constants(x *Extractor, n syntax.Node) facts.ExprID {
 				declared, first = x.DeclaredType(t), false
 			}
 			x.SetType(declared)
-			x.InBlock(func() { x.VisitExcept(c, name) })
+			x.InBlock(func() {
+				for part := name.Next(); part.Exists(); part = part.Next() {
+					x.VisitAs(part, declared)
+				}
+			})
 			if c.Last().Kind() == "implicit_object_creation_expression" {
 				x.Call(declared, c.Last().Child("argument_list"))
 			}
@@ -153,7 +157,7 @@ func DeclareAll(x *Extractor, pattern syntax.Node) facts.ExprID {
 // EnumMember handles a member of an enum, as a field whose type is the enum.
 func EnumMember(x *Extractor, n syntax.Node) facts.ExprID {
 	name := n.Field("name")
-	x.AddField(name, x.Self)
+	x.AddField(n, name, facts.EnumMember, facts.Declared, x.Self)
 	x.InBlock(func() { x.VisitExcept(n, name) })
 	return facts.Unknown
 }
@@ -179,7 +183,7 @@ func ForEach(variable, source string) Handler {
 }
 
 // MentionInherited makes the name of a field a use of the property that it implements,
-// if an ancestor has one. A field is no Def, and so cannot have that edge itself.
+// if an ancestor has one.
 func (x *Extractor) MentionInherited(name syntax.Node) {
 	if name.Exists() {
 		x.Mention(name.Start(), x.Expr(facts.OpMember, Super(x, name), x.NameID(name.Bytes())))

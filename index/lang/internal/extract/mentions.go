@@ -12,8 +12,8 @@ import (
 // This file records where names are written. Handlers need do nothing for it:
 // every name that is evaluated passes through Found.
 
-// Found notes that name means value. That makes it a use of whatever value
-// turns out to be, and the answer for a cursor on it.
+// Found records that a name evaluates to value. The name becomes a use of whatever the
+// graph binds value to, and a cursor on the name leads there.
 func (x *Extractor) Found(name syntax.Node, value facts.ExprID) {
 	x.probeAt(name, value)
 	if name.Exists() {
@@ -41,8 +41,8 @@ func (x *Extractor) addMention(m facts.Mention) {
 	x.lastMention[m.Expr] = int32(len(x.mentions))
 }
 
-// giveRole says what is done with the name that last evaluated to value. If a
-// handler made the value up, the node in hand stands in for the name.
+// giveRole sets the role of the newest mention of value. If there is none, because a
+// handler built the value itself, it adds one at the node that is being visited.
 func (x *Extractor) giveRole(value facts.ExprID, role facts.Role, n int) {
 	if int(value) < len(x.lastMention) && x.lastMention[value] > 0 {
 		m := &x.mentions[x.lastMention[value]-1]
@@ -52,7 +52,7 @@ func (x *Extractor) giveRole(value facts.ExprID, role facts.Role, n int) {
 			return
 		}
 	}
-	if role != facts.Passed {
+	if role > facts.Passed {
 		x.addMention(facts.Mention{Offset: int32(x.visiting), Expr: value, Role: role, N: int32(n)})
 	}
 }
@@ -67,7 +67,7 @@ func MethodValue(h Handler) Handler {
 	}
 }
 
-// PassMethod does the same for the name that has just been evaluated to value.
+// PassMethod is MethodValue for a name that has just been evaluated to value.
 func (x *Extractor) PassMethod(value facts.ExprID) { x.giveRole(value, facts.Passed, 0) }
 
 // Redeclaration handles the name in a prototype or an overload's signature. It
@@ -85,8 +85,8 @@ type importedName struct {
 	path   string
 }
 
-// mentionImport records the names of the newest import: its last, and those of
-// the types on the way there, which by convention have a capital.
+// mentionImport records mentions for the newest import: one for its last name, and one
+// for each type earlier in its path. A name with a capital is taken for a type.
 func (x *Extractor) mentionImport() {
 	index := len(x.Header.Imports) - 1
 	path, value := x.Header.Imports[index].Path, x.Expr(facts.OpImport, facts.Unknown, int32(index))
@@ -100,14 +100,14 @@ func (x *Extractor) mentionImport() {
 			x.addMention(facts.Mention{Offset: int32(name.offset), Expr: value, Role: facts.Imported, N: int32(strings.Count(rest, "."))})
 		}
 	}
-	if named || x.Header.Imports[index].Module != "" { // or else it only exports what the file has
+	if named || x.Header.Imports[index].Module != "" { // otherwise it only exports one of the file's own names
 		x.addMention(last)
 	}
 	x.importedNames = x.importedNames[:0]
 }
 
-// sortedMentions returns the mentions by offset. A name that was visited twice
-// keeps the role that says most.
+// sortedMentions returns the mentions by offset. If a name was visited twice, its more
+// specific role is kept.
 func (x *Extractor) sortedMentions() []facts.Mention {
 	slices.SortStableFunc(x.mentions, func(a, b facts.Mention) int {
 		if a.Offset != b.Offset {

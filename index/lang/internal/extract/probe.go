@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,12 +21,15 @@ type Probe struct {
 	Expr  facts.ExprID
 	Scope facts.Scope
 	Body  *facts.Body
-	// Args counts the arguments if the word is called and may be overloaded,
-	// and is otherwise -1.
-	Args int
+	// Want counts the arguments if the word is called and may be overloaded.
+	Want rule.Want
+	// Role is what the word does with a ProbeExpr.
+	Role facts.Role
+	// Key, if known, is the field that the word means before all else, if there is one.
+	Key facts.ExprID
 	// Import is the meaning of a ProbeImport.
 	Import facts.Import
-	// Defs and Header are those of the probed text.
+	// Defs, which ends with the fields, and Header are those of the probed text.
 	Defs   []facts.Def
 	Header *facts.Header
 }
@@ -51,6 +55,8 @@ func (t *Table) Probe(text []byte, scoping *rule.Scoping, offset int) Probe {
 	x := t.newExtractor(text, scoping)
 	x.Cursor = start
 	x.run(x.classifyCursor)
+	fields := x.finishFields()
+	x.finishProbe(fields)
 	for _, s := range x.signatures {
 		if s != (facts.Signature{Def: s.Def}) {
 			x.Body.Signatures = append(x.Body.Signatures, s)
@@ -60,8 +66,38 @@ func (t *Table) Probe(text []byte, scoping *rule.Scoping, offset int) Probe {
 	if p.Start == p.End {
 		p.Start, p.End = start, end
 	}
-	p.Body, p.Defs, p.Header = &x.Body, x.Defs, &x.Header
+	p.Body, p.Defs, p.Header = &x.Body, slices.Concat(x.Defs, fields), &x.Header
 	return p
+}
+
+// finishProbe gives the probed word its role. If it is the name of a field and no
+// handler has found that it refers to something, it means that field.
+func (x *Extractor) finishProbe(fields []facts.Def) {
+	p := &x.probe
+	for i, d := range fields {
+		if p.Kind != ProbeExpr {
+			x.probeField(d.NameStart, d.NameStart+len(d.Name), x.Expr(facts.OpDef, facts.Unknown, int32(len(x.Defs)+i)))
+		}
+	}
+	p.Role = facts.Passed // which rules nothing out
+	for _, m := range x.mentions {
+		if int(m.Offset) < p.Start || int(m.Offset) >= p.End {
+			continue
+		}
+		if m.Expr == p.Expr {
+			p.Role = m.Role
+		} else if m.Role == facts.Key {
+			p.Key = m.Expr
+		}
+	}
+}
+
+// probeField is ProbeRange for the name of a field, which may have a "$" before it.
+func (x *Extractor) probeField(start, end int, value facts.ExprID) {
+	if x.Cursor == start-1 && x.Cursor != noCursor && x.Text[x.Cursor] == '$' {
+		start--
+	}
+	x.ProbeRange(start, end, value)
 }
 
 func wordAt(text []byte, offset int) (start, end int) {
@@ -87,8 +123,8 @@ func wordAt(text []byte, offset int) (start, end int) {
 	}
 }
 
-// classifyCursor sorts the word under the cursor by its place in the tree alone.
-// Handlers then overrule this for the names that they understand.
+// classifyCursor makes a first guess at the word under the cursor, from the kind of
+// its node. Handlers then overrule this for the names that they understand.
 func (x *Extractor) classifyCursor(root syntax.Node) {
 	inner := root
 	for n := range root.Descendants {
@@ -96,7 +132,7 @@ func (x *Extractor) classifyCursor(root syntax.Node) {
 			inner = n
 		}
 	}
-	x.probe = Probe{Args: -1}
+	x.probe = Probe{}
 	switch {
 	case inner.IsComment(), inner.IsText():
 		x.probe.Kind = ProbeText
@@ -110,13 +146,13 @@ func (x *Extractor) probeAt(name syntax.Node, value facts.ExprID) {
 	x.ProbeRange(name.Start(), name.End(), value)
 }
 
-// FoundImport notes that name, in the import that is added next, means imp.
+// FoundImport notes that a name in the import that will be added next stands for imp.
 func (x *Extractor) FoundImport(name syntax.Node, imp facts.Import) {
 	if x.Label(name); name.Exists() {
 		x.importedNames = append(x.importedNames, importedName{name.Start(), imp.Path})
 	}
 	if name.Contains(x.Cursor) {
 		imp.Scope = x.scope()
-		x.probe = Probe{Start: name.Start(), End: name.End(), Kind: ProbeImport, Import: imp, Args: -1}
+		x.probe = Probe{Start: name.Start(), End: name.End(), Kind: ProbeImport, Import: imp}
 	}
 }

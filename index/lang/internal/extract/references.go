@@ -4,11 +4,13 @@ import (
 	"cmp"
 
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/syntax"
 )
 
 // NameID returns the index of a name in Body.Names, to which it may add it.
 func (x *Extractor) NameID(name []byte) int32 {
+	name = withoutBackticks(name)
 	id, ok := x.nameIDs[string(name)]
 	if !ok {
 		id = int32(len(x.Body.Names))
@@ -18,12 +20,24 @@ func (x *Extractor) NameID(name []byte) int32 {
 	return id
 }
 
+// withoutBackticks returns the name that Kotlin, Scala and Swift quote where it is a keyword.
+func withoutBackticks(name []byte) []byte {
+	if len(name) > 2 && name[0] == '`' {
+		return name[1 : len(name)-1]
+	}
+	return name
+}
+
 // Expr returns the id of an expression. Equal expressions have one id.
 func (x *Extractor) Expr(op facts.Op, operand facts.ExprID, n int32) facts.ExprID {
 	if operand == facts.Unknown && facts.HasOperand(op) && op != facts.OpPair && op != facts.OpList {
 		return facts.Unknown
 	}
-	e := facts.Expr{Op: op, X: operand, N: n}
+	return x.intern(facts.Expr{Op: op, X: operand, N: n})
+}
+
+// intern is Expr, but keeps an expression whose operand is Unknown.
+func (x *Extractor) intern(e facts.Expr) facts.ExprID {
 	id, ok := x.exprIDs[e]
 	if !ok {
 		id = facts.ExprID(len(x.Body.Exprs))
@@ -82,7 +96,8 @@ func (x *Extractor) Local(name syntax.Node) Local {
 	return x.locals[id]
 }
 
-// Refine changes what a local stands for, in the scope that declared it.
+// Refine changes what a local stands for. The change lasts to the end of the scope
+// that declared the local.
 func (x *Extractor) Refine(name syntax.Node, value facts.ExprID) {
 	id := x.NameID(name.Bytes())
 	x.locals[id].Value = value
@@ -109,8 +124,9 @@ func Identifier(x *Extractor, n syntax.Node) facts.ExprID {
 	return value
 }
 
-// NamesDef reports whether the local name is itself the definition value, not
-// a variable that holds it or an instance of it.
+// NamesDef reports whether a local is the very definition that value refers to, as a
+// nested function is. It is false for a variable that holds the definition, or an
+// instance of it.
 func (x *Extractor) NamesDef(value facts.ExprID, name syntax.Node) bool {
 	e := x.Body.Exprs[value]
 	return e.Op == facts.OpDef && name.TextIs(x.Defs[e.N].Name)
@@ -126,7 +142,8 @@ func UsedIdentifier(x *Extractor, n syntax.Node) facts.ExprID {
 	return value
 }
 
-// NoteUse notes a dotted path for Header.Uses, in place of its prefix.
+// NoteUse notes a dotted path for Header.Uses. It replaces the path that is one name
+// shorter.
 func (x *Extractor) NoteUse(path facts.ExprID) {
 	u := pathUse{x.space, path}
 	if _, seen := x.useIndex[u]; !seen {
@@ -196,7 +213,7 @@ func (x *Extractor) CallWith(callee facts.ExprID, args syntax.Node, count func()
 		if x.scoping.Overloads {
 			c.Args = count()
 			if x.probe.Expr == callee && x.probe.End <= args.Start() && args.Parent().Contains(x.Cursor) {
-				x.probe.Args = c.Args
+				x.probe.Want = rule.CalledWith(c.Args)
 			}
 		}
 		x.giveRole(callee, facts.Called, c.Args)
@@ -207,8 +224,8 @@ func (x *Extractor) CallWith(callee facts.ExprID, args syntax.Node, count func()
 	return x.throughCombinator(callee, args)
 }
 
-// Callee evaluates what is called. A local stands for its type, and calling it
-// does not call the type.
+// Callee evaluates what is called. It gives Unknown for a local variable, because a
+// local evaluates to its type, and calling the variable is no call of that type.
 func (x *Extractor) Callee(n syntax.Node) facts.ExprID {
 	value := x.Visit(n)
 	if n.IsLeaf() && x.Local(n).Declared && !x.NamesDef(value, n) || n.IsLeaf() && !n.KindEndsIn("identifier") {
@@ -227,7 +244,7 @@ func Invocation(field string) Handler {
 	}
 }
 
-// Inherit records that the type in hand extends base.
+// Inherit records that the current type, which is Self, extends base.
 func (x *Extractor) Inherit(base facts.ExprID) {
 	if base != facts.Unknown && x.Self != facts.Unknown {
 		// A base is named from outside the type that it is a base of.
@@ -240,27 +257,5 @@ func (x *Extractor) Inherit(base facts.ExprID) {
 		}
 		x.giveRole(base, facts.Extended, len(x.Body.Bases))
 		x.Body.Bases = append(x.Body.Bases, facts.Base{Scope: scope, Type: x.Self, Base: base})
-	}
-}
-
-// AddField records a field of the type in hand. The first known type is kept.
-func (x *Extractor) AddField(name syntax.Node, value facts.ExprID) {
-	x.Label(name)
-	x.AddFieldNamed(name.Text(), value)
-}
-
-// AddFieldNamed is AddField for a name that no node spells.
-func (x *Extractor) AddFieldNamed(name string, value facts.ExprID) {
-	self := x.Body.Exprs[x.Self]
-	if self.Op != facts.OpDef || name == "" || x.table.Untyped {
-		return
-	}
-	key := fieldKey{int(self.N), x.NameID([]byte(name))}
-	field := facts.Field{Owner: key.owner, Name: x.Body.Names[key.name], Scope: x.scope(), Type: value}
-	if i, ok := x.fields[key]; !ok {
-		x.fields[key] = len(x.Body.Fields)
-		x.Body.Fields = append(x.Body.Fields, field)
-	} else if x.Body.Fields[i].Type == facts.Unknown {
-		x.Body.Fields[i] = field
 	}
 }

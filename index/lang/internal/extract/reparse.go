@@ -21,6 +21,9 @@ func (x *Extractor) Reparse(n syntax.Node, start, end int) bool {
 	}
 	defer root.Release()
 	x.reparses++
+	if !n.IsBroken() { // or else the rows have seen this text in the outer tree
+		x.readLayers(root)
+	}
 	x.VisitChildren(root)
 	x.reparses--
 	return true

@@ -7,7 +7,8 @@ import (
 
 // This file infers types where none is written.
 
-// Both returns the expression for what has the members of a and of b. Those of b win.
+// Both returns the expression for an object with the members of a and of b. Those of b
+// win.
 func (x *Extractor) Both(a, b facts.ExprID) facts.ExprID {
 	switch {
 	case b == facts.Unknown:
@@ -18,7 +19,8 @@ func (x *Extractor) Both(a, b facts.ExprID) facts.ExprID {
 	return x.Expr(facts.OpBoth, a, int32(b))
 }
 
-// Entry returns the expression for what has one member, whose value or type is given.
+// Entry returns the expression for an object with one member, whose value or type is
+// given.
 func (x *Extractor) Entry(name syntax.Node, value facts.ExprID) facts.ExprID {
 	if op := x.Body.Exprs[value].Op; op == facts.OpUnknown || op == facts.OpBuiltin {
 		return facts.Unknown // it would lead to no node
@@ -26,9 +28,24 @@ func (x *Extractor) Entry(name syntax.Node, value facts.ExprID) facts.ExprID {
 	return x.Expr(facts.OpEntry, value, x.NameID(name.Bytes()))
 }
 
+// HidingEntry is Entry for a member that matters whatever its value, because it may hide
+// another of its name.
+func (x *Extractor) HidingEntry(name syntax.Node, value facts.ExprID) facts.ExprID {
+	return x.intern(facts.Expr{Op: facts.OpEntry, X: value, N: x.NameID(name.Bytes())})
+}
+
 // Returning returns the expression for a function with no Def, given its result.
 func (x *Extractor) Returning(result facts.ExprID) facts.ExprID {
 	return x.Expr(facts.OpFunc, result, 0)
+}
+
+// Function is Returning for a function of which the chained types of the parameters may
+// be known too.
+func (x *Extractor) Function(parameters, result facts.ExprID) facts.ExprID {
+	if parameters == facts.Unknown {
+		return x.Returning(result)
+	}
+	return x.intern(facts.Expr{Op: facts.OpFunc, X: result, N: int32(parameters)})
 }
 
 // A returned gathers what the open function returns.
@@ -52,7 +69,7 @@ func (x *Extractor) InFunction(inside func()) facts.ExprID {
 // DeclareResult notes the written result type of the function that InFunction has open.
 func (x *Extractor) DeclareResult(t facts.ExprID) { x.returned.declared = t }
 
-// DeclaredResult returns that type.
+// DeclaredResult returns the type that DeclareResult noted.
 func (x *Extractor) DeclaredResult() facts.ExprID { return x.returned.declared }
 
 // Return notes that the open function returns value.
@@ -68,8 +85,9 @@ type callback struct {
 	parameter facts.ExprID
 }
 
-// throughCombinator returns the result of a call, which may be to one of the table's
-// Combinators. It also notes what such a call gives to its callback.
+// throughCombinator returns the result of a call. If the callee may be one of the
+// table's Combinators, the result allows for that, and the type that the callee passes
+// to its callback is noted.
 func (x *Extractor) throughCombinator(callee facts.ExprID, args syntax.Node) facts.ExprID {
 	result, c := x.Result(callee), x.table.Combinators
 	if c == nil {
@@ -84,8 +102,14 @@ func (x *Extractor) throughCombinator(callee facts.ExprID, args syntax.Node) fac
 	return result
 }
 
-// callbackParameter returns the type of a name if it is the first parameter of that
-// callback, which starts with it, or with one bracket or bar before it.
+// IsCombinatorCallback reports whether n is such a callback, and its parameter is known.
+func (x *Extractor) IsCombinatorCallback(n syntax.Node) bool {
+	return x.callback.parameter != facts.Unknown && x.callback.start == n.Start()
+}
+
+// callbackParameter returns the type of a name if it is the first parameter of the
+// newest callback. Such a name starts the callback, or follows its opening bracket or
+// bar.
 func (x *Extractor) callbackParameter(name syntax.Node) facts.ExprID {
 	if gap := name.Start() - x.callback.start; gap == 0 || gap == 1 {
 		return x.callback.parameter
@@ -93,8 +117,8 @@ func (x *Extractor) callbackParameter(name syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
-// Hoist makes the earlier mentions of a name, from an offset on, mean a Def that is
-// visible in all of its block.
+// Hoist serves a Def that can be used before it is written. It makes the mentions of
+// its name that were recorded from an offset on refer to it.
 func (x *Extractor) Hoist(name syntax.Node, def facts.ExprID, from int) {
 	unbound, ok := x.exprIDs[facts.Expr{Op: facts.OpName, N: x.NameID(name.Bytes())}]
 	if !ok || def == facts.Unknown || int(unbound) >= len(x.lastMention) {

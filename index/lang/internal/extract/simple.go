@@ -5,7 +5,7 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-// This file holds the handlers of a language that is only a table.
+// This file holds ready-made handlers, which are enough for a simple language.
 
 // A Picker finds the part of a node that a handler needs.
 type Picker func(n syntax.Node) syntax.Node

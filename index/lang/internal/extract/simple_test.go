@@ -55,7 +55,7 @@ func checkout() {
 func TestTableGivesDefinitionsAndCalls(t *testing.T) {
 	l := tiny()
 	langtest.CheckKinds(t, []spec.Language{l})
-	f := l.Table.Extract([]byte(mainText), &l.Scoping, l.Rule)
+	f := l.Table.Extract([]byte(mainText), &l.Scoping, l.Rule, nil)
 	var got []string
 	for _, d := range f.Defs {
 		got = append(got, fmt.Sprint(d.Kind, " ", d.Qualified(), " ", d.StartLine, "-", d.EndLine))
@@ -75,7 +75,7 @@ func TestTableGivesDefinitionsAndCalls(t *testing.T) {
 
 func TestByPathBindsImportsBothWays(t *testing.T) {
 	l := tiny()
-	main := l.Table.Extract([]byte(mainText), &l.Scoping, l.Rule)
+	main := l.Table.Extract([]byte(mainText), &l.Scoping, l.Rule, nil)
 	w := workspace{paths: []string{"app/main.tiny", "app/money.tiny", "store/init.tiny", "unused.tiny"}, keys: main.Keys}
 	var imported, withImporters []string
 	for _, imp := range facts.DecodeHeader(main.Links).Imports {

@@ -13,7 +13,8 @@ import (
 // This file serves the names that are not the whole text of one node, such as
 // the name in a Ruby symbol or the last part of an Elixir alias.
 
-// Rename gives the open Def another owner, and for a name a part of the one that it has.
+// Rename changes the owner of the open Def, and shortens its name to a part of the
+// present one.
 func (x *Extractor) Rename(owner, name string) {
 	d := &x.Defs[x.Current]
 	d.NameStart += max(strings.LastIndex(d.Name, name), 0)
@@ -21,7 +22,8 @@ func (x *Extractor) Rename(owner, name string) {
 	x.Owner = d.Qualified()
 }
 
-// Widen makes the open Def take in a range, as far as the order of Defs allows.
+// Widen extends the open Def over a range of bytes. It never moves the start before
+// that of the previous Def, since Defs are ordered by Start.
 func (x *Extractor) Widen(start, end int) {
 	if x.Current > 0 {
 		start = max(start, x.Defs[x.Current-1].Start)
@@ -35,14 +37,16 @@ func (x *Extractor) Named(op facts.Op, name string) facts.ExprID {
 	return x.Expr(op, facts.Unknown, x.NameID([]byte(name)))
 }
 
-// MemberNamed is Member for a name that the node at stands for, but does not spell.
+// MemberNamed is Member for a name that is given as a string. The node at is where it
+// counts as written.
 func (x *Extractor) MemberNamed(of facts.ExprID, name string, at syntax.Node) facts.ExprID {
 	value := x.Expr(facts.OpMember, of, x.NameID([]byte(name)))
 	x.FoundIn(at, name, value)
 	return value
 }
 
-// FoundIn is Found for a name that is a part of a node, or that the whole node stands for.
+// FoundIn is Found for a name inside the text of a node. If the node does not spell
+// the name, the whole node stands for it.
 func (x *Extractor) FoundIn(n syntax.Node, name string, value facts.ExprID) {
 	i := bytes.LastIndex(n.Bytes(), []byte(name))
 	if i < 0 || name == "" {
@@ -57,7 +61,7 @@ func (x *Extractor) FoundIn(n syntax.Node, name string, value facts.ExprID) {
 // ProbeRange says what a cursor in a range means, without making that a use.
 func (x *Extractor) ProbeRange(start, end int, value facts.ExprID) {
 	if start <= x.Cursor && x.Cursor < end {
-		x.probe = Probe{Start: start, End: end, Kind: ProbeExpr, Expr: value, Scope: x.scope(), Args: -1}
+		x.probe = Probe{Start: start, End: end, Kind: ProbeExpr, Expr: value, Scope: x.scope()}
 	}
 }
 
@@ -93,7 +97,7 @@ func (x *Extractor) PathOf(id facts.ExprID) (path string, isAbsolute bool) {
 	return "", false
 }
 
-// NoteConstant adds a path to Header.Uses, where [rule.Scoping.FullNames] is set.
+// NoteConstant adds a path to Header.Uses, where [rule.Scoping.TypesAreNamespaces] is set.
 func (x *Extractor) NoteConstant(id facts.ExprID) {
 	path, isAbsolute := x.PathOf(id)
 	scope := facts.FileScope

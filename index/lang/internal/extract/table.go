@@ -11,8 +11,10 @@ import (
 	"sync"
 
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/layer"
 	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/signature"
 	"sextant/index/lang/internal/syntax"
 )
 
@@ -22,6 +24,9 @@ type Table struct {
 	Grammar *syntax.Grammar
 	// Handlers act on nodes by kind. Any other node only has its children visited.
 	Handlers map[string]Handler
+
+	// Finish, if set, is called once the whole tree of a file has been visited.
+	Finish func(x *Extractor, root syntax.Node)
 
 	// Containers are the generic types whose first argument is their element,
 	// and Pointers those that stand for their first argument.
@@ -33,11 +38,15 @@ type Table struct {
 	Use func(path []string) []string
 	// Paths are the nodes that join the names of such a path.
 	Paths string
-	// MembersHideUses is set if a name that the file gives to a member is taken for
-	// that member throughout, and not for another file's function or variable.
+	// MembersHideUses keeps the names of the file's own members out of Header.Uses. Set it
+	// where a bare name can mean a member, so that it is not taken for another file's.
 	MembersHideUses bool
-	// Untyped leaves out the types of fields and results.
-	Untyped bool
+	// DeclaresFields is set if assigning a field does not define it, and only shows its type.
+	DeclaresFields bool
+	// Layers, if set, finds the routes, messages and other keys in the code.
+	Layers *layer.Table
+	// Signatures, if set, say which calls fit which definitions.
+	Signatures *signature.Rules
 
 	// once sets the fields below on first use, since most runs meet few languages.
 	once                        sync.Once
@@ -58,24 +67,44 @@ func (t *Table) compile() {
 	t.containers, t.pointers, t.paths = lazy.Set(t.Containers), lazy.Set(t.Pointers), lazy.Set(t.Paths)
 }
 
-// Extract returns the facts of a file. r names the keys under which it is listed.
-func (t *Table) Extract(text []byte, scoping *rule.Scoping, r rule.Keyed) facts.Facts {
+// Extract returns the facts of a file, and adds to layers what it says about keys. r names the
+// keys under which it is listed.
+func (t *Table) Extract(text []byte, scoping *rule.Scoping, r rule.Keyed, layers *layer.File) facts.Facts {
 	x := t.newExtractor(text, scoping)
 	defer x.release()
-	x.run(func(syntax.Node) {})
+	x.layers = layers
+	x.run(x.readLayers)
 	return x.finish(r)
 }
 
-// spent holds the extractors whose lists and maps can serve another file.
+// readLayers finds the keys in a tree of the table in force, if they are wanted.
+func (x *Extractor) readLayers(root syntax.Node) {
+	if x.layers != nil {
+		x.table.Layers.Read(x.layers, x.Text, x.table.Grammar, root)
+	}
+}
+
+// Providers returns the keys that the file provides. It serves [Table.Finish].
+func (x *Extractor) Providers(root syntax.Node) []layer.Provider {
+	if x.layers == nil {
+		x.layers = new(layer.File)
+		x.readLayers(root)
+	}
+	return x.layers.Providers
+}
+
+// spent holds used extractors, so that the next file can reuse their lists and maps.
 var spent = sync.Pool{New: func() any { return new(Extractor) }}
 
-// release ends the use of x, and of all in it but Defs and Header.
+// release returns x to the pool. Of its contents, only Defs and Header may still be
+// used.
 func (x *Extractor) release() {
 	x.Text, x.Defs, x.Header = nil, nil, facts.Header{}
 	spent.Put(x)
 }
 
-// emptied returns a map with no keys: m, unless that is large and so slow to clear.
+// emptied returns an empty map. It reuses m, unless that is large and so slow to
+// clear.
 func emptied[K comparable, V any](m map[K]V) map[K]V {
 	const large = 2048 // chosen by eye
 	if m == nil || len(m) > large {
@@ -91,16 +120,17 @@ func (t *Table) newExtractor(text []byte, scoping *rule.Scoping) *Extractor {
 	*x = Extractor{
 		table: t, scoping: scoping, Text: text,
 		Body:    facts.Body{Names: x.Body.Names[:0], Exprs: append(x.Body.Exprs[:0], facts.Expr{}), Calls: x.Body.Calls[:0]},
-		Current: -1, space: facts.FileScope, Cursor: noCursor,
+		Current: -1, space: facts.FileScope, Cursor: noCursor, holder: noHolder,
 		signatures: x.signatures[:0], mentions: x.mentions[:0], lastMention: x.lastMention[:0],
-		locals: x.locals[:0], shadowed: x.shadowed[:0], uses: x.uses[:0],
+		locals: x.locals[:0], shadowed: x.shadowed[:0], uses: x.uses[:0], fields: x.fields[:0],
 		nameIDs: emptied(x.nameIDs), exprIDs: emptied(x.exprIDs), calls: emptied(x.calls),
-		fields: emptied(x.fields), useIndex: emptied(x.useIndex),
+		fieldIndex: emptied(x.fieldIndex), useIndex: emptied(x.useIndex),
 	}
 	return x
 }
 
-// run visits the whole of the file, once first has seen its tree.
+// run parses the file, calls first with the root of its tree, and then visits all of
+// it.
 func (x *Extractor) run(first func(root syntax.Node)) {
 	defer func() { // one strange file must not end a run
 		if fault := recover(); fault != nil {
@@ -113,7 +143,9 @@ func (x *Extractor) run(first func(root syntax.Node)) {
 		return
 	}
 	defer root.Release()
-	x.incomplete = root.Omission()
+	x.incomplete, x.Header.Faults = root.Omission(), root.Faults()
 	first(root)
-	x.Visit(root)
+	if x.Visit(root); x.table.Finish != nil {
+		x.table.Finish(x, root)
+	}
 }

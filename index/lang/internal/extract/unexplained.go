@@ -7,8 +7,8 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-// Label notes that a name refers to no definition, as that of a keyword argument
-// does not. A name that no handler evaluates or labels stays a possible use.
+// Label notes that a name refers to no definition, as the name of a keyword argument
+// does not. A name that no handler evaluates or labels is reported as a possible use.
 func (x *Extractor) Label(name syntax.Node) {
 	if x.unexplained != nil && name.Exists() && name.IsLeaf() && !name.IsText() {
 		x.explain(name)
@@ -18,7 +18,7 @@ func (x *Extractor) Label(name syntax.Node) {
 // Documentation notes that a string is only a comment.
 func (x *Extractor) Documentation(n syntax.Node) { x.explain(n) }
 
-// explain crosses off the offsets that lie in n.
+// explain marks the asked offsets that lie in n as no uses.
 func (x *Extractor) explain(n syntax.Node) {
 	i, _ := slices.BinarySearch(x.asked, n.Start())
 	for ; i < len(x.asked) && x.asked[i] < n.End(); i++ {

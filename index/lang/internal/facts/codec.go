@@ -9,17 +9,20 @@ import (
 // Links are the header and the body, each after its length, then the mentions. All
 // are sequences of varints and strings. A change here needs a new format version.
 
-// opBits is how many low bits of a stored Expr hold its Op.
-const opBits = 4
+// A stored Expr holds its Op as the remainder of a division by opCodes.
+const opCodes = int(OpBuiltin) + 1
 
-const _ = 1<<opBits - 1 - OpBuiltin // the last Op must fit
-
-// roleBits is how many low bits of a stored Mention hold its Role. If an N that
-// is not zero follows, numberedRoles is added to that.
+// A stored Mention holds its Role as the remainder of a division by roleCodes. If an N
+// that is not zero follows, numberedRoles is added to the Role.
 const (
-	roleBits      = 3
 	numberedRoles = Imported - Called + 1
+	roleCodes     = int(Imported + numberedRoles + 1)
 )
+
+// originBits is how many low bits of a stored FieldSignature hold its Origin.
+const originBits = 2
+
+const _ = 1<<originBits - 1 - Assigned // the last Origin must fit
 
 type encoder struct{ coding.Encoder }
 
@@ -51,7 +54,9 @@ func (e *encoder) imports(imports []Import) {
 		e.String(imp.Path)
 		e.repeated(imp.Alias, LastName(imp.Path))
 		e.Signed(int(imp.Scope))
-		e.Int(int(imp.Flags))
+		if e.Int(int(imp.Flags)); imp.Has(Wildcard) {
+			e.String(imp.Except)
+		}
 		module = imp.Module
 	}
 }
@@ -70,6 +75,8 @@ func EncodeLinks(h *Header, b *Body, m *Mentions) []byte {
 	head.imports(h.Uses)
 	head.sorted(h.Private)
 	head.sorted(h.Hidden)
+	head.sorted(h.Ambient)
+	head.Int(h.Faults)
 
 	var body, e encoder
 	body.body(b)
@@ -93,7 +100,7 @@ func (e *encoder) exprs(exprs []Expr, first int) {
 	e.Int(len(exprs) - first)
 	for id := first; id < len(exprs); id++ {
 		expr := exprs[id]
-		e.Int(int(expr.N)<<opBits | int(expr.Op))
+		e.Int(int(expr.N)*opCodes + int(expr.Op))
 		if HasOperand(expr.Op) {
 			e.Int(id - int(expr.X))
 		}
@@ -113,9 +120,9 @@ func (e *encoder) mentions(list []Mention) {
 			e.Signed(int(m.Scope - last.Scope))
 		}
 		if m.N == 0 {
-			e.Int(int(m.Expr)<<roleBits | int(m.Role))
+			e.Int(int(m.Expr)*roleCodes + int(m.Role))
 		} else {
-			e.Int(int(m.Expr)<<roleBits | int(m.Role+numberedRoles))
+			e.Int(int(m.Expr)*roleCodes + int(m.Role+numberedRoles))
 			e.Int(int(m.N))
 		}
 		last = m
@@ -139,16 +146,14 @@ func (e *encoder) body(b *Body) {
 		e.Int(int(base.Type))
 		e.Int(int(base.Base))
 	}
-	e.Int(len(b.Fields))
-	for _, f := range b.Fields {
-		e.Int(f.Owner)
-		e.String(f.Name)
-		e.Signed(int(f.Scope))
-		e.Int(int(f.Type))
+	e.Int(len(b.FieldSignatures))
+	for _, s := range b.FieldSignatures {
+		e.Int(int(s.Type)<<originBits | int(s.Origin))
+		e.Signed(int(s.Scope))
 	}
 	e.Int(len(b.Signatures))
 	for _, s := range b.Signatures {
-		for _, v := range [...]int{s.Def, int(s.Type), int(s.Receiver), s.MinArgs, s.MaxArgs, int(s.Shape)} {
+		for _, v := range [...]int{s.Def, int(s.Type), int(s.Parameters), int(s.Receiver), s.MinArgs, s.MaxArgs, int(s.Shape)} {
 			e.Int(v)
 		}
 	}
@@ -200,7 +205,11 @@ func (d *decoder) imports() []Import {
 	return decodeList(d, func() Import {
 		module = d.repeated(module)
 		path := d.string()
-		return Import{module, path, d.repeated(LastName(path)), Scope(d.Signed()), ImportFlags(d.Int())}
+		imp := Import{Module: module, Path: path, Alias: d.repeated(LastName(path)), Scope: Scope(d.Signed()), Flags: ImportFlags(d.Int())}
+		if imp.Has(Wildcard) {
+			imp.Except = d.string()
+		}
+		return imp
 	})
 }
 
@@ -228,6 +237,8 @@ func DecodeHeader(links []byte) *Header {
 		Uses:    d.imports(),
 		Private: d.sorted(),
 		Hidden:  d.sorted(),
+		Ambient: d.sorted(),
+		Faults:  d.Int(),
 	}
 }
 
@@ -243,9 +254,14 @@ func DecodeBody(links []byte) *Body {
 			scope += Scope(d.Signed())
 			return Call{scope, d.expr(), d.Int()}
 		}),
-		Bases:      decodeList(d, func() Base { return Base{Scope(d.Signed()), d.expr(), d.expr()} }),
-		Fields:     decodeList(d, func() Field { return Field{d.Int(), d.string(), Scope(d.Signed()), d.expr()} }),
-		Signatures: decodeList(d, func() Signature { return Signature{d.Int(), d.expr(), d.expr(), d.Int(), d.Int(), uint32(d.Int())} }),
+		Bases: decodeList(d, func() Base { return Base{Scope(d.Signed()), d.expr(), d.expr()} }),
+		FieldSignatures: decodeList(d, func() FieldSignature {
+			v := d.Int()
+			return FieldSignature{ExprID(v >> originBits), Scope(d.Signed()), Origin(v & (1<<originBits - 1))}
+		}),
+		Signatures: decodeList(d, func() Signature {
+			return Signature{d.Int(), d.expr(), d.expr(), d.expr(), d.Int(), d.Int(), uint32(d.Int())}
+		}),
 	}
 }
 
@@ -254,7 +270,7 @@ func (d *decoder) exprs(earlier []Expr) []Expr {
 	all := make([]Expr, len(earlier)+d.Int())
 	for id := copy(all, earlier); id < len(all); id++ {
 		v := d.Int()
-		all[id] = Expr{Op: Op(v & (1<<opBits - 1)), N: int32(v >> opBits)}
+		all[id] = Expr{Op: Op(v % opCodes), N: int32(v / opCodes)}
 		if HasOperand(all[id].Op) {
 			all[id].X = ExprID(id) - d.expr()
 		}
@@ -276,7 +292,7 @@ func DecodeMentions(links []byte, b *Body) *Mentions {
 				m.Scope += Scope(d.Signed())
 			}
 			v := d.Int()
-			m.Expr, m.Role, m.N = ExprID(v>>roleBits), Role(v&(1<<roleBits-1)), 0
+			m.Expr, m.Role, m.N = ExprID(v/roleCodes), Role(v%roleCodes), 0
 			if m.Role > Imported {
 				m.Role, m.N = m.Role-numberedRoles, int32(d.Int())
 			}

@@ -5,6 +5,7 @@ package facts
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 )
 
@@ -13,16 +14,25 @@ import (
 type Facts struct {
 	// Defs is ordered by Start, an enclosing definition before its members.
 	Defs []Def
-	// Links holds the file's unresolved imports and references, in an encoding
-	// that is private to this package.
+	// Fields are the definitions for which [Kind.IsField] holds, ordered by Start. They
+	// are numbered after Defs, and kept apart because a field is no passage of its own:
+	// its text counts for the definition that it is written in.
+	Fields []Def
+	// Links holds the file's unresolved imports and references: its Header, Body and
+	// Mentions, in an encoding that is private to this package.
 	Links []byte
 	// Keys are the names under which the index files this file, so that a
 	// reverse question ("who imports x?") binds a few files, not all of them.
 	Keys []string
+	// Layers holds the keys that the file provides and uses, as package layer encodes them.
+	Layers []byte
 	// Incomplete says why parsing was given up, if it was. The file is still
 	// searched as text.
 	Incomplete string
 }
+
+// AllDefs returns Defs and then Fields.
+func (f *Facts) AllDefs() []Def { return slices.Concat(f.Defs, f.Fields) }
 
 // A Def is a definition in code, or a section of a document.
 type Def struct {
@@ -33,7 +43,8 @@ type Def struct {
 	Kind  Kind
 	// Test marks test code inside a source file, such as Rust's #[cfg(test)].
 	Test bool
-	// Parent is the index of the Def whose range encloses this one, or -1.
+	// Parent is the index of the Def whose range encloses this one, or -1. That of
+	// a field is its type, or the field that holds it, even if a method assigns it.
 	Parent int
 	// Start and End are byte offsets. They take in decorators, attributes and
 	// the doc comment.
@@ -72,15 +83,24 @@ const (
 	Variable
 	Constant
 	Section
+	Field
+	Property
+	EnumMember
 )
 
 var kindNames = [...]string{
 	"class", "struct", "interface", "trait", "enum", "module", "type",
 	"function", "method", "constructor", "macro",
 	"variable", "constant", "section",
+	"field", "property", "enum member",
 }
 
-func (k Kind) String() string { return kindNames[k] }
+func (k Kind) String() string {
+	if k.IsKey() {
+		return keyKindNames[k-firstKeyKind]
+	}
+	return kindNames[k]
+}
 
 // IsType reports whether k defines a type.
 func (k Kind) IsType() bool { return k <= Type }
@@ -88,9 +108,14 @@ func (k Kind) IsType() bool { return k <= Type }
 // IsFunc reports whether k defines something that can be called.
 func (k Kind) IsFunc() bool { return Function <= k && k <= Macro }
 
+// IsField reports whether k defines a field, a property or a member of an enum.
+func (k Kind) IsField() bool { return Field <= k && k <= EnumMember }
+
 // Prefix returns the first part of the id of a node of this kind.
 func (k Kind) Prefix() string {
 	switch {
+	case k.IsKey():
+		return k.String()
 	case k.IsType():
 		return "cls"
 	case k.IsFunc():

@@ -27,6 +27,9 @@ func DeclarationKey(name string) string { return "d" + name }
 // NestedKey lists the files that define a constant of a name inside a type.
 func NestedKey(name string) string { return "N" + name }
 
+// AmbientKey lists the files with an ambient Def of a name.
+func AmbientKey(name string) string { return "a" + name }
+
 // ManifestKey lists the manifests of one kind.
 func ManifestKey(language string) string { return "m" + language }
 

@@ -7,7 +7,6 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -27,9 +26,10 @@ func Languages() []spec.Language {
 		VimFiletypes: []string{"go"},
 		TestDirs:     []string{"testdata"},
 		TestFiles:    []string{"*_test.go"},
+		Runnable:     runnable(),
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "go", FolderPackages: true, NoConstructors: true, ImplicitInterfaces: true, Builtins: builtins()},
+		Scoping:      scoping(),
 		MethodsApart: true,
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^(?P<path>\S.*\.go):(?P<line>\d+)(?: \+0x[0-9a-f]+.*)?$`),
@@ -41,6 +41,9 @@ func Languages() []spec.Language {
 			TraceHeadings:    []string{"goroutine "},
 			GeneratedEndings: []string{"go.sum", "go.work.sum", ".pb.go", ".pb.gw.go"},
 		},
+
+		Compiled:  true,
+		Provision: provided,
 	}, {
 		Name: goMod, FileNames: []string{goMod}, Manifest: readGoMod,
 	}, {
@@ -56,6 +59,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Layers:     layers(),
+		Signatures: signatures(),
 		Grammar: &syntax.Grammar{
 			Load:     golang.GetLanguage,
 			Prepare:  withoutNewSyntax,
@@ -83,6 +88,8 @@ func table() *extract.Table {
 			"method_elem":                             visitFunction,
 			"func_literal function_type":              visitFunctionLiteral,
 			"type_spec type_alias":                    visitType,
+			"struct_type":                             extract.FirstChild,
+			"field_declaration_list":                  visitFields,
 			"field_declaration":                       visitField,
 			"type_elem":                               visitEmbeddedInterface,
 			"parameter_list type_parameter_list":      visitParameters,
@@ -104,5 +111,12 @@ func table() *extract.Table {
 			"block if_statement for_statement expression_switch_statement expression_case default_case":              extract.Block,
 			"communication_case": extract.Block,
 		},
+	}
+}
+
+// runnable describes the files in which go test finds something to run.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*_test.go"}, `^func (\(.*\) )?(Test|Example|Benchmark|Fuzz)|\b(Describe|DescribeTable)\(`),
 	}
 }

@@ -146,25 +146,57 @@ func visitType(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return extract.TypeAlias("type")(x, n)
 }
 
-func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	t := n.Field("type")
-	value := x.Visit(t)
-	if n.Parent().Parent().Parent().Kind() != "type_spec" {
-		return facts.Unknown // the struct has no name
+// visitFields evaluates the body of a struct with no name to its fields.
+func visitFields(x *extract.Extractor, n syntax.Node) (entries facts.ExprID) {
+	for c := range n.Children {
+		entries = x.Both(entries, x.Visit(c))
 	}
+	return entries
+}
+
+// visitField defines the fields of a named struct, and of the structs nested in it. An
+// embedded field has the name of its type. Any other field is no node, but an entry.
+func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	t, holder := n.Field("type"), n.Parent().Parent().Parent()
+	if !isInNamedStruct(n) {
+		var entries facts.ExprID
+		value := x.Visit(t)
+		for name := range n.Children {
+			if name.FieldName() == "name" {
+				x.Label(name)
+				entries = x.Both(entries, x.HidingEntry(name, value))
+			}
+		}
+		return entries
+	}
+	if name := n.Field("name"); t.Kind() == "struct_type" && name.Next() == t {
+		x.AddField(n, name, facts.Field, facts.Declared, facts.Unknown)
+		x.InField(name, func() { x.Visit(t) })
+		return facts.Unknown
+	}
+	value := x.Visit(t)
 	if !n.Field("name").Exists() {
-		x.Inherit(value)
+		if holder.Kind() == "type_spec" {
+			x.Inherit(value)
+		}
 		if t.Kind() == "generic_type" {
 			t = t.First()
 		}
-		x.AddField(t.Last().Or(t), value)
+		x.AddField(n, t.Last().Or(t), facts.Field, facts.Declared, value)
 	}
 	for c := range n.Children {
 		if c.FieldName() == "name" {
-			x.AddField(c, value)
+			x.AddField(n, c, facts.Field, facts.Declared, value)
 		}
 	}
 	return facts.Unknown
+}
+
+// isInNamedStruct reports whether a path of single names leads from a type to a field.
+func isInNamedStruct(field syntax.Node) bool {
+	body := field.Parent().Parent()
+	holder := body.Parent()
+	return holder.Kind() == "type_spec" || holder.Kind() == "field_declaration" && holder.First().Next() == body && isInNamedStruct(holder)
 }
 
 func visitEmbeddedInterface(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -210,8 +242,11 @@ func visitVariables(kind facts.Kind) extract.Handler {
 				if values == nil {
 					declared, values = x.Visit(n.Field("type")), assignedValues(x, n.Field("value"))
 				}
-				if n.Field("type").Exists() {
+				switch {
+				case n.Field("type").Exists():
 					return declared
+				case !n.Field("value").Exists():
+					return repeatedType(x, n)
 				}
 				return values(i)
 			})
@@ -219,6 +254,21 @@ func visitVariables(kind facts.Kind) extract.Handler {
 		}
 		return facts.Unknown
 	}
+}
+
+// repeatedType returns the type of a constant that has only a name, and so repeats the last
+// line that has a value, as those after "A Mode = iota" do.
+func repeatedType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	const farthest = 1000 // keeps a generated list from costing the square of its length
+	for range farthest {
+		if n = n.Previous(); !n.Exists() || n.Field("value").Exists() {
+			break
+		}
+	}
+	if t := n.Field("type"); t.Kind() == "type_identifier" {
+		return x.Expr(facts.OpName, facts.Unknown, x.NameID(t.Bytes()))
+	}
+	return facts.Unknown
 }
 
 // usesColonEquals reports whether an assignment is written with ":=".
@@ -305,23 +355,26 @@ func visitUnary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitLiteral(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	value := x.Visit(n.Field("type"))
-	visitElements(x, n.Field("body"), n.Field("type"))
+	visitElements(x, n.Field("body"), n.Field("type"), value)
 	return cmp.Or(value, x.Expr(facts.OpBuiltin, facts.Unknown, 0))
 }
 
-// visitElements visits the body of a literal of type t. A lone name before a
-// colon is a field, unless t is plainly a map or an array.
-func visitElements(x *extract.Extractor, body, t syntax.Node) {
+// visitElements visits the body of a literal whose type is value, and is written as t if
+// at all. A lone name before a colon is a field, unless t is plainly a map or an array.
+func visitElements(x *extract.Extractor, body, t syntax.Node, value facts.ExprID) {
 	elementType := t.Field("element").Or(t.Field("value"))
 	for c := range body.Children {
 		if c.Kind() == "keyed_element" {
-			if key := c.First(); elementType.Exists() || key.First().Kind() != "identifier" {
+			switch key := c.First(); {
+			case elementType.Exists() || key.First().Kind() != "identifier":
 				x.Visit(key)
+			default:
+				x.Key(value, key.First())
 			}
 			c = c.Last()
 		}
 		if c.First().Kind() == "literal_value" {
-			visitElements(x, c.First(), elementType)
+			visitElements(x, c.First(), elementType, x.Element(value))
 		} else {
 			x.Visit(c)
 		}

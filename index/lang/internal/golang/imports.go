@@ -56,7 +56,8 @@ func modulesFor(w rule.Workspace, dir string) (modules map[string]string, vendor
 	if inWorkspace {
 		vendors = append(vendors, relpath.Dir(w.Path(work)))
 	}
-	// A vendored package has no go.mod that counts, and shares its user's vendor.
+	// The go.mod of a vendored package is ignored, and its imports come from the same
+	// vendor folder.
 	if outer, _, ok := strings.Cut("/"+dir, "/vendor/"); ok {
 		vendors = append(vendors, strings.TrimPrefix(outer, "/"))
 	}
@@ -155,7 +156,8 @@ func needsIgnore(expr constraint.Expr) bool {
 func packageIn(w rule.Workspace, dir string) (rule.Module, bool) {
 	type key struct{ dir string }
 	name := rule.Memo(w, key{dir}, func() (name string) {
-		// Files under build tags may name other packages, and are the fewer.
+		// A file under a build tag may name another package, so the name that most files
+		// give wins.
 		files := map[string]int{}
 		for _, f := range w.InDir(dir) {
 			if file := w.Path(f); isSource(file) && !isTest(file) {

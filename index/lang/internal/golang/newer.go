@@ -56,7 +56,7 @@ func startsType(start []byte) bool {
 	return slices.ContainsFunc([]string{"func(", "struct{", "interface{", "chan<"}, func(s string) bool { return bytes.HasSuffix(start, []byte(s)) })
 }
 
-// isGenericMethod spares most lines the pattern.
+// isGenericMethod is a quick test that avoids running the pattern on most lines.
 func isGenericMethod(line []byte) bool {
 	rest, ok := bytes.CutPrefix(line, []byte("func ("))
 	if !ok {

@@ -28,18 +28,19 @@ func visitInterfaces(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return extract.Bases(x, n.First())
 }
 
-// visitField handles the fields of a class, of which the static final ones are Defs.
+// visitField handles the fields of a class, of which the static final ones are constants.
 func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	modifiers := n.Child("modifiers").Bytes()
 	if x.InTypeBody() && syntax.HasWord(modifiers, "static") && syntax.HasWord(modifiers, "final") {
 		return extract.Constants(x, n)
 	}
-	fields := len(x.Body.Fields)
 	extract.Declarators(x, n)
 	if hasLombokGetters(n) || hasLombokGetters(n.Parent().Parent()) {
-		for _, field := range x.Body.Fields[fields:] {
-			first, size := utf8.DecodeRuneInString(field.Name)
-			x.AddFieldNamed("get"+string(unicode.ToUpper(first))+field.Name[size:], x.Returning(field.Type))
+		for c := range n.Children {
+			if name := c.Field("name").Bytes(); c.Kind() == "variable_declarator" && len(name) > 0 && x.InTypeBody() {
+				first, size := utf8.DecodeRune(name)
+				x.ImplyField("get"+string(unicode.ToUpper(first))+string(name[size:]), x.Returning(x.Expr(facts.OpMember, x.Self, x.NameID(name))))
+			}
 		}
 	}
 	return facts.Unknown
@@ -79,7 +80,46 @@ func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func visitInstanceOf(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	x.Visit(n.Field("left"))
 	x.Declare(n.Field("name"), x.Visit(n.Field("right")))
+	x.Visit(n.Field("pattern"))
 	return facts.Unknown
+}
+
+// visitTypePattern handles "T name" in a case or in the pattern of a record.
+func visitTypePattern(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if value := x.DeclaredType(n.First()); n.Last() != n.First() {
+		x.Declare(n.Last(), value)
+	}
+	return facts.Unknown
+}
+
+func visitSwitch(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	subject := x.Visit(n.Field("condition"))
+	x.InBlock(func() {
+		for branch := range n.Field("body").Children {
+			for c := range branch.Children {
+				x.VisitAs(c, subject)
+			}
+		}
+	})
+	return facts.Unknown
+}
+
+// visitSwitchLabel handles "case A, B", where the members of the subject's enum need no qualifier.
+func visitSwitchLabel(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for c := range n.Children {
+		if value := x.Visit(c); c.Kind() == "identifier" {
+			x.Shadow(c, value, x.Expected(n))
+		}
+	}
+	return facts.Unknown
+}
+
+// visitFieldAccess also knows "Outer.this".
+func visitFieldAccess(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.Last().Kind() == "this" {
+		return x.Visit(n.First())
+	}
+	return extract.Selection(x, n)
 }
 
 func visitLambda(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -110,7 +150,7 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	}
 	result := x.Call(callee, n.Field("arguments"))
 	x.VisitExcept(n, object, name)
-	return result
+	return x.OrService(result, n, name)
 }
 
 func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {

@@ -24,6 +24,7 @@ func Languages() []spec.Language {
 		VimFiletypes:               []string{"java"},
 		TestDirs:                   jvm.TestDirs(),
 		TestFiles:                  []string{"*Test.java", "*Tests.java"},
+		Runnable:                   jvm.Runnable(),
 		Table:                      table(),
 		Rule:                       jvm.Rule{},
 		Scoping:                    rule.Scoping{Family: jvm.Family, ImplicitThis: true, Overloads: true, FieldsApart: true, Builtins: builtins()},
@@ -36,9 +37,12 @@ func Languages() []spec.Language {
 			DocSeparators: []string{"#"},
 			TraceHeadings: []string{"Caused by"},
 			ToolFolders:   []string{".gradle"},
-			// Scala and Clojure build for the same machine, into the same folder.
+			// The build tools of Scala and Clojure also write their output to "target".
 			TargetOwners: []string{"pom.xml", "build.sbt", "project.clj"},
 		},
+
+		Compiled:  true,
+		Provision: provided,
 	}}
 }
 
@@ -50,6 +54,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     java.GetLanguage,
 			Opaque:   "string_literal",
@@ -67,8 +73,10 @@ func table() *extract.Table {
 		Use:   func(path []string) []string { return path[:slices.IndexFunc(path, facts.StartsUpper)+1] },
 		Paths: "field_access scoped_type_identifier scoped_identifier",
 		Handlers: map[string]extract.Handler{
-			"identifier type_identifier":                            extract.UsedIdentifier,
-			"field_access scoped_type_identifier scoped_identifier": extract.Selection,
+			"identifier":      extract.UsedIdentifier,
+			"type_identifier": extract.TypeName,
+			"scoped_type_identifier scoped_identifier": extract.Selection,
+			"field_access": visitFieldAccess,
 
 			"package_declaration":                                     visitPackage,
 			"import_declaration":                                      visitImport,
@@ -77,23 +85,26 @@ func table() *extract.Table {
 			"enum_declaration":                                        extract.TypeDefinition(facts.Enum),
 			"method_declaration annotation_type_element_declaration":  extract.Method(facts.Method, "type"),
 			"constructor_declaration compact_constructor_declaration": extract.Method(facts.Constructor, "type"),
-			"superclass":                          extract.Bases,
-			"super_interfaces extends_interfaces": visitInterfaces,
-			"field_declaration":                   visitField,
-			"constant_declaration":                extract.Constants,
-			"local_variable_declaration":          extract.Declarators,
-			"formal_parameter spread_parameter":   visitParameter,
-			"catch_formal_parameter resource":     visitParameter,
-			"type_parameter":                      extract.TypeParameter,
-			"enum_constant":                       extract.EnumMember,
-			"enhanced_for_statement":              extract.ForEach("name", "value"),
-			"instanceof_expression":               visitInstanceOf,
-			"lambda_expression":                   visitLambda,
-			"method_invocation":                   visitCall,
-			"method_reference":                    extract.MethodValue(extract.Selection),
-			"object_creation_expression":          visitNew,
-			"element_value_pair":                  extract.OnlyField("value"),
-			"labeled_statement":                   func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
+			"superclass":                            extract.Bases,
+			"super_interfaces extends_interfaces":   visitInterfaces,
+			"field_declaration":                     visitField,
+			"constant_declaration":                  extract.Constants,
+			"local_variable_declaration":            extract.Declarators,
+			"formal_parameter spread_parameter":     visitParameter,
+			"catch_formal_parameter resource":       visitParameter,
+			"type_parameter":                        extract.TypeParameter,
+			"enum_constant":                         extract.EnumMember,
+			"enhanced_for_statement":                extract.ForEach("name", "value"),
+			"instanceof_expression":                 visitInstanceOf,
+			"type_pattern record_pattern_component": visitTypePattern,
+			"switch_expression":                     visitSwitch,
+			"switch_label":                          visitSwitchLabel,
+			"lambda_expression":                     visitLambda,
+			"method_invocation":                     visitCall,
+			"method_reference":                      extract.MethodValue(extract.Selection),
+			"object_creation_expression":            visitNew,
+			"element_value_pair":                    extract.OnlyField("value"),
+			"labeled_statement":                     func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
 			"break_statement continue_statement module_declaration": extract.Ignore,
 			"this":                                extract.This,
 			"super":                               extract.Super,

@@ -105,7 +105,7 @@ func (s *scope) names(w rule.Workspace) map[string]rule.Offer {
 	}
 	clear(seen)
 	for _, c := range s.components {
-		for _, f := range rule.AllUnder(w, c.dir) {
+		for _, f := range w.Under(c.dir) {
 			if name := c.nameOf(w.Path(f)); name != "" && !seen[f] && !w.IsTest(f) {
 				seen[f] = true
 				s.addComponent(w, name, f)
@@ -125,11 +125,13 @@ func (s *scope) add(name string, offer rule.Offer) {
 	s.offers[name] = offer
 }
 
-// GlobalTag is the name of a component that only a tag can mean. It is kept apart
-// from the names in scripts, where a type often has the same.
+// GlobalTag returns the name under which a component is known that only a tag can refer
+// to. It differs from any name in a script, since a type there is often called like the
+// component.
 func GlobalTag(name string) string { return name + ">" }
 
-// addComponent lets a component's half for the browser stand for both halves.
+// addComponent offers a component under a name. If it has one file for the browser and
+// one for the server, the browser's is taken.
 func (s *scope) addComponent(w rule.Workspace, name string, f rule.File) {
 	name = GlobalTag(name)
 	if _, taken := s.offers[name]; !taken || !strings.Contains(path.Base(w.Path(f)), ".server.") {
@@ -173,7 +175,7 @@ func scriptsAt(w rule.Workspace, pattern string) []rule.File {
 		files = []rule.File{f}
 	} else if strings.ContainsAny(pattern, "*{") {
 		base, _ := doublestar.SplitPattern(pattern)
-		files = rule.Filter(rule.AllUnder(w, relpath.Join(base)), func(f rule.File) bool {
+		files = rule.Filter(w.Under(relpath.Join(base)), func(f rule.File) bool {
 			return doublestar.MatchUnvalidated(pattern, w.Path(f))
 		})
 	}
@@ -184,15 +186,21 @@ func isScript(file string) bool {
 	return slices.Contains(moduleExtensions, path.Ext(file)) && path.Ext(file) != ".json"
 }
 
-var renderingMode = lazy.Regexp(`(\.(client|server|global|island|setup))+$`)
+var (
+	renderingMode = lazy.Regexp(`(\.(client|server|global|island|setup))+$`)
+	// A folder in parentheses only groups files, and is no part of their names.
+	groupingFolder = lazy.Regexp(`/\([^/]*\)`)
+)
 
-// nameOf returns the name of the component in a file, or "". As in Nuxt, what
-// the file's name repeats of its folders' names is said once.
+// nameOf returns the name of the component in a file, or "". As in Nuxt, the name starts
+// with those of the folders, and words that the file's name repeats from them are
+// dropped.
 func (c componentDir) nameOf(file string) string {
 	if !isScript(file) && path.Ext(file) != ".vue" || strings.HasSuffix(file, ".d.ts") {
 		return ""
 	}
 	stem, folders := renderingMode().ReplaceAllString(relpath.Stem(file), ""), strings.TrimPrefix(relpath.Dir(file), c.dir)
+	folders = groupingFolder().ReplaceAllString(folders, "")
 	if strings.EqualFold(stem, "index") {
 		stem = path.Base("/" + folders)
 	}

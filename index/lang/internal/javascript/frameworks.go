@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -43,8 +44,7 @@ func (r frameworkRule) locateExact(w rule.Workspace, from rule.File, imp facts.I
 		return m, true
 	}
 	if app := appOf(w, from); app != nil {
-		specifier, _, _ := strings.Cut(imp.Module, "?")
-		for _, target := range mapPattern(app.aliases, specifier) {
+		for _, target := range mapPattern(app.aliases, withoutLoaders(imp.Module)) {
 			if m, ok := moduleAt(w, relpath.Join(target)); ok {
 				return m, true
 			}
@@ -79,6 +79,8 @@ type app struct {
 	// client and server say what the code on each side gets with no import.
 	client, server scope
 	serverDir      string
+	// extends are the folders of the layers that its settings name.
+	extends []string
 }
 
 // apps lists the workspace's apps by folder.
@@ -98,8 +100,33 @@ func apps(w rule.Workspace) map[string]*app {
 			}
 			all[dir].configure(w, settings)
 		}
+		for _, config := range slices.Concat(w.Named("nuxt.config.js"), w.Named("nuxt.config.ts")) {
+			if dir := relpath.Dir(w.Path(config)); all[dir] == nil { // before version 3 it held a plain object
+				all[dir] = &app{dir: dir}
+				all[dir].configureNuxt(w, nil)
+			}
+		}
+		addLayers(all)
 		return all
 	})
+}
+
+// addLayers lets each app of Nuxt use what its layers offer: those that it extends, and those in its
+// folder "layers".
+func addLayers(all map[string]*app) {
+	own := map[string]app{}
+	for dir, a := range all {
+		own[dir] = *a
+	}
+	for _, a := range all {
+		for _, dir := range slices.Sorted(maps.Keys(own)) {
+			if layer := own[dir]; slices.Contains(a.extends, dir) || dir != "" && relpath.Dir(dir) == relpath.Join(a.dir, "layers") {
+				a.client.exports = slices.Concat(a.client.exports, layer.client.exports)
+				a.client.components = slices.Concat(a.client.components, layer.client.components)
+				a.server.exports = slices.Concat(a.server.exports, layer.server.exports)
+			}
+		}
+	}
 }
 
 // appOf returns the innermost app around a file, or nil.
@@ -136,7 +163,7 @@ func (a *app) configure(w rule.Workspace, s settings) {
 }
 
 func (a *app) configureNuxt(w rule.Workspace, s settings) {
-	// Since version 4 the source is in "app", if that looks the part.
+	// Since version 4 the source is in "app", if that folder has the usual contents.
 	source := a.dir
 	if inApp := relpath.Join(a.dir, "app"); slices.ContainsFunc([]string{"components", "composables", "layouts", "pages"},
 		func(dir string) bool { return w.HasDir(inApp + "/" + dir) }) {
@@ -149,6 +176,9 @@ func (a *app) configureNuxt(w rule.Workspace, s settings) {
 	}
 	if a.serverDir = relpath.Join(a.dir, "server"); !w.HasDir(a.serverDir) {
 		a.serverDir = relpath.Join(source, "server")
+	}
+	for _, layer := range s.values(nuxt + ".extends") {
+		a.extends = append(a.extends, relpath.Join(a.dir, layer))
 	}
 	shared := relpath.Join(a.dir, "shared")
 	for _, alias := range [][2]string{{"~", source}, {"@", source}, {"~~", a.dir}, {"@@", a.dir}, {"#shared", shared}, {"#server", a.serverDir}} {

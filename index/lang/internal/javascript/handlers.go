@@ -2,6 +2,8 @@ package javascript
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"sextant/index/lang/internal/extract"
@@ -15,7 +17,8 @@ func hideUnlessExported(x *extract.Extractor, n syntax.Node) {
 		return
 	}
 	for n = n.Parent(); n.IsWrapper(); n = n.Parent() {
-		if n.Kind() == "export_statement" || n.Kind() == "ambient_declaration" {
+		// Importers know a default export by no name of its own.
+		if n.Kind() == "export_statement" && !isDefaultExport(n) || n.Kind() == "ambient_declaration" {
 			return
 		}
 	}
@@ -94,13 +97,13 @@ func defineFunction(x *extract.Extractor, n, name syntax.Node, inside func()) fa
 }
 
 func visitClosure(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	return x.Returning(visitBody(x, n, false))
+	return x.Function(visitBody(x, n, false))
 }
 
-// visitBody visits a function, and returns its result. If it is that of the open
-// Def, the result is recorded.
-func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (result facts.ExprID) {
-	self := x.Self
+// visitBody visits a function, and returns its parameters and its result. If it is that
+// of the open Def, those are recorded. What it does not declare may be expected of it.
+func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (parameters, result facts.ExprID) {
+	self, expected, head := x.Self, x.Expected(n), n.TextBefore(n.First())
 	if n.Kind() != "arrow_function" && (!ofDef || x.Current < 0 || x.Defs[x.Current].Kind == facts.Function) {
 		x.Self = facts.Unknown // the caller decides what "this" is
 	}
@@ -112,12 +115,18 @@ func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (result facts.Ex
 					x.Declare(c, facts.Unknown)
 				}
 			case "parameter":
-				x.Declare(c, facts.Unknown)
+				x.Declare(c, x.Expr(facts.OpParameter, expected, 0))
+			case "parameters":
+				parameters = x.VisitAs(c, expected)
 			case "return_type":
 				result = x.Visit(c)
-				x.DeclareResult(result)
 			case "body":
-				if value := visitAs(x, c, result); c.Kind() != "statement_block" {
+				returned := cmp.Or(result, x.Result(expected))
+				if syntax.HasWord(head, "async") {
+					returned = x.Element(returned) // what the promise gives
+				}
+				x.DeclareResult(returned)
+				if value := visitAs(x, c, returned); c.Kind() != "statement_block" {
 					x.Return(value)
 				}
 			default:
@@ -126,15 +135,16 @@ func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (result facts.Ex
 		}
 	})
 	x.Self = self
-	if head := n.TextBefore(n.First()); !n.Field("return_type").Exists() && inferred != facts.Unknown && !bytes.Contains(head, []byte("*")) {
+	if !n.Field("return_type").Exists() && inferred != facts.Unknown && !bytes.Contains(head, []byte("*")) {
 		if result = inferred; syntax.HasWord(head, "async") {
 			result = x.List(result) // a promise of it
 		}
 	}
 	if ofDef {
 		x.SetType(result)
+		x.Signature().Parameters = parameters
 	}
-	return result
+	return parameters, result
 }
 
 func isFunction(n syntax.Node) bool {
@@ -173,6 +183,7 @@ func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		if query := n.Field("type").First(); query.Kind() == "type_query" && query.First().TextIs(name.Text()) {
 			t = x.Returning(x.Result(t)) // "f: typeof f" is a function like f, and need not be f
 		}
+		addAliasProperty(x, n, name, t)
 		return x.Entry(name, t)
 	case functionIn(value).Exists():
 		x.Define(n, name, facts.Method, func() {
@@ -181,7 +192,7 @@ func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		})
 	default:
 		x.VisitExcept(n, n.Field("type"), value)
-		x.AddField(name, typeOrValue(x, n.Field("type"), value))
+		addProperty(x, n, name, facts.Property, typeOrValue(x, n.Field("type"), value))
 	}
 	return facts.Unknown
 }
@@ -196,6 +207,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	}
 	switch {
 	case readRequire(x, name, value):
+	case isSharedObject(x, name, value) && defineGlobal(x, n, name, value):
 	case name.Kind() != "identifier":
 		source := typeOrValue(x, n.Field("type"), value)
 		destructure(x, name, source, func(name syntax.Node, value facts.ExprID) {
@@ -206,8 +218,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		})
 	case functionIn(value).Exists():
 		defineFunction(x, n, name, func() {
-			x.Visit(n.Field("type"))
-			visitWrapped(x, value, functionIn(value))
+			x.Expecting(value, x.Visit(n.Field("type")), func() { visitWrapped(x, value, functionIn(value)) })
 		})
 	case value.Kind() == "class":
 		x.Define(n, name, facts.Class, func() {
@@ -251,21 +262,34 @@ func destructure(x *extract.Extractor, n syntax.Node, source facts.ExprID, decla
 	}
 }
 
-func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
+// visitParameters declares the parameters of a function, and returns their chained types.
+func visitParameters(x *extract.Extractor, n syntax.Node) (chain facts.ExprID) {
+	var types []facts.ExprID
 	for p := range n.Children {
-		pattern := p.Field("pattern")
+		pattern, expected := p.Field("pattern"), x.Expr(facts.OpParameter, x.Expected(n), int32(len(types)))
 		if !pattern.Exists() {
-			destructure(x, p, facts.Unknown, x.Declare)
+			destructure(x, p, expected, x.Declare)
+			types = append(types, facts.Unknown)
 			continue
 		}
 		x.VisitExcept(p, pattern, p.Field("type"), p.Field("value"))
-		value := x.TypeOrValue(p.Field("type"), p.Field("value"))
-		if p.Child("accessibility_modifier").Exists() || bytes.Contains(p.TextBefore(pattern), []byte("readonly")) {
-			x.AddField(pattern, value)
+		value := typeOrValue(x, p.Field("type"), p.Field("value"))
+		if !p.Field("type").Exists() {
+			value = cmp.Or(expected, value)
 		}
-		destructure(x, pattern, value, x.Declare)
+		if p.Child("accessibility_modifier").Exists() || bytes.Contains(p.TextBefore(pattern), []byte("readonly")) {
+			x.AddField(p, pattern, facts.Property, facts.Promoted, value)
+		}
+		if destructure(x, pattern, value, x.Declare); pattern.Kind() != "this" && pattern.Kind() != "rest_pattern" {
+			types = append(types, value)
+		}
 	}
-	return facts.Unknown
+	for _, t := range slices.Backward(types) {
+		if t != facts.Unknown || chain != facts.Unknown {
+			chain = x.Expr(facts.OpPair, t, int32(chain))
+		}
+	}
+	return chain
 }
 
 func visitForIn(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -294,25 +318,32 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	object, name := left.Field("object"), left.Field("property")
 	switch {
 	case readCommonJSExport(x, n):
+	case isGlobalObject(x, object):
+		if !defineGlobal(x, n, name, right) {
+			return visitAs(x, right, x.Visit(left))
+		}
 	case object.Kind() == "this":
-		x.AddField(name, x.Visit(right))
-		x.Visit(left)
+		x.AddField(n, name, facts.Property, facts.Assigned, visitAs(x, right, x.Visit(left)))
 	case x.AtTopLevel() && isFunction(right) && name.Exists():
 		// Before classes, this is how methods were written.
 		if object.Field("property").TextIs("prototype") {
 			object = object.Field("object")
 		}
-		if object.Kind() != "identifier" {
+		if object.Kind() != "identifier" && !isGlobalObject(x, object.Field("object")) {
 			return x.VisitChildren(n)
 		}
-		x.Owner, x.Self = object.Text(), x.Visit(object)
+		x.Owner, x.Self = object.Last().Or(object).Text(), x.Visit(object)
 		x.Define(n, name, facts.Method, func() {
 			x.Signature().Receiver = x.Self
 			visitBody(x, right, true)
 		})
 		x.Owner, x.Self = "", facts.Unknown
+	case left.Kind() == "object_pattern":
+		value := x.Visit(right)
+		destructure(x, left, value, func(name syntax.Node, _ facts.ExprID) { x.Visit(name) })
+		return value
 	default:
-		return extract.LastChild(x, n)
+		return visitAs(x, right, x.Visit(left))
 	}
 	return facts.Unknown
 }
@@ -326,22 +357,79 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		}
 		return value
 	}
+	if defineAssignedGlobals(x, n) {
+		return facts.Unknown
+	}
+	importIndirectly(x, n)
 	// The grammar reads "await f<T>(x)" as a call of "await f".
 	if awaited := n.Field("function"); awaited.Kind() == "await_expression" {
-		result := x.Call(x.Callee(awaited.First()), n.Field("arguments"))
-		x.VisitExcept(n, awaited)
-		return x.Element(result)
+		return x.Element(visitInvocation(x, n, awaited.First()))
 	}
-	return extract.Invocation("function")(x, n)
+	return visitInvocation(x, n, n.Field("function"))
 }
 
-// visitJSXElement treats the use of a component as a call.
-func visitJSXElement(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	name := n.Field("name")
-	if text := name.Text(); text != strings.ToLower(text) && (!name.IsLeaf() || facts.StartsUpper(text)) {
-		x.Call(x.Callee(name), n.Absent())
+func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	importIndirectly(x, n)
+	if t := n.Field("type_arguments").First(); t.Exists() && isInjectionKey(n.First()) {
+		visitInvocation(x, n, n.First())
+		return x.Returning(x.Visit(t))
 	}
-	x.VisitExcept(n, name)
+	return visitInvocation(x, n, n.Field("constructor"))
+}
+
+// visitInvocation visits a call of function. A literal among the arguments has the type
+// of its parameter.
+func visitInvocation(x *extract.Extractor, n, function syntax.Node) facts.ExprID {
+	callee, arguments := x.Callee(function), n.Field("arguments")
+	result := x.Call(callee, arguments)
+	x.Visit(n.Field("type_arguments"))
+	if arguments.Kind() != "arguments" { // a tagged template
+		x.Visit(arguments)
+		return result
+	}
+	position := int32(0)
+	for c := range arguments.Children {
+		switch {
+		case c.Kind() == "spread_element":
+			callee = facts.Unknown
+			x.Visit(c)
+		case c.Kind() != "object" && c.Kind() != "array" && (!isFunction(c) || x.IsCombinatorCallback(c)):
+			x.Visit(c)
+		case x.Body.LastName(callee) == "push":
+			visitAs(x, c, x.Element(x.Body.Exprs[callee].X))
+		default:
+			visitAs(x, c, x.Expr(facts.OpParameter, callee, position))
+		}
+		position++
+	}
+	return x.OrService(result, n, function.Last().Or(function))
+}
+
+// isInjectionKey reports whether a generic type is that of a key for which a container gives the type
+// argument. Such a key is taken for a function with that result, as a class is.
+func isInjectionKey(name syntax.Node) bool {
+	return name.TextIs("InjectionToken") || name.TextIs("InjectionKey")
+}
+
+// visitJSXElement treats the use of a component as a call, and its attributes as the keys
+// of the argument.
+func visitJSXElement(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, props := n.Field("name"), facts.Unknown
+	if text := name.Text(); text != strings.ToLower(text) && (!name.IsLeaf() || facts.StartsUpper(text)) {
+		component := x.Callee(name)
+		x.Call(component, n.Absent())
+		props = x.Expr(facts.OpParameter, component, 0)
+	}
+	for c := range n.Children {
+		if value := c.First().Next(); c.Kind() == "jsx_attribute" {
+			if value.Kind() == "jsx_expression" {
+				value = value.First()
+			}
+			visitAs(x, value, x.Key(props, c.First()))
+		} else if c != name {
+			x.Visit(c)
+		}
+	}
 	return facts.Unknown
 }
 

@@ -16,8 +16,10 @@ import (
 type importRule struct{ rule.Base }
 
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
-	dir := relpath.Dir(w.Path(from))
-	specifier, _, _ := strings.Cut(imp.Module, "?")
+	if isPatterns(imp.Module) {
+		return locatePatterns(w, from, imp.Module), true
+	}
+	dir, specifier := relpath.Dir(w.Path(from)), withoutLoaders(imp.Module)
 	if relpath.IsRelative(specifier) {
 		find := moduleAt
 		if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
@@ -33,22 +35,49 @@ func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (ru
 		}
 		return rule.Module{}, false
 	}
-	for _, p := range projectsFor(w, dir) {
-		targets := mapPattern(p.paths, specifier)
-		for _, baseURL := range p.settings["baseUrl"] {
-			targets = append(targets, relpath.Join(baseURL, specifier))
-		}
-		for _, target := range targets {
-			if m, ok := moduleAt(w, relpath.Join(target)); ok {
-				return m, true
-			}
+	if path.IsAbs(specifier) { // as Vite and Parcel take it
+		return moduleAt(w, placesOf(w, from, specifier)[0])
+	}
+	for _, target := range projectPlaces(w, dir, specifier) {
+		if m, ok := moduleAt(w, relpath.Join(target)); ok {
+			return m, true
 		}
 	}
 	if strings.HasPrefix(specifier, "#") {
 		if manifest, ok := rule.NearestFile(w, dir, packageJSON); ok {
-			return packageTarget(w, manifest, targetsOf(w, manifest, "imports", specifier, from))
+			if m, ok := packageTarget(w, manifest, targetsOf(w, manifest, "imports", specifier, from)); ok {
+				return m, true
+			}
 		}
 	}
+	if m, ok := locateAlias(w, from, specifier); ok {
+		return m, true
+	}
+	if m, ok := locatePackage(w, from, specifier); ok {
+		return m, true
+	}
+	return locateNamedModule(w, from, specifier)
+}
+
+// withoutLoaders drops what tells a bundler how to load a file: "raw-loader!" before it, or "?raw" after.
+func withoutLoaders(specifier string) string {
+	specifier, _, _ = strings.Cut(specifier[strings.LastIndexByte(specifier, '!')+1:], "?")
+	return specifier
+}
+
+// projectPlaces lists the paths that the tsconfigs of a folder give to a specifier.
+func projectPlaces(w rule.Workspace, dir, specifier string) (places []string) {
+	for _, p := range projectsFor(w, dir) {
+		places = append(places, mapPattern(p.paths, specifier)...)
+		for _, baseURL := range p.settings["baseUrl"] {
+			places = append(places, relpath.Join(baseURL, specifier))
+		}
+	}
+	return places
+}
+
+// locatePackage finds a specifier among the workspace's own packages.
+func locatePackage(w rule.Workspace, from rule.File, specifier string) (rule.Module, bool) {
 	name, subpath := splitPackage(specifier)
 	if manifest, ok := rule.PackageNamed(w, packageJSON, from, name); ok {
 		return packageExport(w, manifest, subpath, from)
@@ -90,7 +119,8 @@ func moduleAt(w rule.Workspace, file string) (rule.Module, bool) {
 	return m, m.File != rule.NoFile
 }
 
-func fileAt(w rule.Workspace, file string) (rule.Module, bool) {
+// plainFileAt is fileAt without variants.
+func plainFileAt(w rule.Workspace, file string) (rule.Module, bool) {
 	var paths []string
 	for _, source := range sourceExtensions[path.Ext(file)] {
 		paths = append(paths, strings.TrimSuffix(file, path.Ext(file))+source)
@@ -194,11 +224,10 @@ func trimExtension(file string) string {
 	return file
 }
 
-// specifierKey names a specifier or a path by its last segment that is not
-// "index". It is "." for one that only climbs.
+// specifierKey returns the key of a specifier or a path, which is its last segment that
+// is not "index". It is "." for a specifier such as "../..", which has no name.
 func specifierKey(specifier string) string {
-	specifier, _, _ = strings.Cut(specifier, "?")
-	specifier = trimExtension(path.Clean(specifier))
+	specifier = trimExtension(path.Clean(withoutLoaders(specifier)))
 	if path.Base(specifier) == "index" {
 		specifier = path.Dir(specifier)
 	}
@@ -207,16 +236,22 @@ func specifierKey(specifier string) string {
 
 func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
 	for _, imp := range h.Imports {
-		if imp.Module != "" {
+		switch {
+		case imp.Flags == settingFlags && imp.Path != "":
+			if add(toolKey(imp.Path)); imp.Path == moduleNameSetting {
+				add(namedModuleKey(imp.Module))
+			}
+		case isPatterns(imp.Module):
+			add(patternsKey())
+		case imp.Module != "":
 			add(specifierKey(imp.Module))
 		}
 	}
 }
 
-// Importers works out every specifier that a manifest could map to f.
-func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
-	file := w.Path(f)
-	keys := []string{specifierKey(file)}
+// importersAs works out every specifier that a manifest could map to f, if its path were file.
+func importersAs(w rule.Workspace, f rule.File, file string) []rule.File {
+	keys := append(aliasKeys(w, f), specifierKey(file))
 	segments := strings.Split(trimExtension(file), "/")
 	// addMapping adds the specifiers that a mapping could turn into this file, or
 	// into a folder above it.
@@ -234,6 +269,11 @@ func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 	for _, m := range allPaths(w) {
 		addMapping(m)
 	}
+	for _, set := range aliasSets(w) {
+		for _, m := range set.toPaths {
+			addMapping(m)
+		}
+	}
 	var files []rule.File
 	if path.Base(trimExtension(file)) == "index" {
 		for _, dir := range append(siblingDirs(w, relpath.Dir(file)), relpath.Dir(file)) {
@@ -247,6 +287,9 @@ func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
 			files = append(files, rule.FilesUnder(w, w.WithKey(specifierKey(".")), dir)...)
 		}
 		for _, m := range h.Imports {
+			if m.Flags == settingFlags {
+				continue
+			}
 			if target, ok := packageTarget(w, manifest, []string{m.Module}); ok && target.File == f {
 				if keys = append(keys, specifierKey(m.Alias)); m.Alias == "." {
 					keys = append(keys, specifierKey(h.Package))

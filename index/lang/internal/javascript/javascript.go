@@ -12,21 +12,22 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
 
 // The names of the manifests, as languages.
 const (
-	packageJSON = "package.json"
-	tsconfig    = "tsconfig"
+	packageJSON  = "package.json"
+	tsconfig     = "tsconfig"
+	toolSettings = "js-settings"
 )
 
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
-	js := language("javascript", javascript.GetLanguage, ".js", ".jsx", ".mjs", ".cjs")
+	js := language("javascript", javascript.GetLanguage, ".js", ".jsx", ".mjs", ".cjs", ".es6", ".jsm")
 	js.EditorIDs = []string{"javascript", "javascriptreact"}
+	js.Placements = routePlacements()
 	js.Interpreters = []string{"node", "nodejs", "zx"}
 	js.Frames = []spec.FrameFormat{{
 		Pattern: lazy.Regexp(`^at (?:(?:async |new )?(?P<function>\S+) (?:\[as \S+\] )?\()?(?P<path>.+?\.\w+):(?P<line>\d+):\d+\)?$`),
@@ -45,13 +46,17 @@ func Languages() []spec.Language {
 	ts.Interpreters = []string{"bun", "deno", "ts-node", "tsx"}
 	react := language("tsx", tsx.GetLanguage, ".tsx")
 	react.EditorIDs = []string{"typescriptreact"}
+	ts.Table.DeclaresFields, react.Table.DeclaresFields = true, true
+	ts.Provision.Dynamic, react.Provision.Dynamic = false, false // the compiler checks each member
+	ts.Compiled, react.Compiled = true, true
 	js.VimFiletypes, ts.VimFiletypes, react.VimFiletypes = js.EditorIDs, ts.EditorIDs, react.EditorIDs
-	return []spec.Language{
+	return append(templates(),
 		js, ts, react,
-		{Name: packageJSON, FileNames: []string{packageJSON}, Manifest: readPackageJSON},
-		{Name: tsconfig, FileNames: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Manifest: readTSConfig},
-		{Name: "text", Extensions: []string{".json"}, Manifest: readAnyJSON},
-	}
+		spec.Language{Name: packageJSON, FileNames: []string{packageJSON}, Manifest: readPackageJSON},
+		spec.Language{Name: tsconfig, FileNames: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Manifest: readTSConfig},
+		spec.Language{Name: toolSettings, FileNames: toolSettingsFiles, Manifest: readToolSettings},
+		spec.Language{Name: "text", Extensions: []string{".json"}, Manifest: readAnyJSON},
+	)
 }
 
 func language(name string, load func() *sitter.Language, extensions ...string) spec.Language {
@@ -60,9 +65,12 @@ func language(name string, load func() *sitter.Language, extensions ...string) s
 		Extensions: extensions,
 		TestDirs:   []string{"__tests__", "test", "tests"},
 		TestFiles:  []string{"*.test.?", "*.spec.?", "*.test-d.?", "*.spec-d.?", "*.test.d.ts", "*.spec.d.ts"},
-		Table:      table(load),
+		Runnable:   runnable(),
+		Table:      table(name, load),
 		Rule:       frameworkRule{},
-		Scoping:    rule.Scoping{Family: "javascript", StructuralTypes: true, Builtins: builtins()},
+		Scoping:    scoping(),
+
+		Provision: provided,
 	}
 }
 
@@ -74,8 +82,10 @@ var builtins = lazy.Words(`
 	document expect exports fetch globalThis it module parseFloat parseInt process require setInterval
 	setTimeout test window`)
 
-func table(load func() *sitter.Language) *extract.Table {
+func table(language string, load func() *sitter.Language) *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(language),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     load,
 			Prepare:  withoutNewSyntax,
@@ -86,6 +96,10 @@ func table(load func() *sitter.Language) *extract.Table {
 			Literals: "regex",
 			Methods:  "method_definition",
 		},
+		Finish: func(x *extract.Extractor, root syntax.Node) {
+			markScriptGlobals(x, root)
+			readScriptedSettings(x, root)
+		},
 		Containers: "Array ReadonlyArray Set Iterable Promise",
 		Pointers:   "Readonly Partial Required NonNullable Omit Pick",
 		Combinators: &extract.Combinators{
@@ -94,10 +108,12 @@ func table(load func() *sitter.Language) *extract.Table {
 			Pickers:      lazy.Set("at find findLast pop shift"),
 		},
 		Handlers: map[string]extract.Handler{
-			"identifier type_identifier shorthand_property_identifier":   extract.Identifier,
-			"member_expression nested_type_identifier nested_identifier": extract.Selection,
+			"identifier type_identifier shorthand_property_identifier": extract.Identifier,
+			"nested_type_identifier nested_identifier":                 extract.Selection,
+			"member_expression": visitMember,
 
-			"program": visitProgram,
+			"program":             visitProgram,
+			"ambient_declaration": visitAmbient,
 
 			"class_declaration abstract_class_declaration class":  visitClass,
 			"function_declaration generator_function_declaration": visitFunction,
@@ -109,6 +125,7 @@ func table(load func() *sitter.Language) *extract.Table {
 			"property_signature":                                    visitField,
 			"interface_declaration":                                 withVisibility(extract.TypeDefinition(facts.Interface)),
 			"enum_declaration":                                      withVisibility(extract.TypeDefinition(facts.Enum)),
+			"enum_body":                                             visitEnumBody,
 			"type_alias_declaration":                                withVisibility(extract.TypeAlias("value")),
 			"internal_module":                                       withVisibility(visitNamespace),
 			"class_heritage implements_clause extends_type_clause":  extract.Bases,
@@ -128,7 +145,7 @@ func table(load func() *sitter.Language) *extract.Table {
 			"import_statement":                                      visitImport,
 			"export_statement":                                      visitExport,
 			"call_expression":                                       visitCall,
-			"new_expression":                                        extract.Invocation("constructor"),
+			"new_expression":                                        visitNew,
 			"jsx_opening_element jsx_self_closing_element":          visitJSXElement,
 			"jsx_closing_element":                                   visitJSXElement,
 			"this this_type":                                        extract.This,
@@ -141,11 +158,21 @@ func table(load func() *sitter.Language) *extract.Table {
 			"string template_string array regex":                    extract.Builtin,
 			"predefined_type":                                       visitPredefinedType,
 			"statement_block for_statement switch_body":             extract.Block,
-			"constructor_type call_signature":                       extract.Block,
+			"call_signature":                                        visitCallSignature,
+			"constructor_type":                                      extract.Block,
 			"construct_signature index_signature conditional_type": extract.Block,
 			"parenthesized_expression non_null_expression":         extract.FirstChild,
 			"type_annotation parenthesized_type type_query":        extract.FirstChild,
 			"readonly_type": extract.FirstChild,
 		},
+	}
+}
+
+// runnable describes what Jest, Vitest, Mocha, Playwright, Cypress and the type testers take. A
+// file that is not named as a test must declare one outside any function.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*.test.?", "*.spec.?", "*.cy.?", "*.e2e.?", "*.e2e-spec.?", "*.test-d.?", "*.spec-d.?", "*.tst.?", "*.test.d.ts", "*.spec.d.ts"}),
+		spec.Runs([]string{"*"}, `^(await +)?(\w+\.)?(describe|it|test|suite)(\.(each|only|skip|todo|serial|concurrent|describe|skipIf|runIf))*[(\x60]`),
 	}
 }

@@ -19,3 +19,11 @@ func TestLanguages(t *testing.T) {
 		Comments: map[string]string{"a.ts": "const url = 'a://b' «// yes»\n"},
 	})
 }
+
+func FuzzSettings(f *testing.F) {
+	langtest.FuzzSettings(f, "workspace-aliases.txtar", "config.", ".json", ".babelrc", "base.js")
+}
+
+func FuzzPatterns(f *testing.F) {
+	langtest.FuzzSettings(f, "workspace-gathered.txtar", "vite.ts", "webpack.js", "dynamic.js")
+}

@@ -79,6 +79,7 @@ func readPackageJSON(text []byte) facts.Header {
 	for _, key := range []string{"module", "main", "types", "typings"} {
 		rule.AddSetting(&h, "exports", ".", rule.StringsIn(rule.ValueAt(file, key))...)
 	}
+	tools{&h}.readPackageTools(file)
 	return h
 }
 

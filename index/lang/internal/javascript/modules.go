@@ -24,11 +24,27 @@ func visitImport(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		case "namespace_import":
 			x.AddImport(facts.Import{Module: module, Alias: c.First().Text()}, c.First())
 		case "named_imports":
+			if module == "#imports" || module == "#components" {
+				return useAutoImports(x, c, module)
+			}
 			visitSpecifiers(x, c, module, 0)
 		}
 	}
 	if len(x.Header.Imports) == before {
 		x.AddImport(facts.Import{Module: module})
+	}
+	return facts.Unknown
+}
+
+// useAutoImports reads an import from one of the modules in which Nuxt gathers what needs no import.
+// The names mean just what they would without it.
+func useAutoImports(x *extract.Extractor, list syntax.Node, module string) facts.ExprID {
+	for c := range list.Children {
+		name := c.Field("name").Text()
+		if module == "#components" {
+			name = GlobalTag(name)
+		}
+		x.Found(c.Field("name"), x.Named(facts.OpName, name))
 	}
 	return facts.Unknown
 }
@@ -62,11 +78,16 @@ func visitExport(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.AddImport(facts.Import{Module: module, Flags: onlyExported | facts.Wildcard})
 	default:
 		x.VisitChildren(n)
-		if last := n.Last(); last.FieldName() != "declaration" || syntax.HasWord(n.TextBefore(last), facts.DefaultName) {
-			exportAs(x, facts.DefaultName, last)
+		if isDefaultExport(n) {
+			exportAs(x, facts.DefaultName, n.Last())
 		}
 	}
 	return facts.Unknown
+}
+
+// isDefaultExport reports whether an export with no list of names gives the module's main value.
+func isDefaultExport(n syntax.Node) bool {
+	return n.Last().FieldName() != "declaration" || syntax.HasWord(n.TextBefore(n.Last()), facts.DefaultName)
 }
 
 // exportAs exports what value names, if it has a name.

@@ -24,16 +24,28 @@ func visitAs(x *extract.Extractor, n syntax.Node, t facts.ExprID) facts.ExprID {
 	for n.Kind() == "parenthesized_expression" && n.ChildCount() == 1 {
 		n = n.First()
 	}
-	if n.Kind() == "object" {
+	switch kind := n.Kind(); {
+	case kind == "object":
 		return visitTypedObject(x, n, t)
+	case t == facts.Unknown:
+	case kind == "array":
+		for c := range n.Children {
+			visitAs(x, c, x.Element(t))
+		}
+		return extract.Builtin(x, n.Absent())
+	case kind == "ternary_expression":
+		x.Visit(n.Field("condition"))
+		visitAs(x, n.Field("consequence"), t)
+		visitAs(x, n.Field("alternative"), t)
+		return facts.Unknown
 	}
-	return x.Visit(n)
+	return x.VisitAs(n, t)
 }
 
 // visitTypedObject evaluates an object literal. Each of its keys is a use of that
 // member of the type t.
 func visitTypedObject(x *extract.Extractor, n syntax.Node, t facts.ExprID) (object facts.ExprID) {
-	entries := 0
+	entries, hasSpread := 0, false
 	for c := range n.Children {
 		key, expected := c.Field("key").Or(c.Field("name")).Or(c), facts.Unknown
 		named := key.KindEndsIn("property_identifier")
@@ -47,16 +59,22 @@ func visitTypedObject(x *extract.Extractor, n syntax.Node, t facts.ExprID) (obje
 			value = x.Visit(c.First())
 		case c.Kind() == "pair":
 			value = visitPair(x, c, expected)
-		default:
+		case c.Kind() == "shorthand_property_identifier":
 			value = x.Visit(c)
+			x.Shadow(c, value, facts.Unknown)
+		default:
+			value = x.VisitAs(c, expected)
 		}
 		if entries++; entries > maxEntries {
 			continue
 		}
-		if named {
+		switch {
+		case named && hasSpread:
+			object = x.Both(object, x.HidingEntry(key, value))
+		case named:
 			object = x.Both(object, x.Entry(key, value))
-		} else if c.Kind() == "spread_element" {
-			object = x.Both(object, value)
+		case c.Kind() == "spread_element" && value != facts.Unknown:
+			object, hasSpread = x.Both(object, value), true
 		}
 	}
 	return object
@@ -66,7 +84,7 @@ func visitTypedObject(x *extract.Extractor, n syntax.Node, t facts.ExprID) (obje
 func visitPair(x *extract.Extractor, n syntax.Node, expected facts.ExprID) facts.ExprID {
 	key, value := n.Field("key"), n.Field("value")
 	if function := functionIn(value); key.Kind() == "property_identifier" && function.Exists() && (x.Blocks == 0 || isStore(x, n.Parent())) {
-		return x.Define(n, key, facts.Method, func() { visitWrapped(x, value, function) })
+		return x.Define(n, key, facts.Method, func() { x.Expecting(value, expected, func() { visitWrapped(x, value, function) }) })
 	}
 	x.Visit(key)
 	return visitAs(x, value, expected)
@@ -119,7 +137,8 @@ func visitWrapped(x *extract.Extractor, value, function syntax.Node) {
 	}
 }
 
-// visitObjectType evaluates "{ a: A }". As the body of a named type, it is that type's.
+// visitObjectType evaluates "{ a: A }". If that is the body of a named type, the members
+// become that type's.
 func visitObjectType(x *extract.Extractor, n syntax.Node) (object facts.ExprID) {
 	for c := range n.Children {
 		object = x.Both(object, x.Visit(c))
@@ -144,14 +163,31 @@ func visitLookupType(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 func visitFunctionType(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
-	x.InBlock(func() { value = x.Returning(extract.LastChild(x, n)) })
+	x.InBlock(func() {
+		var parameters facts.ExprID
+		for c := range n.Children {
+			if value = x.Visit(c); c.Kind() == "formal_parameters" {
+				parameters = value
+			}
+		}
+		value = x.Function(parameters, value)
+	})
 	return value
 }
 
-// visitGeneric also sees through "ReturnType<typeof f>".
+// visitGeneric also sees through "ReturnType<typeof f>", and knows that the component
+// "FC<P>" is a function of P.
 func visitGeneric(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if n.First().TextIs("ReturnType") {
 		return x.Result(extract.FirstChild(x, n.Last()))
+	}
+	if isInjectionKey(n.First()) {
+		x.Visit(n.First())
+		return x.Returning(extract.FirstChild(x, n.Last()))
+	}
+	if name := n.First().Last().Or(n.First()); name.TextIs("FC") || name.TextIs("FunctionComponent") {
+		x.Visit(n.First())
+		return x.Function(x.Expr(facts.OpPair, extract.FirstChild(x, n.Last()), 0), facts.Unknown)
 	}
 	return extract.Generic(x, n)
 }

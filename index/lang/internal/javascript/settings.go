@@ -16,7 +16,7 @@ import (
 
 const settingFlags = facts.Quiet | facts.ExportOnly
 
-func isSetting(imp facts.Import) bool { return imp.Flags == settingFlags }
+func isSetting(imp facts.Import) bool { return imp.Flags == settingFlags && imp.Path == "" }
 
 // The first parts of the keys.
 const (
@@ -27,7 +27,7 @@ const (
 )
 
 // wantedOptions are those that say where names come from.
-var wantedOptions = []string{"alias", "components", "directoryAsNamespace", "dirs", "files", "imports", "modules", "srcDir"}
+var wantedOptions = []string{"alias", "components", "directoryAsNamespace", "dirs", "extends", "files", "imports", "modules", "srcDir"}
 
 // visitProgram reads a file, and then any settings that it holds.
 func visitProgram(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -112,7 +112,7 @@ func (s settings) value(key, otherwise string) string {
 	return otherwise
 }
 
-// values returns the strings of an array, or the one string that stands for one.
+// values returns the strings of an array. A single string counts as an array of one.
 func (s settings) values(key string, otherwise ...string) []string {
 	var all []string
 	for _, entry := range append(s.entries(key), settings{{Module: s.value(key, "")}}) {

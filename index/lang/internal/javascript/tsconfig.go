@@ -38,6 +38,7 @@ func readTSConfig(text []byte) facts.Header {
 	}
 	read(file, "extends", "references", "include", "files")
 	read(options, "baseUrl", "paths", "rootDirs", "rootDir", "outDir")
+	rule.AddSetting(&h, suffixSetting, "", rule.StringsIn(rule.ValueAt(options, "moduleSuffixes"))...)
 	for pattern, targets := range rule.Entries(rule.ValueAt(options, "paths")) {
 		rule.AddSetting(&h, "paths", pattern, rule.StringsIn(targets)...)
 	}
@@ -136,9 +137,9 @@ func (p *project) covers(dir string) bool {
 	})
 }
 
-// projectsFor lists the projects that the files of a folder belong to. Bundlers
-// take the nearest tsconfig. An editor goes on to the first that includes the
-// files, itself or by a reference, and none beyond that counts.
+// projectsFor lists the projects that the files of a folder belong to. Bundlers take the
+// nearest tsconfig. An editor goes on upwards to the first tsconfig that includes the
+// files, directly or by a reference. So the list runs from the one to the other.
 func projectsFor(w rule.Workspace, dir string) []*project {
 	type key struct{ dir string }
 	return rule.Memo(w, key{dir}, func() (nearest []*project) {

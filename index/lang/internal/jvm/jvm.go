@@ -7,6 +7,7 @@ import (
 
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/relpath"
+	"sextant/index/lang/internal/spec"
 )
 
 // Family lets the three languages name each other's definitions.
@@ -15,6 +16,17 @@ const Family = "java"
 // TestDirs returns the source sets in which Gradle, Maven and sbt keep tests, such
 // as test, testFixtures, commonTest and androidTestDebug.
 func TestDirs() []string { return []string{"src/test*", "src/*Test", "src/androidTest*", "src/it"} }
+
+// Runnable describes what JUnit and the other frameworks find: a class that is not
+// abstract, and that has tests or is named as one that inherits them.
+func Runnable() []spec.Runnable {
+	const concrete = `^\s*(@\w+(\(.*\))? +)*((public|internal|final|open) +)*(class|object) `
+	return []spec.Runnable{
+		spec.Runs([]string{"*"}, concrete, `@([\w.]+\.)?(Test|\w+edTest|TestFactory|TestTemplate|Theory|Property|Suite|ArchTest)\b|\bvoid test\w*\(\)`),
+		spec.Runs([]string{"*"}, `^(final )?(class|object) \w+(\(.*\))?\s+extends [\w.]*(Suite|Spec|Specification|Properties)\b`),
+		spec.Runs([]string{"*Test.?", "*Tests.?", "*IT.?", "*Spec.?", "*Suite.?"}, concrete+`\w+[^{]*(:|\bextends\b)`),
+	}
+}
 
 // SourceDirs returns the source sets that are shipped, whatever their files are called.
 func SourceDirs() []string { return []string{"src/main", "src/*Main"} }

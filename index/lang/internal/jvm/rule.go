@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/relpath"
@@ -60,24 +61,32 @@ func (r Rule) Child(w rule.Workspace, m rule.Module, name string) (rule.Module, 
 	return facade(w, m.Space, name)
 }
 
-// facade finds the Kotlin file whose top-level functions Java sees as the static
-// methods of a class.
+// facade finds the Kotlin files whose top-level functions Java sees as the static methods of a
+// class. There are several if they are marked with @JvmMultifileClass.
 func facade(w rule.Workspace, space, name string) (rule.Module, bool) {
-	files := w.WithKey(facts.DeclarationKey(name))
-	if stem, ok := strings.CutSuffix(name, "Kt"); ok {
-		files = slices.Concat(files, w.Named(stem+".kt"))
+	switch files := facadeFiles(w, space, name); {
+	case len(files) == 1:
+		return rule.Module{File: files[0], Space: space}, true
+	case len(files) > 1 && w.Header(files[0]).Package != "":
+		return rule.Module{File: rule.NoFile, Space: space, Group: name}, true
 	}
-	files = rule.Filter(files, func(f rule.File) bool {
-		return facadeName(w, f) == name && packageOf(w.Header(f)) == space
-	})
-	if len(files) != 1 {
-		return rule.Module{}, false
-	}
-	return rule.Module{File: files[0], Space: space}, true
+	return rule.Module{}, false
 }
 
-// facadeName returns the name of that class, which Header.Package holds if the
-// file chooses its own. It is "" for other languages.
+func facadeFiles(w rule.Workspace, space, name string) []rule.File {
+	files := w.WithKey(facts.DeclarationKey(name))
+	if stem, ok := strings.CutSuffix(name, "Kt"); ok {
+		for _, spelled := range slices.Compact([]string{stem, strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(stem, "_", ".")}) {
+			files = slices.Concat(files, w.Named(spelled+".kt"))
+		}
+	}
+	return slices.Compact(rule.Filter(files, func(f rule.File) bool {
+		return facadeName(w, f) == name && packageOf(w.Header(f)) == space
+	}))
+}
+
+// facadeName returns the name of that class, which Header.Package holds if the file chooses its
+// own. Otherwise it is the file's name made into a class's. It is "" for other languages.
 func facadeName(w rule.Workspace, f rule.File) string {
 	switch {
 	case path.Ext(w.Path(f)) != ".kt":
@@ -85,7 +94,14 @@ func facadeName(w rule.Workspace, f rule.File) string {
 	case w.Header(f).Package != "":
 		return w.Header(f).Package
 	}
-	return relpath.Stem(w.Path(f)) + "Kt"
+	name := []rune(relpath.Stem(w.Path(f)) + "Kt")
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			name[i] = '_'
+		}
+	}
+	name[0] = unicode.ToUpper(name[0])
+	return string(name)
 }
 
 func packageOf(h *facts.Header) string {
@@ -101,13 +117,13 @@ func (Rule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string
 	if m.File != rule.NoFile {
 		return []rule.File{m.File}
 	}
+	if m.Group != "" {
+		return facadeFiles(w, m.Space, m.Group)
+	}
 	if !w.HasKey(facts.DeclarationKey(name)) {
 		return nil
 	}
-	var files []rule.File
-	for _, extension := range []string{".java", ".kt", ".scala"} {
-		files = append(files, rule.Declaring(w, from, extension, m.Space, name)...)
-	}
+	files := rule.Declaring(w, from, Family, m.Space, name)
 	if len(files) < 2 {
 		return files
 	}
@@ -117,6 +133,14 @@ func (Rule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string
 	})
 	files = rule.Best(files, func(f rule.File) int { return relpath.SharedDepth(w.Path(f), rule.PathOf(w, from)) })
 	return rule.NearestProject(w, from, files, func(f rule.File) string { return projectOf(w.Path(f)) })
+}
+
+// Gathered lists the parts of a class that several Kotlin files make up.
+func (Rule) Gathered(w rule.Workspace, m rule.Module) []rule.File {
+	if m.Group == "" {
+		return nil
+	}
+	return facadeFiles(w, m.Space, m.Group)
 }
 
 // projectOf returns the folder that holds a file's source sets, or else the file.

@@ -78,7 +78,7 @@ func visitClass(x *extract.Extractor, n syntax.Node) facts.ExprID {
 // supertype evaluates an entry in a list of supertypes. Its arguments are no call.
 func supertype(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if n.First().Kind() == "constructor_invocation" {
-		return extract.FirstChild(x, n.First())
+		return visitConstructorCall(x, n.First())
 	}
 	return x.Visit(n.First())
 }
@@ -86,7 +86,7 @@ func supertype(x *extract.Extractor, n syntax.Node) facts.ExprID {
 // addJavaField gives the open type an unwritten member that stands for the type itself.
 func addJavaField(x *extract.Extractor, name string) {
 	if x.InType() {
-		x.Body.Fields = append(x.Body.Fields, facts.Field{Owner: x.Current, Name: name, Scope: facts.Scope(x.Current), Type: x.Self})
+		x.ImplyField(name, x.Self)
 	}
 }
 
@@ -128,15 +128,32 @@ func visitClassParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if hasModifier(n, "override") {
 		x.MentionInherited(name)
 	}
-	x.AddField(name, value)
+	if isPlainParameter(n) {
+		x.Declare(name, value)
+	} else {
+		x.AddField(n, name, facts.Property, facts.Promoted, value)
+	}
 	x.VisitExcept(n, name, name.Next())
 	return facts.Unknown
+}
+
+// isPlainParameter reports whether a parameter of a class declares no property.
+func isPlainParameter(n syntax.Node) bool { return !n.Child("binding_pattern_kind").Exists() }
+
+// hidePlainParameters ends the scope of those parameters for a member with code of its
+// own, since only the initializers of a class see them.
+func hidePlainParameters(x *extract.Extractor, member syntax.Node) {
+	for p := range holder(member).Parent().Child("primary_constructor").Children {
+		if p.Kind() == "class_parameter" && isPlainParameter(p) {
+			x.DeclareOuter(p.Child("simple_identifier"))
+		}
+	}
 }
 
 func visitEnumEntry(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, body := n.Child("simple_identifier"), n.Child("class_body")
 	if !body.Exists() {
-		x.AddField(name, x.Self)
+		x.AddField(n, name, facts.EnumMember, facts.Declared, x.Self)
 		x.VisitExcept(n, name)
 		return facts.Unknown
 	}
@@ -157,8 +174,9 @@ func visitTypeAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func isType(n syntax.Node) bool { return n.KindEndsIn("_type") }
 
-// withReceiver visits what stands before the name of a function or a property, and
-// then runs inside. If that ends in a type, the open Def extends that type.
+// withReceiver visits what stands before the name of a function or a property, and then
+// runs inside. If a type comes just before the name, the open Def is an extension of
+// that type.
 func withReceiver(x *extract.Extractor, n, name syntax.Node, inside func()) {
 	self := x.Self
 	for c := n.First(); c.Exists() && c.Start() < name.Start(); c = c.Next() {
@@ -170,8 +188,9 @@ func withReceiver(x *extract.Extractor, n, name syntax.Node, inside func()) {
 	x.WithSelf(self, inside)
 }
 
-// holder returns what a declaration stands in. The grammar wants a line end or a
-// semicolon after a member, and may put one that "}" follows in an error of its own.
+// holder returns the node that contains a declaration. The grammar wants a line end or a
+// semicolon after a member, so it may wrap one that "}" follows in an error node, which
+// is skipped.
 func holder(n syntax.Node) syntax.Node {
 	if n.Parent().IsError() {
 		return n.Parent().Parent()
@@ -188,6 +207,7 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return extract.Block(x, n)
 	}
 	define(x, n, name, kind, func() {
+		hidePlainParameters(x, n)
 		x.InBlock(func() { withReceiver(x, n, name, func() { x.SetType(visitRest(x, name)) }) })
 	})
 	return facts.Unknown
@@ -219,7 +239,8 @@ func visitParameters(x *extract.Extractor, n syntax.Node) {
 			continue
 		}
 		variadic := c.Previous().Kind() == "parameter_modifiers" && syntax.HasWord(c.Previous().Bytes(), "vararg")
-		// An override takes over defaults that it does not repeat.
+		// An override inherits default values without repeating them, so any of its
+		// parameters may be optional.
 		optional := bytes.HasPrefix(bytes.TrimSpace(x.Text[c.End():n.End()]), []byte("=")) || hasModifier(n.Parent(), "override")
 		x.CountParameter(optional, variadic)
 		value := x.Visit(c.First().Next())
@@ -271,7 +292,7 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	switch kind := facts.Variable; {
-	case x.AtTopLevel() || x.InTypeBody() && isNode(x, n, variable):
+	case x.AtTopLevel() || x.InTypeBody() && isPassage(x, n, variable):
 		if hasModifier(n, "const") {
 			kind = facts.Constant
 		}
@@ -283,7 +304,7 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		})
 	case x.InTypeBody():
 		x.Visit(n.Child("modifiers"))
-		x.AddField(name, propertyValue(x, n, variable))
+		x.AddField(n, name, facts.Property, facts.Declared, propertyValue(x, n, variable))
 	default:
 		x.Visit(n.Child("modifiers"))
 		x.Declare(name, propertyValue(x, n, variable))
@@ -291,9 +312,9 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
-// isNode reports whether a member property is a Def rather than a field: it is if it
+// isPassage reports whether a member property is ranked like a function: it is if it
 // belongs to an object, extends a type, takes part in overriding, or has code of its own.
-func isNode(x *extract.Extractor, n, variable syntax.Node) bool {
+func isPassage(x *extract.Extractor, n, variable syntax.Node) bool {
 	if x.Defs[x.Current].Kind == facts.Interface || hasModifier(n, "override") || hasModifier(n, "abstract") || hasModifier(n, "open") {
 		return true
 	}
@@ -334,6 +355,11 @@ func propertyValue(x *extract.Extractor, n, variable syntax.Node) facts.ExprID {
 func visitAccessor(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 	body := n.Child("function_body")
 	x.InBlock(func() {
+		if n.Parent().Kind() == "property_declaration" {
+			hidePlainParameters(x, n.Parent())
+		} else {
+			hidePlainParameters(x, n)
+		}
 		x.Bind([]byte("field"), facts.Unknown)
 		x.VisitExcept(n, body)
 		if result := extract.FirstChild(x, body); n.Kind() == "getter" {
@@ -343,7 +369,8 @@ func visitAccessor(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 	return value
 }
 
-// visitStrayAccessor visits an accessor unless the property before it has.
+// visitStrayAccessor visits an accessor, unless it was already visited with the property
+// before it.
 func visitStrayAccessor(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	before := n.Previous()
 	for isAccessor(before) || before.IsComment() {
@@ -355,13 +382,13 @@ func visitStrayAccessor(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
-// visitDelegate evaluates what follows "by". Only lazy says what the property holds.
+// visitDelegate evaluates what follows "by". Only lazy and containers say what the property holds.
 func visitDelegate(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if lambda := n.Last().Child("annotated_lambda").Last(); n.First().TextIs("lazy") && lambda.Exists() {
 		return lambdaResult(x, lambda, facts.Unknown)
 	}
 	x.Visit(n)
-	return facts.Unknown
+	return x.OrService(facts.Unknown, n, n.First())
 }
 
 // visitPrefixed mends a misreading. After annotations the grammar may take

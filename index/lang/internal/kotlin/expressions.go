@@ -20,7 +20,7 @@ var combinators = sync.OnceValue(func() *extract.Combinators {
 	}
 })
 
-// visitSelection takes "value" for that of a flow.
+// visitSelection handles "a.b". It takes the member "value" to be what a flow holds.
 func visitSelection(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	value := extract.Selection(x, n)
 	if n.Last().First().TextIs("value") && n.Parent().Kind() == "navigation_expression" {
@@ -40,25 +40,59 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	result := x.CallWith(callee, suffix, func() int {
 		return suffix.Child("value_arguments").ChildCount() + min(lambda.ChildCount(), 1)
 	})
+	visitLabels(x, suffix.Child("value_arguments"), function.Last().First().Or(function), callee)
 	x.VisitExcept(suffix, lambda)
 
 	self, name := x.Self, x.Body.LastName(callee)
 	if e := x.Body.Exprs[callee]; name == "apply" || name == "also" {
 		result = e.X
 	}
-	if name == "with" || function.Kind() == "navigation_expression" && (function.Last().First().TextIs("apply") || function.Last().First().TextIs("run")) {
+	hasReceiver := name == "with" || function.Kind() == "navigation_expression" && (function.Last().First().TextIs("apply") || function.Last().First().TextIs("run"))
+	if hasReceiver {
 		self = x.Body.Exprs[callee].X
 	}
 	if lambda.Exists() {
 		x.VisitExcept(lambda, lambda.Last())
-		x.WithSelf(self, func() { lambdaResult(x, lambda.Last(), combinators().Parameter(x, callee)) })
+		x.InScope(func() {
+			if hasReceiver {
+				x.Bind([]byte(lambdaReceiver), self)
+			}
+			x.WithSelf(self, func() { lambdaResult(x, lambda.Last(), combinators().Parameter(x, callee)) })
+		})
 	}
-	return combinators().Result(x, callee, result)
+	return x.OrService(combinators().Result(x, callee, result), n, function.Last().First().Or(function))
+}
+
+// lambdaReceiver is a local in the lambda of "apply" and the like, where it holds what
+// the lambda is applied to.
+const lambdaReceiver = "@receiver"
+
+func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	value := extract.UsedIdentifier(x, n)
+	if receiver := x.LocalNamed(lambdaReceiver); receiver.Declared && n.Next().Kind() != "call_suffix" && !facts.StartsUpper(n.Text()) {
+		x.Shadow(n, value, receiver.Value)
+	}
+	return value
+}
+
+// visitLabels handles the labels among the arguments for a function whose last name is
+// given. Those for a constructor and for "copy" are properties.
+func visitLabels(x *extract.Extractor, arguments, name syntax.Node, callee facts.ExprID) {
+	for argument := range arguments.Children {
+		switch label := argument.Last().Previous(); {
+		case label.Kind() != "simple_identifier":
+		case name.TextIs("copy"):
+			x.FieldArgument(x.Body.Exprs[callee].X, label)
+		default:
+			x.Argument(callee, label)
+		}
+	}
 }
 
 // visitConstructorCall handles an annotation or a supertype with arguments.
 func visitConstructorCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	value := extract.FirstChild(x, n)
+	visitLabels(x, n.Last(), n.First(), value)
 	if n.Parent().Parent().Kind() == "object_literal" {
 		x.Call(value, n.Last())
 	}
@@ -112,7 +146,7 @@ func visitAssignee(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
-// visitThis knows "this" unless it has a label.
+// visitThis evaluates "this". With a label, as in "this@Outer", it is unknown.
 func visitThis(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if !n.IsLeaf() {
 		return facts.Unknown

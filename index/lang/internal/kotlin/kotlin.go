@@ -7,7 +7,6 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/jvm"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -24,12 +23,10 @@ func Languages() []spec.Language {
 		// The test of a file's top-level functions is named after the class that holds them.
 		TestFiles: []string{"*KtTest.kt", "*Test.kt", "*Tests.kt"},
 		TestNames: []string{"*Spec.kt"},
+		Runnable:  jvm.Runnable(),
 		Table:     table(),
 		Rule:      jvm.Rule{},
-		Scoping: rule.Scoping{
-			Family: jvm.Family, ImplicitThis: true, Overloads: true, ExtensionFunctions: true, ReceiverIsThis: true,
-			Builtins: builtins(),
-		},
+		Scoping:   scoping(),
 		// Java's format reads most frames. These are for a name with spaces or a hyphen, and for native code.
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^at (?:\S+/)?(?P<function>[\w$.]+\.[^.()/]+)\((?P<path>[\w$.-]+\.kts?)(?::(?P<line>\d+))?\)`),
@@ -39,6 +36,9 @@ func Languages() []spec.Language {
 			Prefix:  "at ", Clue: " kfun:",
 		}},
 		Conventions: spec.Conventions{ToolFolders: []string{".kotlin"}},
+
+		Compiled:  true,
+		Provision: provided,
 	}}
 }
 
@@ -53,6 +53,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     kotlin.GetLanguage,
 			Prepare:  prepare,
@@ -85,7 +87,7 @@ func table() *extract.Table {
 
 			"parameter parameter_with_optional_type variable_declaration": visitVariable,
 
-			"simple_identifier interpolated_identifier": extract.UsedIdentifier,
+			"simple_identifier interpolated_identifier": visitIdentifier,
 			"type_identifier":                extract.TypeName,
 			"user_type":                      extract.TypePath,
 			"navigation_expression":          visitSelection,

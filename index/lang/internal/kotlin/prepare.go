@@ -1,9 +1,14 @@
 package kotlin
 
-import "bytes"
+import (
+	"bytes"
 
-// prepare mends two faults of the grammar. It does not know "fun interface", and
-// it takes the comment above a file's first definition for a part of the header.
+	"sextant/index/lang/internal/syntax"
+)
+
+// prepare mends three faults of the grammar. It does not know "fun interface", it takes the
+// comment above a file's first definition for a part of the header, and it wants a line end or a
+// semicolon after the last member of a type.
 func prepare(text []byte) []byte {
 	text = bytes.ReplaceAll(text, []byte("fun interface "), []byte("interface     "))
 	var header []byte // the line before, if that was an import or a package clause
@@ -11,6 +16,7 @@ func prepare(text []byte) []byte {
 		if len(header) > 0 && len(bytes.TrimSpace(line)) == 0 {
 			header[len(bytes.TrimRight(header, "\r\n"))] = ';'
 		}
+		endMembers(line)
 		if header = nil; bytes.HasPrefix(line, []byte("import ")) || bytes.HasPrefix(line, []byte("package ")) {
 			if !bytes.ContainsAny(line, ";/") {
 				header = line
@@ -18,4 +24,22 @@ func prepare(text []byte) []byte {
 		}
 	}
 	return text
+}
+
+// endMembers puts a semicolon in the space before each closing brace of a type that is written on
+// one line. One does no harm at the end of a block either.
+func endMembers(line []byte) {
+	head, body, _ := bytes.Cut(line, []byte("{"))
+	if !bytes.Contains(body, []byte(" }")) || !syntax.HasWord(head, "class") && !syntax.HasWord(head, "object") && !syntax.HasWord(head, "interface") {
+		return
+	}
+	inString := bytes.Count(head, []byte(`"`))%2 == 1
+	for i := 1; i+1 < len(body); i++ {
+		switch {
+		case body[i] == '"' && body[i-1] != '\\':
+			inString = !inString
+		case !inString && body[i] == ' ' && body[i+1] == '}' && bytes.IndexByte([]byte(" {;,"), body[i-1]) < 0 && !bytes.HasSuffix(body[:i], []byte("->")):
+			body[i] = ';'
+		}
+	}
 }

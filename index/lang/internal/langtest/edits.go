@@ -19,6 +19,9 @@ func checkRandomEdits(t *testing.T, f txtar.File) {
 	random, text := rand.New(rand.NewPCG(1, uint64(len(f.Data)))), f.Data
 	for range 15 {
 		checkFacts(t, f.Name, text)
+		if failure := lang.Detect(f.Name).Signatures(text).Failure; failure != "" {
+			t.Fatalf("%s: %s in\n%.2000s", f.Name, failure, text)
+		}
 		// The offset may lie a little outside the text.
 		lang.Detect(f.Name).Probe(text, random.IntN(len(text)+9)-4)
 		text = mutate(random, text, f.Data)
@@ -48,17 +51,21 @@ func checkFacts(t *testing.T, name string, text []byte) {
 	if got.Incomplete != "" || !bytes.Equal(text, original) {
 		fail("incomplete (%s), or the text was changed", got.Incomplete)
 	}
-	for i, d := range got.Defs {
+	defs := got.AllDefs()
+	for i, d := range defs {
 		if d.Name == "" || d.Start > d.NameStart || d.NameStart > d.End || d.End > len(text) || d.Line != 1+bytes.Count(text[:d.NameStart], []byte("\n")) {
 			fail("bad range in %+v", d)
 		}
-		if d.Parent >= i || i > 0 && d.Start < got.Defs[i-1].Start {
+		if d.Parent >= i || i > 0 && i != len(got.Defs) && d.Start < defs[i-1].Start || d.Kind.IsField() != (i >= len(got.Defs)) {
 			fail("%+v is out of order", d)
 		}
 	}
 	header, body := lang.DecodeHeader(got.Links), lang.DecodeBody(got.Links)
 	if got.Links != nil && !bytes.Equal(facts.EncodeLinks(header, body, lang.DecodeMentions(got.Links, body)), got.Links) {
 		fail("the Links do not survive decoding")
+	}
+	if len(body.FieldSignatures) != len(got.Fields) {
+		fail("%d signatures for %d fields", len(body.FieldSignatures), len(got.Fields))
 	}
 	if !slices.IsSorted(header.Private) || !slices.IsSorted(header.Hidden) || !reflect.DeepEqual(got, lang.Detect(name).Extract(text)) {
 		fail("unsorted or changing facts")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -42,6 +43,28 @@ func Fuzz(f *testing.F) {
 		}
 		if written := l.Written(text); len(written) != len(text) || bytes.Count(written, []byte("\n")) != bytes.Count(text, []byte("\n")) {
 			t.Fatalf("blanking the outputs has moved the text: %q", written)
+		}
+	})
+}
+
+// FuzzSettings is the fuzz target of a language's readers of settings. It starts from the files of an
+// archive whose names hold one of some words, and reads each text under the name of one of those.
+func FuzzSettings(f *testing.F, archiveName string, words ...string) {
+	archive, err := txtar.ParseFile(filepath.Join("testdata", archiveName))
+	if err != nil {
+		f.Fatal(err)
+	}
+	var names []string
+	for _, file := range archive.Files {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Name, word) }) {
+			f.Add(uint8(len(names)), file.Data)
+			names = append(names, file.Name)
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
+		got := lang.Detect(names[int(which)%len(names)]).Extract(text)
+		if lang.DecodeHeader(got.Links); strings.Contains(got.Incomplete, "failed") {
+			t.Fatal(got.Incomplete)
 		}
 	})
 }

@@ -54,6 +54,9 @@ func Run(t *testing.T, languages []spec.Language, cases Cases) {
 			if archive.Files[len(archive.Files)-1].Name == "defs" {
 				checkDefs(t, name, archive)
 			}
+			if filepath.Base(name) == "signatures.txtar" {
+				checkSignatures(t, name, archive)
+			}
 			for _, f := range archive.Files {
 				if filepath.Base(name) == "definitions.txtar" {
 					checkCRLF(t, f)
@@ -95,6 +98,15 @@ func CheckKinds(t *testing.T, languages []spec.Language) {
 			kinds = append(kinds, g.Kinds()...)
 			named = append(named, l.Table.Paths, g.Opaque, g.Text, g.Wrappers, g.Prefixes, g.Literals, g.Directives, g.Methods, g.RunOn)
 			named = slices.AppendSeq(named, maps.Keys(l.Table.Handlers))
+			if t := l.Table.Layers; t != nil {
+				named = append(named, t.Calls, t.Lists, t.Spread, t.Strings, t.Inserts, t.Sums, t.Wrappers, t.Names, t.Members, t.Bindings, t.Functions, t.Scopes)
+				for _, row := range t.Rows {
+					named = append(named, row.Nodes)
+				}
+			}
+			if l.Table.Signatures != nil {
+				named = slices.AppendSeq(named, maps.Keys(l.Table.Signatures.Readers))
+			}
 		}
 	}
 	for kind := range lazy.Set(strings.Join(named, " ")) {
@@ -164,8 +176,9 @@ func checkCRLF(t *testing.T, f txtar.File) {
 func listDefs(name string, text []byte) string {
 	var out strings.Builder
 	facts := lang.Detect(name).Extract(text)
-	for i, id := range lang.IDs(name, facts.Defs) {
-		d := facts.Defs[i]
+	defs := facts.AllDefs()
+	for i, id := range lang.IDs(name, defs) {
+		d := defs[i]
 		fmt.Fprintf(&out, "%s %v %d-%d", id, d.Kind, d.StartLine, d.EndLine)
 		if space := lang.Namespace(facts.Links, d); space != "" {
 			out.WriteString(" in " + space)

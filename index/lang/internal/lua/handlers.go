@@ -62,6 +62,15 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func assign(x *extract.Extractor, n syntax.Node, isLocal bool) {
 	targets, values := n.Child("variable_list"), n.Child("expression_list")
 	value := values.First()
+	if module := protectedRequire(value); module.Exists() && isLocal && targets.ChildCount() == 2 {
+		x.Declare(targets.First(), facts.Unknown)
+		if x.AtTopLevel() {
+			x.AddImport(facts.Import{Module: module.Unquoted(), Alias: targets.Last().Text()}, targets.Last())
+		} else {
+			x.Declare(targets.Last(), importModule(x, module))
+		}
+		return
+	}
 	for target := range targets.Children {
 		if target.Kind() == "attribute" {
 			continue
@@ -120,7 +129,32 @@ func required(n syntax.Node) (module, field string) {
 	return "", ""
 }
 
+// protectedRequire returns the string in "pcall(require, name)" or "xpcall(require, handler, name)".
+func protectedRequire(n syntax.Node) syntax.Node {
+	arguments := n.Field("arguments")
+	if (n.First().TextIs("pcall") || n.First().TextIs("xpcall")) && arguments.First().TextIs("require") && arguments.Last().Kind() == "string" {
+		return arguments.Last()
+	}
+	return n.Absent()
+}
+
+// importModule imports what a string names, and evaluates to that.
+func importModule(x *extract.Extractor, name syntax.Node) facts.ExprID {
+	if name.Unquoted() == "" {
+		return facts.Unknown
+	}
+	x.AddImport(facts.Import{Module: name.Unquoted()}, name)
+	return x.Expr(facts.OpImport, facts.Unknown, int32(len(x.Header.Imports)-1))
+}
+
 func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	module := protectedRequire(n)
+	if file := n.Field("arguments").First(); (n.First().TextIs("dofile") || n.First().TextIs("loadfile")) && file.Kind() == "string" {
+		module = file
+	}
+	if module.Exists() {
+		importModule(x, module)
+	}
 	if module, _ := required(n); module != "" {
 		x.AddImport(facts.Import{Module: module}, n.Field("arguments"))
 		return x.Expr(facts.OpImport, facts.Unknown, int32(len(x.Header.Imports)-1))

@@ -30,8 +30,8 @@ type reader struct {
 	source   []span
 }
 
-// next passes a bracket or a string, and returns its first byte, or 0 at the end.
-// The span is what a string holds. One that is left open ends with its line.
+// next moves past a bracket or a string, and returns its first byte, or 0 at the end.
+// The span is the contents of a string. A string that is left open ends with its line.
 func (r *reader) next() (byte, span) {
 	i := bytes.IndexAny(r.text[r.at:], `{}[]"`)
 	if i < 0 {

@@ -21,6 +21,7 @@ func Languages() []spec.Language {
 		EditorIDs:    []string{"jupyter"},
 		VimFiletypes: []string{"json"}, // which is what Neovim takes a notebook for
 		TestFiles:    []string{"test_*.ipynb"},
+		Runnable:     []spec.Runnable{spec.Runs([]string{"test_*.ipynb"})},
 		Table:        host.Table,
 		Rule:         host.Rule,
 		Scoping:      host.Scoping,
@@ -30,6 +31,8 @@ func Languages() []spec.Language {
 			GeneratedEndings:   []string{"-checkpoint.ipynb"},
 			ToolFolders:        []string{".ipynb_checkpoints"},
 		},
+
+		Provision: host.Provision,
 	}}
 }
 

@@ -31,8 +31,9 @@ func asPython(text []byte) []byte {
 	return code
 }
 
-// A writer copies plain characters to where they stand. What escapes mean is
-// shorter than they are, and is fitted into the gap that they leave.
+// A writer decodes JSON strings without moving any name. It copies each plain character
+// to its own offset. An escape is longer than what it means, so its meaning is put into
+// the gap that it leaves.
 type writer struct {
 	code    []byte
 	at      int    // where the gap starts

@@ -10,7 +10,25 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-// A property is a field whose name starts with "$", so a method may have the same name.
+// fieldMark starts the name of a property in an expression, since a method may have the
+// same name. A declaration spells it too.
+const fieldMark = "$"
+
+// addProperty records that n declares the property that a variable spells.
+func addProperty(x *extract.Extractor, n, variable syntax.Node, origin facts.Origin, value facts.ExprID) {
+	x.Label(variable)
+	x.AddFieldAt(n, min(variable.Start()+len(fieldMark), variable.End()), variable.End(), facts.Property, origin, value)
+}
+
+// assignProperty handles "$this->name = value". Only a constructor defines a property so:
+// any other method is more likely to assign one that a library provides.
+func assignProperty(x *extract.Extractor, n, name syntax.Node, value facts.ExprID) {
+	if x.InConstructor() {
+		x.AddField(n, name, facts.Property, facts.Assigned, value)
+	} else {
+		x.ImplyField(name.Text(), value)
+	}
+}
 
 func visitType(kind facts.Kind) extract.Handler {
 	return func(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -22,8 +40,9 @@ func visitType(kind facts.Kind) extract.Handler {
 			x.Visit(parent)
 			x.Visit(interfaces)
 			for tag := range docTags(n) {
-				if strings.HasPrefix(tag.name, "property") {
-					x.AddFieldNamed(tag.variable, docType(x, tag.typeName))
+				if strings.HasPrefix(tag.name, "property") && tag.variable != "" {
+					start := tag.end - len(tag.variable) + len(fieldMark)
+					x.AddFieldAt(n.Absent(), start, tag.end, facts.Property, facts.Declared, docType(x, tag.typeName))
 				}
 			}
 		})
@@ -37,6 +56,32 @@ func visitBases(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			x.Inherit(base)
 		}
 	}
+	return facts.Unknown
+}
+
+// visitTraitRule handles "archive as putAway" and "A::archive insteadof B". Each gives the class a
+// method that leads to the trait's.
+func visitTraitRule(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	trait, method, name := n.Absent(), n.First(), n.Last()
+	if !method.IsLeaf() {
+		trait, method = method.First(), method.Last()
+	}
+	forward := func() {
+		of := extract.Super(x, n)
+		if trait.Exists() {
+			of = x.Visit(trait)
+		}
+		x.SetType(x.Call(x.Member(of, method), n.Absent()))
+	}
+	if n.Kind() == "use_instead_of_clause" {
+		x.Visit(name)
+		name = method
+	}
+	if name.Kind() != "name" || !x.InTypeBody() { // only its visibility changes
+		x.Member(extract.Super(x, n), method)
+		return facts.Unknown
+	}
+	x.Define(n, name, facts.Method, forward)
 	return facts.Unknown
 }
 
@@ -72,7 +117,7 @@ func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		value = cmp.Or(documented(x, n.Parent().Parent(), "param", name.Text()), value)
 	}
 	if n.Kind() == "property_promotion_parameter" {
-		x.AddField(name, value)
+		addProperty(x, n, name, facts.Promoted, value)
 	}
 	x.Declare(name, value)
 	return facts.Unknown
@@ -82,8 +127,8 @@ func visitProperties(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	t := n.Field("type")
 	value := cmp.Or(documented(x, n, "var", ""), x.Visit(t))
 	for c := range n.Children {
-		if c.Kind() == "property_element" {
-			x.AddField(c.First(), value)
+		if c.Kind() == "property_element" && x.InTypeBody() {
+			addProperty(x, n, c.First(), facts.Declared, value)
 		}
 	}
 	x.VisitExcept(n, t)

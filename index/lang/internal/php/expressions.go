@@ -28,7 +28,9 @@ func visitName(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 // evalName evaluates a name with backslashes, and notes that the file uses it.
 func evalName(x *extract.Extractor, name string) (value facts.ExprID) {
-	name = strings.TrimPrefix(name, `namespace\`)
+	if relative, ok := strings.CutPrefix(name, `namespace\`); ok { // which no import affects
+		name = `\` + strings.ReplaceAll(facts.JoinNames(x.SpaceName(), relative), ".", `\`)
+	}
 	for i, part := range strings.Split(name, `\`) {
 		switch {
 		case i > 0:
@@ -98,9 +100,9 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	of, name := x.Visit(n.First()), n.Field("name")
 	switch {
 	case name.Kind() == "name":
-		return x.MemberNamed(of, "$"+name.Text(), name)
-	case n.Kind() == "scoped_property_access_expression":
-		return x.MemberNamed(of, name.Text(), name)
+		return x.MemberNamed(of, fieldMark+name.Text(), name)
+	case n.Kind() == "scoped_property_access_expression" && name.Kind() == "variable_name":
+		return x.KeyAt(of, name.Start()+len(fieldMark), name.End())
 	}
 	x.Visit(name)
 	return facts.Unknown
@@ -124,6 +126,9 @@ func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if !isName(n.First()) {
 		return facts.Unknown
 	}
+	for argument := range n.Child("arguments").Children {
+		x.Argument(class, argument.Field("name"))
+	}
 	return x.Call(class, n.Child("arguments"))
 }
 
@@ -146,7 +151,7 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	case left.Kind() == "list_literal":
 		declareAll(x, left, facts.Unknown)
 	case left.First().TextIs("$this") && left.Last().Kind() == "name":
-		x.AddFieldNamed("$"+left.Last().Text(), value)
+		assignProperty(x, n, left.Last(), value)
 		fallthrough
 	default:
 		x.Visit(left)

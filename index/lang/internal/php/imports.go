@@ -22,7 +22,8 @@ func visitNamespace(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.InSpace(name, body)
 		return facts.Unknown
 	}
-	// The statement holds up to the next of its kind, which is not inside it.
+	// A namespace statement lasts until the next one, which starts a sibling and not a
+	// nested namespace.
 	last := n
 	for last.Next().Exists() && last.Next().Kind() != n.Kind() {
 		last = last.Next()
@@ -54,7 +55,8 @@ func visitUse(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 // noteAbsolute records a name that starts with a backslash as an import that binds no name.
 func noteAbsolute(x *extract.Extractor, path string) {
-	// A repeat only wastes room, and seeking it among all imports would take quadratic time.
+	// Only recent imports are checked for a repeat. A missed one only wastes room,
+	// whereas checking all would take quadratic time.
 	const maxSought = 256
 	imp := facts.Import{Module: rule.RootModule, Path: path, Scope: facts.FileScope}
 	if recent := x.Header.Imports[max(len(x.Header.Imports)-maxSought, 0):]; path != "" && !slices.Contains(recent, imp) {
@@ -129,7 +131,7 @@ func (r importRule) Root(w rule.Workspace, _ rule.File, space, name string) (rul
 }
 
 func (importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
-	files := rule.Declaring(w, from, ".php", m.Space, name)
+	files := rule.Declaring(w, from, "php", m.Space, name)
 	if len(files) < 2 {
 		return files
 	}

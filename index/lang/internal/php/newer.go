@@ -20,7 +20,8 @@ var (
 	constant = lazy.Regexp(`(?m)^[ \t]*((?:(?:final|public|protected|private) )*const (?:[\w\\|?]+ +)?)\w+\s*(=(?s:.*?));[ \t\r]*(?:$|//|#|/\*)`)
 )
 
-// withoutNewSyntax rewrites what the grammar is too old for, and would end a type at.
+// withoutNewSyntax rewrites the syntax that is newer than the grammar, at which the
+// grammar would take a type to have ended.
 func withoutNewSyntax(text []byte) []byte {
 	return withoutEnumConstants(withoutHooks(text))
 }
@@ -41,7 +42,7 @@ func withoutHooks(text []byte) []byte {
 	return text
 }
 
-// mayHaveHook spares most files the patterns.
+// mayHaveHook is a quick test that avoids running the patterns on most files.
 func mayHaveHook(text []byte) bool {
 	for _, clue := range []string{"get =>", "get {", "get;", "set =>", "set {", "set;", " set(", "\tset("} {
 		if bytes.Contains(text, []byte(clue)) {

@@ -7,7 +7,7 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -15,20 +15,24 @@ import (
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
 	return []spec.Language{{
-		// A Blade template only ends like PHP. This comes first, so that it wins.
+		// A Blade template has the extension of PHP, but is not PHP. It is listed first,
+		// so that it wins.
 		Name: "blade", FileNames: []string{"*.blade.php"}, EditorIDs: []string{"blade"}, VimFiletypes: []string{"blade"},
+		Marks:       bladeMarks(),
 		Conventions: spec.Conventions{CommentOpeners: []string{"{{--"}, CommentClosers: []string{"--}}"}},
 	}, {
 		Name:         "php",
-		Extensions:   []string{".php"},
+		Extensions:   []string{".php", ".phtml"},
+		Opening:      spec.Opening{Starts: []string{"<?php"}}, // as in Drupal's .module, .install and .inc
 		Interpreters: []string{"php"},
 		EditorIDs:    []string{"php"},
 		VimFiletypes: []string{"php"},
 		TestDirs:     []string{"tests", "Tests", "test", "spec"},
 		TestFiles:    []string{"*Test.php", "*Cest.php"},
+		Runnable:     runnable(),
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "php", ClosedSpaces: true, TypesBesideSpaces: true, Builtins: builtins()},
+		Scoping:      scoping(),
 		Frames: []spec.FrameFormat{{ // the function that a frame names is the one called from its line
 			Pattern: lazy.Regexp(`^#\d+ (?P<path>\S.*?\.php)\((?P<line>\d+)\): `),
 			Prefix:  "#", Clue: ".php(",
@@ -42,12 +46,15 @@ func Languages() []spec.Language {
 		Conventions: spec.Conventions{
 			ScopeSeparators: []string{"::"},
 			PathSeparators:  []string{`\`},
+			FieldMarks:      []string{fieldMark},
 			MemberOperators: []string{"->"},
 			TraceHeadings:   []string{"[previous exception]"},
 		},
+
+		Provision: provided,
 	}, {
 		Name: composer, FileNames: []string{"composer.json"}, Manifest: readComposer,
-	}}
+	}, plain.Template(".twig", twigMarks())}
 }
 
 // builtins are the common names that the language provides.
@@ -58,6 +65,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     php.GetLanguage,
 			Prepare:  withoutNewSyntax,
@@ -105,7 +114,15 @@ func table() *extract.Table {
 			"subscript_expression":             extract.ElementOf(extract.FirstChild),
 			"argument":                         func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
 			"string encapsed_string":           extract.Builtin,
-			"declare_directive goto_statement named_label_statement use_list": extract.Ignore,
+			"declare_directive goto_statement named_label_statement": extract.Ignore,
+			"use_as_clause use_instead_of_clause":                    visitTraitRule,
 		},
+	}
+}
+
+// runnable describes what PHPUnit, Pest, Codeception and phpspec take. An abstract class is not run.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*Test.php", "*Cest.php", "*Spec.php"}, `^\s*((final|readonly) +)*class \w|^(it|test|describe|arch)\(`),
 	}
 }

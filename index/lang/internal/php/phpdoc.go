@@ -12,7 +12,10 @@ import (
 )
 
 // A docTag is a line of a doc comment such as "@param Page[] $pages".
-type docTag struct{ name, typeName, variable string }
+type docTag struct {
+	name, typeName, variable string
+	end                      int // the offset in the file after the last of those
+}
 
 var (
 	tagPattern = lazy.Regexp(`@(var|param|return|property[\w-]*)[ \t]+((?:[^\s<*]|<[^>\n]*>)+)(?:[ \t]+(\$\w+))?`)
@@ -27,8 +30,10 @@ func docTags(n syntax.Node) iter.Seq[docTag] {
 		if !comment.IsComment() || !bytes.HasPrefix(comment.Bytes(), []byte("/**")) || !bytes.Contains(comment.Bytes(), []byte("@")) {
 			return
 		}
-		for _, match := range tagPattern().FindAllStringSubmatch(comment.Text(), -1) {
-			if !yield(docTag{match[1], match[2], match[3]}) {
+		text := comment.Text()
+		for _, at := range tagPattern().FindAllStringSubmatchIndex(text, -1) {
+			group := func(i int) string { return text[max(at[2*i], 0):max(at[2*i+1], 0)] }
+			if !yield(docTag{group(1), group(2), group(3), comment.Start() + at[1]}) {
 				return
 			}
 		}

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"bytes"
-	"unicode"
 
 	"sextant/index/lang/internal/facts"
 )
@@ -78,45 +77,4 @@ func nextStart(lines []line) int {
 
 func closesBlock(line []byte) bool {
 	return line[0] == '}' || line[0] == ')' || line[0] == ']' || bytes.HasPrefix(line, []byte("</")) || string(line) == "end"
-}
-
-// title names a passage by the words that open its first line of code. It stops at
-// the first punctuation, so that it has a key but not the key's value.
-func title(text []byte, lines []line) (name string, start int) {
-	const maxWords, maxSize = 4, 60
-	for _, comments := range []bool{false, true} {
-		for _, l := range lines {
-			content := text[l.start:l.end]
-			from := bytes.IndexFunc(content, unicode.IsLetter)
-			if from < 0 || isComment(content) != comments {
-				continue
-			}
-			to, words := len(content), 1
-			for i, r := range string(content[from:]) {
-				if r == ' ' {
-					words++
-				}
-				if words > maxWords || i >= maxSize || !isOfName(r) {
-					to = from + i
-					break
-				}
-			}
-			return string(bytes.TrimRight(content[from:to], " .-")), l.start + from
-		}
-	}
-	return "", 0
-}
-
-func isOfName(r rune) bool {
-	return r == ' ' || r == '_' || r == '-' || r == '.' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-}
-
-// isComment also takes annotations, such as "@override", which name nothing.
-func isComment(line []byte) bool {
-	for _, opener := range []string{"//", "/*", "* ", "# ", "##", "-- ", ";", "<!--", "{#", "<%#"} {
-		if bytes.HasPrefix(line, []byte(opener)) {
-			return true
-		}
-	}
-	return line[0] == '@' && !bytes.ContainsAny(line, " (")
 }

@@ -4,9 +4,15 @@
 package plain
 
 import (
+	"slices"
 	"strings"
 
+	"sextant/index/lang/internal/layer"
+	"sextant/index/lang/internal/message"
+	"sextant/index/lang/internal/route"
+	"sextant/index/lang/internal/setting"
 	"sextant/index/lang/internal/spec"
+	"sextant/index/lang/internal/view"
 )
 
 // Text describes a file that no other language claims.
@@ -19,16 +25,25 @@ func Text() spec.Language {
 			"spec/fixtures", "spec/support", "spec/cassettes", "spec/vcr_cassettes",
 		},
 		TestFiles: []string{"*_test.?", "*.test.?", "*_spec.?", "*.bats", "*.feature"},
+		Runnable:  []spec.Runnable{spec.Runs([]string{"*.bats", "*.feature"})},
 	}
+}
+
+// Template describes the templates with some extensions, which are separated by spaces. They are
+// [Text] in which some marks find keys.
+func Template(extensions string, marks []layer.Mark) spec.Language {
+	l := Text()
+	l.Extensions, l.Marks = strings.Fields(extensions), marks
+	return l
 }
 
 // editedFiletypes are Neovim's names for common programs, templates, style sheets and
 // settings that have no grammar here. It attaches a server only to the types listed.
 const editedFiletypes = `
-	clojure dart erlang fsharp groovy haskell julia nix objc objcpp ocaml perl ps1 r zig
-	eelixir eruby haml handlebars heex html htmldjango jinja liquid pug slim twig
+	clojure erlang fsharp groovy haskell julia nix objc objcpp ocaml perl ps1 r zig
+	eelixir ejs eruby gotmpl haml handlebars heex helm html htmldjango jinja jsp liquid mustache pug qml razor slim twig
 	css less sass scss
-	cmake dockerfile dosini graphql hcl jproperties jsonc make toml xml yaml`
+	cmake dockerfile dosini env graphql hcl jproperties jsonc make po toml xml yaml`
 
 // Languages returns the kinds of file that this package describes, beside [Text].
 func Languages() []spec.Language {
@@ -46,9 +61,11 @@ func Languages() []spec.Language {
 		".pem", ".crt", ".cer", ".csr", ".key", ".pub", ".asc",
 	}
 	edited := Text()
+	edited.Catalogs = slices.Concat([]layer.Catalog{route.OpenAPI(), route.Symfony()}, message.Catalogs(), setting.Catalogs())
+	edited.Placements = []layer.Placement{view.Placement()}
 	edited.VimFiletypes = strings.Fields(editedFiletypes)
 	// These are the comments of Jinja and Twig, ERB, HEEx and Handlebars. "}}" is no closer,
 	// since it would cut short any TODO that quotes a placeholder.
 	edited.Conventions = spec.Conventions{CommentOpeners: []string{"{#", "<%#", "<%!--", "{{!"}, CommentClosers: []string{"#}", "%>", "--%>", "--}}"}}
-	return []spec.Language{data, edited, {Name: "text", FileNames: []string{AttributesFile}, Manifest: readAttributes}}
+	return append([]spec.Language{data, edited, {Name: "text", FileNames: []string{AttributesFile}, Manifest: readAttributes}}, keyed()...)
 }

@@ -24,8 +24,8 @@ func TestPassagesStartAtBlocks(t *testing.T) {
 			[]string{"1-10 server at 1", "11-11 password at 11"},
 		},
 		"a template": {
-			"<form>\n" + body("  ", 9) + "</form>\n<footer class=\"wide\">\n</footer>\n",
-			[]string{"1-11 form at 1", "12-13 footer class at 12"},
+			"<form id=\"login\">\n" + body("  ", 9) + "</form>\n<footer class=\"wide\">\n</footer>\n",
+			[]string{"1-11 login at 1", "12-13 wide at 12"},
 		},
 		"only a comment": {"\r\n# Ask first\r\n", []string{"2-2 Ask first at 2"}},
 		"no words":       {"1 2\n3 4\n", nil},
@@ -36,6 +36,23 @@ func TestPassagesStartAtBlocks(t *testing.T) {
 		}
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestAPassageOfATemplateIsNotNamedAfterItsMarkup(t *testing.T) {
+	for text, want := range map[string]string{
+		"<% if @user.is_admin? %>\n<p>Hello</p>":                            "user.is_admin",
+		"<dt>Karma:</dt>\n<dd><%= @user.karma %></dd>":                      "Karma",
+		"<div class=\"box wide\">\n<h2 class=\"big\">Your invitations</h2>": "Your invitations",
+		"<div>\n<h1>{{ trans('entities.pages_copy') }}</h1>":                "entities.pages_copy",
+		"@section('body')\n<div id=\"main\">":                               "body",
+		"{% block sidebar %}\n<ul>":                                         "sidebar",
+		"<table><thead>\n<input name=\"token\" value=\"hunter2\">":          "token",
+		"<dependency>\n<id>hunter2</id>":                                    "dependency",
+	} {
+		if got := Passages([]byte(text))[0].Name; got != want {
+			t.Errorf("%q is named %q, want %q", text, got, want)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func sectionDefs(text []byte, headings []heading) []facts.Def {
 	}
 	for i, h := range headings {
 		closeFrom(h.level, h.start)
-		d := facts.Def{Name: h.name, Kind: facts.Section, Parent: -1, Start: h.start, NameStart: h.nameStart}
+		d := facts.Def{Name: shownTitle(h.name), Kind: facts.Section, Parent: -1, Start: h.start, NameStart: h.nameStart}
 		if len(open) > 0 {
 			d.Parent = open[len(open)-1]
 		}

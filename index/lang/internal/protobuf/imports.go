@@ -14,9 +14,14 @@ import (
 // parts that it imports.
 type importRule struct{ rule.Namespaces }
 
-// Locate takes the nearest file whose path ends in the import, since the folders
-// that protoc searches are written only in build scripts.
+// Locate searches the folders at which the file's imports are known to start. Failing that, it takes
+// the nearest file whose path ends in the import, since those of protoc are written only in build scripts.
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
+	for _, root := range rootsOf(w, from) {
+		if m, ok := rule.FirstFile(w, relpath.Join(root, imp.Module)); ok {
+			return m, true
+		}
+	}
 	files := rule.Filter(w.Named(path.Base(imp.Module)), func(f rule.File) bool { return strings.HasSuffix("/"+w.Path(f), "/"+imp.Module) })
 	files = rule.Best(rule.WithoutTests(w, from, files), func(f rule.File) int { return relpath.SharedDepth(w.Path(f), w.Path(from)) })
 	if len(files) != 1 {
@@ -30,7 +35,7 @@ func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, nam
 	case m.File != rule.NoFile:
 		return []rule.File{m.File}
 	case from == rule.NoFile:
-		return rule.Declaring(w, from, ".proto", m.Space, name)
+		return rule.Declaring(w, from, "protobuf", m.Space, name)
 	}
 	return r.visibleFrom(w, from)
 }

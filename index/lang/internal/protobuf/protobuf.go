@@ -33,6 +33,8 @@ func Languages() []spec.Language {
 		},
 		Rule:    importRule{},
 		Scoping: rule.Scoping{Family: "protobuf", ImplicitThis: true},
+	}, {
+		Name: "buf", FileNames: bufManifests, Manifest: readBuf,
 	}}
 }
 

@@ -14,3 +14,5 @@ func TestLanguages(t *testing.T) {
 }
 
 func FuzzScanner(f *testing.F) { langtest.Fuzz(f) }
+
+func FuzzBuf(f *testing.F) { langtest.FuzzSettings(f, "workspace-roots.txtar", "buf.") }

@@ -37,7 +37,17 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			kind = facts.Constructor
 		}
 	}
-	return x.DefineFunction(n, name, kind, "return_type")
+	mark := fixtureMark(n)
+	return x.Define(n, name, kind, func() {
+		if mark.Exists() && name.Start() < name.End() {
+			defineFixture(x, mark)
+		}
+		x.VisitFunctionBody(n, name, "return_type")
+		// A fixture gives what it yields.
+		if mark.Exists() && n.Field("return_type").Exists() && syntax.HasWord(n.Bytes(), "yield") {
+			x.SetType(x.Element(x.Signature().Type))
+		}
+	})
 }
 
 func visitTypeAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -50,11 +60,12 @@ func visitTypeAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	isMethod := n.Kind() == "parameters" && x.Current >= 0 && x.Defs[x.Current].Kind != facts.Function && x.Defs[x.Current].Kind.IsFunc()
-	for d := range n.Parent().Parent().Children {
-		if d.Kind() != "decorator" {
-			break
-		}
-		isMethod = isMethod && !d.First().TextIs("staticmethod")
+	for d := range decoratorsOf(n.Parent()) {
+		isMethod = isMethod && !d.TextIs("staticmethod")
+	}
+	asks := n.Kind() == "parameters" && takesFixtures(x)
+	if asks {
+		x.Ambient(autouse)
 	}
 	for p := range n.Children {
 		name, value := p, x.Visit(p.Field("type"))
@@ -64,6 +75,8 @@ func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		}
 		if isMethod && p == n.First() && name.Kind() == "identifier" {
 			value = x.Self
+		} else if asks {
+			value = cmp.Or(value, askByParameter(x, p, name))
 		}
 		declareTargets(x, name, value)
 	}
@@ -79,7 +92,7 @@ func declareTargets(x *extract.Extractor, target syntax.Node, value facts.ExprID
 		}
 	case "attribute":
 		if target.First().IsLeaf() && x.Local(target.First()).Value == x.Self {
-			x.AddField(target.Last(), value)
+			x.AddField(target.Parent(), target.Last(), facts.Field, facts.Assigned, value)
 		}
 		x.Visit(target)
 	case "subscript":
@@ -108,15 +121,18 @@ func visitAssignment(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 		value = x.TypeOrValue(n.Field("type"), n.Field("right"))
 		return value
 	}
+	if target.TextIs("pytest_plugins") {
+		importPlugins(x, n)
+	}
 	switch {
 	case x.Blocks > 0 && !x.InType():
 		declareTargets(x, target, evaluate())
 	case target.Kind() == "identifier":
-		x.DeclareVariable(n, target, variableKind(target.Text()), evaluate)
+		declareVariable(x, n, target, evaluate)
 	case target.KindEndsIn("pattern") || target.Kind() == "pattern_list":
 		for name := range target.Children {
 			if name.Kind() == "identifier" {
-				x.DeclareVariable(n, name, variableKind(name.Text()), func() facts.ExprID { return facts.Unknown })
+				declareVariable(x, n, name, func() facts.ExprID { return facts.Unknown })
 			}
 		}
 		evaluate()
@@ -177,7 +193,23 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		}
 		return x.Visit(t)
 	}
-	return extract.Invocation("function")(x, n)
+	function, arguments := n.Field("function"), n.Field("arguments")
+	callee := x.Callee(function)
+	result := x.Call(callee, arguments)
+	if arguments.Kind() != "argument_list" { // a generator
+		x.Visit(arguments)
+		return result
+	}
+	for c := range arguments.Children {
+		if c.Kind() == "keyword_argument" {
+			visitKeyword(x, function, callee, c.First())
+			c = c.Field("value")
+		}
+		x.Visit(c)
+	}
+	name := function.Last().Or(function)
+	askByString(x, name, arguments)
+	return x.OrService(result, n, name)
 }
 
 func visitDecorator(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -258,8 +290,11 @@ func visitReturn(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 // visitYield stops the inference of a result, since calling a generator does not give
-// what it returns.
+// what it returns. A fixture gives what it yields.
 func visitYield(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if inFixture(x) {
+		return visitReturn(x, n)
+	}
 	x.Return(facts.Unknown)
 	return x.VisitChildren(n)
 }

@@ -178,6 +178,10 @@ func moduleKey(module string) string {
 
 func (importRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {
 	for _, imp := range h.Imports {
+		if imp.Has(facts.ExportOnly) { // another name of a fixture
+			add(facts.AmbientKey(imp.Alias))
+			continue
+		}
 		add(moduleKey(imp.Module))
 		if imp.Path != "" {
 			add(facts.ImportKey(imp.Path))

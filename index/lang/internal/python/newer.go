@@ -16,7 +16,8 @@ func withoutNewSyntax(text []byte) []byte {
 				break
 			}
 			at += i
-			// Most are the ends of strings, and follow a letter.
+			// Most matches are the end of a string, such as "text", and are told by the
+			// letter before them.
 			if before := bytes.TrimSuffix(text[:at], []byte("r")); len(before) > 0 && strings.IndexByte(" \t\n([{,=:+", before[len(before)-1]) >= 0 {
 				if !cloned {
 					prepared, cloned = bytes.Clone(text), true

@@ -10,6 +10,7 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
@@ -19,15 +20,17 @@ import (
 func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "python",
-		Extensions:   []string{".py", ".pyi", ".pyw"},
+		Extensions:   []string{".py", ".pyi", ".pyw", ".wsgi"},
+		FileNames:    []string{"SConstruct", "SConscript", "wscript"},
 		Interpreters: []string{"python", "pypy", "uv"},
 		EditorIDs:    []string{"python"},
 		VimFiletypes: []string{"python"},
 		TestDirs:     []string{"tests"},
 		TestFiles:    []string{"test_*.py", "*_test.py", "tests.py", "conftest.py"},
+		Runnable:     runnable(),
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "python", ReExports: true, Builtins: builtins()},
+		Scoping:      rule.Scoping{Family: "python", ReExports: true, Builtins: builtins(), Hooks: rule.Hooks{Ambient: findFixture}},
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`File "(?P<path>[^"]+)", line (?P<line>\d+)(?:, in (?P<function>\S+))?`),
 			Clue:    `File "`, OutermostFirst: true,
@@ -46,11 +49,13 @@ func Languages() []spec.Language {
 			VendorFolders:      []string{"site-packages"},
 			ToolFolders:        []string{".venv", "site-packages", "__pycache__", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache"},
 		},
+
+		Provision: provided,
 	}, {
 		Name: "pyproject", FileNames: tomlManifests, Manifest: readTOML,
 	}, {
 		Name: "setup.cfg", FileNames: iniManifests, Manifest: readINI,
-	}}
+	}, plain.Template(".html .htm .jinja .jinja2 .j2 .njk", htmlMarks())}
 }
 
 // builtins are the common names that the language provides.
@@ -64,6 +69,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Layers:     layers(),
+		Signatures: signatures(),
 		Grammar: &syntax.Grammar{
 			Load:         python.GetLanguage,
 			Prepare:      func(text []byte) []byte { return joinLongComments(withoutNewSyntax(text)) },
@@ -73,7 +80,7 @@ func table() *extract.Table {
 			RunOn:        "function_definition",
 			ColonHeaders: "async class def elif for if while with",
 		},
-		Containers: "list List Sequence Iterable Iterator set Set frozenset Collection",
+		Containers: "list List Sequence Iterable Iterator Generator AsyncIterator AsyncGenerator set Set frozenset Collection",
 		Pointers:   "Optional Final ClassVar Annotated",
 		Handlers: map[string]extract.Handler{
 			"identifier":                     extract.Identifier,
@@ -91,6 +98,8 @@ func table() *extract.Table {
 			"named_expression":               visitWalrus,
 			"for_statement for_in_clause":    visitFor,
 			"as_pattern":                     visitAs,
+			"class_pattern":                  visitClassPattern,
+			"dotted_name":                    visitDottedName,
 			"global_statement":               visitGlobal,
 			"import_statement":               visitImport,
 			"import_from_statement":          visitImportFrom,
@@ -130,4 +139,11 @@ func quotedImports(line string) []facts.Import {
 		imports = append(imports, facts.Import{Module: match[1], Alias: match[2]})
 	}
 	return imports
+}
+
+// runnable describes what pytest and unittest collect. A class may inherit all of its tests.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"test*.py", "*_test.py", "*_tests.py"}, `^\s*(async +)?def test|^class (Test\w*|\w+Test(s|Case)?)\(|^test\w* *=|\bscenarios\(|^def load_tests\b|^from \S*test\S* import \*`),
+	}
 }

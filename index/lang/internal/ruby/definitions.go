@@ -9,7 +9,7 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
-// A method of instances is a Method, and one of the class itself a Function.
+// An instance method has the kind Method, and a class method the kind Function.
 
 // define is x.Define for a statement. The grammar leaves the comments above a
 // body's first statement outside that body.
@@ -54,8 +54,15 @@ func visitType(kind facts.Kind) extract.Handler {
 		if !name.Exists() {
 			return x.VisitChildren(n)
 		}
-		base := evalBase(x, superclass.First())
+		// A superclass that is computed may hold definitions, which must follow the class's own.
+		base, isComputed := facts.Unknown, !isConstant(superclass.First())
+		if !isComputed {
+			base = evalBase(x, superclass.First())
+		}
 		value := defineConstant(x, n, name, kind, func() {
+			if isComputed {
+				base = evalBase(x, superclass.First())
+			}
 			x.Inherit(base)
 			visitTypeBody(x, func() { x.VisitExcept(n, name, superclass) })
 		})
@@ -116,7 +123,8 @@ func visitMethod(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		kind = facts.Constructor
 	}
 	define(x, n, name, kind, func() {
-		// It may be given to something else than the open type, as in "class << Shop.config".
+		// The module may be mixed into something other than the open type, as in "class
+		// << Shop.config".
 		if path, _ := x.PathOf(receiver); path != "" && !strings.HasSuffix("."+x.Defs[x.Current].Owner, "."+path) {
 			x.Rename(path, name.Text())
 			x.Signature().Receiver = receiver
@@ -169,6 +177,15 @@ func defineSymbol(x *extract.Extractor, n, symbol syntax.Node, suffix string, ki
 	})
 }
 
+// addProperty records that n gives the open type a reader and a writer for what a symbol
+// or a plain string names.
+func addProperty(x *extract.Extractor, n, symbol syntax.Node, value facts.ExprID) {
+	name := symbolName(symbol)
+	start := symbol.Start() + strings.Index(symbol.Text(), name)
+	x.AddFieldAt(n, start, start+len(name), facts.Property, facts.Memberwise, value)
+	x.ImplyField(name+"=", facts.Unknown)
+}
+
 // symbolName returns the name in :name, "name" or name:, and otherwise "".
 func symbolName(n syntax.Node) string {
 	switch n.Kind() {
@@ -198,9 +215,10 @@ func visitAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
 
 // assignConstant handles "NAME = value", which defines a class if the value makes one.
 func assignConstant(x *extract.Extractor, n, name, value syntax.Node) {
-	kind, base := facts.Class, facts.Unknown
+	kind, base, members := facts.Class, facts.Unknown, n.Absent()
 	switch value.Field("receiver").Text() + "." + value.Field("method").Text() {
 	case "Struct.new", "Data.define":
+		members = value.Field("arguments")
 	case "Class.new":
 		base = evalBase(x, value.Field("arguments").First())
 	case "Module.new":
@@ -211,6 +229,11 @@ func assignConstant(x *extract.Extractor, n, name, value syntax.Node) {
 	}
 	defineConstant(x, n, name, kind, func() {
 		x.Inherit(base)
+		for symbol := range members.Children {
+			if symbol.Kind() == "simple_symbol" {
+				addProperty(x, symbol, symbol, facts.Unknown)
+			}
+		}
 		visitTypeBody(x, func() { x.VisitChildren(value.Field("block")) })
 	})
 }

@@ -40,8 +40,8 @@ func evalScope(x *extract.Extractor, path syntax.Node) facts.ExprID {
 	return x.Root()
 }
 
-// visitSelf evaluates to the class in its own body and its own methods, and
-// otherwise to an instance. A block in the body is most often run on one.
+// visitSelf evaluates "self". It is the class in the class's body and in class methods,
+// and an instance elsewhere. A block in the body is most often run on an instance.
 func visitSelf(x *extract.Extractor, _ syntax.Node) facts.ExprID {
 	if x.Current < 0 {
 		return facts.Unknown
@@ -59,7 +59,8 @@ func visitSuper(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return send(x, x.Expr(facts.OpSuper, visitSelf(x, n), 0), x.Defs[x.Current].Name, n)
 }
 
-// send records a call of the method name, for which the node at stands.
+// send records a call of the method called name. The node at is where it counts as
+// written.
 func send(x *extract.Extractor, receiver facts.ExprID, name string, at syntax.Node) facts.ExprID {
 	if name == "" {
 		return facts.Unknown
@@ -99,8 +100,8 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if visitMacro(x, n) {
 		return facts.Unknown
 	}
-	if x.Self == facts.Unknown && !receiver.Exists() {
-		visitRoute(x, n)
+	if x.Self == facts.Unknown {
+		noteSetting(x, n)
 	}
 	var of, value facts.ExprID
 	switch {
@@ -170,7 +171,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if x.Self == facts.Unknown {
 		return x.Local(n).Value
 	}
-	return x.Expr(facts.OpMember, x.Self, x.NameID(n.Bytes()))
+	return x.Key(x.Self, n)
 }
 
 // visitPair reads "name:" with no value as a use of name.
@@ -220,7 +221,8 @@ func assign(x *extract.Extractor, target syntax.Node, value facts.ExprID) {
 		if x.Self == facts.Unknown {
 			x.Declare(target, value)
 		}
-		x.AddField(target, value)
+		x.AddField(target.Parent(), target, facts.Field, facts.Assigned, value)
+		x.Key(x.Self, target)
 	case "call":
 		callWriter(x, x.Visit(target.Field("receiver")), target)
 	case "left_assignment_list", "destructured_left_assignment", "rest_assignment":

@@ -7,6 +7,7 @@ import (
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/fullname"
 	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/relpath"
 	"sextant/index/lang/internal/rule"
@@ -26,6 +27,7 @@ func visitRequire(x *extract.Extractor, call syntax.Node, name string) bool {
 	}
 	module := evalPath(argument)
 	if module == "" {
+		requireGlob(x, call)
 		return false
 	}
 	if name == "require_relative" && !relpath.IsRelative(module) {
@@ -74,14 +76,17 @@ func joinPaths(nodes []syntax.Node, separator string) string {
 }
 
 // importRule finds a constant by its full name, and a required file by its path.
-type importRule struct{ rule.FullNames }
+type importRule struct{ fullname.Rule }
 
 // loadPath holds the folders of a project that Bundler, Rails and test runners search.
 var loadPath = []string{"lib", "spec", "test"}
 
 func (r importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
 	if imp.Module == rule.RootModule {
-		return r.FullNames.Locate(w, from, imp)
+		return r.Rule.Locate(w, from, imp)
+	}
+	if isGlob(imp.Module) {
+		return locateGlob(w, from, imp.Module)
 	}
 	dir, file := relpath.Dir(w.Path(from)), imp.Module
 	if extension := path.Ext(file); extension != ".rb" && extension != ".rake" {
@@ -109,7 +114,8 @@ func (r importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (
 	return rule.FileModule(others[0]), true
 }
 
-// coreClasses are Ruby's own. A file that opens one adds to it, and is not its home.
+// coreClasses are Ruby's own. A file that opens one only adds to it, and does not count
+// as defining it.
 var coreClasses = lazy.Words(`
 	Array Class Comparable Date DateTime Enumerable Exception FalseClass File Float Hash IO Integer Kernel
 	Module NilClass Numeric Object Proc Range Regexp Set StandardError String Symbol Time TrueClass`)
@@ -118,11 +124,11 @@ func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, nam
 	if m.Space == "" && coreClasses()[name] {
 		return nil
 	}
-	// Nor is a file the home of a module that it opens only to put a class in, as
-	// one does with a library's.
+	// Nor does a file define a module that it opens only to put a class in, as is done
+	// with a library's modules.
 	fullName := facts.JoinNames(m.Space, name)
-	return rule.Filter(r.FullNames.Holders(w, from, m, name), func(f rule.File) bool {
-		return rule.IsNamedAfter(w.Path(f), fullName) || !slices.Contains(w.WithKey(wrapperKey(fullName)), f)
+	return rule.Filter(r.Rule.Holders(w, from, m, name), func(f rule.File) bool {
+		return fullname.IsNamedAfter(w.Path(f), fullName) || !slices.Contains(w.WithKey(wrapperKey(fullName)), f)
 	})
 }
 
@@ -130,7 +136,7 @@ func (r importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, nam
 func wrapperKey(fullName string) string { return facts.SpaceKey("ruby wraps " + fullName) }
 
 func (r importRule) Keys(h *facts.Header, defs []facts.Def, add func(string)) {
-	r.FullNames.Keys(h, defs, add)
+	r.Rule.Keys(h, defs, add)
 	onlyTypes := map[int]bool{}
 	for _, d := range defs {
 		if sofar, seen := onlyTypes[d.Parent]; d.Parent >= 0 && defs[d.Parent].Kind == facts.Module {
@@ -143,14 +149,23 @@ func (r importRule) Keys(h *facts.Header, defs []facts.Def, add func(string)) {
 		}
 	}
 	for _, imp := range h.Imports {
-		if imp.Module != rule.RootModule {
+		switch {
+		case imp.Flags == settingFlags:
+			add(settingKey(imp.Path))
+		case isGlob(imp.Module):
+			add(globKey())
+		case imp.Module != rule.RootModule:
 			add(fileKey(imp.Module))
 		}
 	}
 }
 
-func (r importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
-	return append(r.FullNames.Importers(w, f), w.WithKey(fileKey(w.Path(f)))...)
+func (importRule) Importers(w rule.Workspace, f rule.File) []rule.File {
+	names := w.TopLevelNames(f)
+	for _, name := range names {
+		names = append(names, uninflected(w, name))
+	}
+	return slices.Concat(rule.ImportersOfNames(w, names), w.WithKey(fileKey(w.Path(f))), w.WithKey(globKey()))
 }
 
 func fileKey(file string) string { return facts.ImportKey(facts.ModuleStem("/" + file)) }

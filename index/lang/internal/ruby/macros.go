@@ -64,8 +64,8 @@ func visitClassMacro(x *extract.Extractor, call syntax.Node, name string) bool {
 	return true
 }
 
-// defineAccessors makes one Def for each attribute. If that can be both read and
-// written, a field with the name of the writer says so.
+// defineAccessors makes one Def for each attribute. If the attribute can be both read
+// and written, it also implies a field called "name=", through which the writer is found.
 func defineAccessors(x *extract.Extractor, call syntax.Node, macro string, kind facts.Kind) {
 	for symbol := range call.Field("arguments").Children {
 		name := symbolName(symbol)
@@ -77,7 +77,7 @@ func defineAccessors(x *extract.Extractor, call syntax.Node, macro string, kind 
 			x.SetType(x.Expr(facts.OpMember, x.Self, x.NameID([]byte("@"+name))))
 		})
 		if strings.HasSuffix(macro, "accessor") && name != "" {
-			x.AddFieldNamed(name+"=", facts.Unknown)
+			x.ImplyField(name+"=", facts.Unknown)
 		}
 	}
 }

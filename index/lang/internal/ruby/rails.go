@@ -6,6 +6,7 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
+	"sextant/index/lang/internal/route"
 	"sextant/index/lang/internal/syntax"
 )
 
@@ -88,7 +89,7 @@ func factoryResult(x *extract.Extractor, call syntax.Node) facts.ExprID {
 	if method != "create" && method != "build" && method != "build_stubbed" {
 		return facts.Unknown
 	}
-	model := constantNamed(x, camelize(symbolName(factory)))
+	model := x.Ambient(camelize(symbolName(factory)))
 	if x.Mention(factory.Start()+1, model); many {
 		return x.List(model)
 	}
@@ -137,30 +138,25 @@ func addAssociation(x *extract.Extractor, call syntax.Node, many bool) {
 	if name == "" {
 		return
 	}
-	value := constantNamed(x, associatedClass(call, name, many))
+	value := x.Ambient(placesOf(x.Owner, associatedClass(call, name, many)))
 	if x.Mention(option(call, "class_name").Or(call.Field("arguments")).Start()+1, value); many {
 		value = x.List(value)
 	}
-	x.AddFieldNamed(name, value)
+	addProperty(x, call, call.Field("arguments").First(), value)
 }
 
-// constantNamed evaluates a constant that the code implies, and notes that the file uses it.
-func constantNamed(x *extract.Extractor, name string) (value facts.ExprID) {
-	if name == "" {
-		return facts.Unknown
+// placesOf lists the full names that the class of an association may have. Rails tries each module
+// in the name of the owner, whether or not the file opens it.
+func placesOf(owner, class string) string {
+	class = strings.ReplaceAll(class, "::", ".")
+	if absolute, ok := strings.CutPrefix(class, "."); ok || class == "" {
+		return absolute
 	}
-	for i, part := range strings.Split(name, "::") {
-		switch {
-		case i > 0:
-			value = x.Expr(facts.OpMember, value, x.NameID([]byte(part)))
-		case part == "":
-			value = x.Root()
-		default:
-			value = x.Named(facts.OpName, part)
-		}
+	var places string
+	for ; owner != ""; owner = facts.OuterSpace(owner) {
+		places += owner + "." + class + " "
 	}
-	x.NoteConstant(value)
-	return value
+	return places + "." + class
 }
 
 // associatedClass returns the name of an association's model, or "" if the declaration does not tell.
@@ -175,22 +171,9 @@ func associatedClass(call syntax.Node, name string, many bool) string {
 		name = symbolName(source)
 	}
 	if many {
-		name = singular(name)
+		name = route.Singular(name)
 	}
 	return camelize(name)
-}
-
-// singular undoes the common plurals of English. A wrong result names no class.
-func singular(plural string) string {
-	for _, ending := range [][2]string{
-		{"people", "person"}, {"children", "child"}, {"movies", "movie"}, {"aliases", "alias"}, {"ouses", "ouse"}, {"auses", "ause"},
-		{"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"},
-	} {
-		if stem, ok := strings.CutSuffix(plural, ending[0]); ok {
-			return stem + ending[1]
-		}
-	}
-	return strings.TrimSuffix(plural, "s")
 }
 
 // camelize turns hat_request into HatRequest.

@@ -1,24 +1,28 @@
 package ruby
 
 import (
-	"strings"
+	"bytes"
 
 	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/syntax"
 )
 
-// visitRoute links a route of Rails to its controller, and to the action if it names one.
-func visitRoute(x *extract.Extractor, call syntax.Node) {
-	args := call.Field("arguments")
-	switch verb := call.Field("method").Text(); verb {
-	case "get", "post", "put", "patch", "delete", "match", "root":
-		target := option(call, "to").Or(args.First().Field("value")).Or(args.First())
-		if controller, action, ok := strings.Cut(symbolName(target), "#"); ok && controller != "" && isInRoutes(call) {
-			send(x, x.Result(constantNamed(x, controllerClass(call, controller))), action, target)
+// useControllers makes a file of routes use the controllers that its routes lead to, and call each
+// action that it spells as "stories#show".
+func useControllers(x *extract.Extractor, root syntax.Node) {
+	for _, p := range x.Providers(root) {
+		if p.Kind != facts.Route || p.Target.Name == "" {
+			continue
 		}
-	case "resources":
-		if name := option(call, "controller").Or(args.First()); symbolName(name) != "" && isInRoutes(call) {
-			x.Mention(name.Start()+1, constantNamed(x, controllerClass(call, symbolName(name))))
+		controller := x.Ambient(p.Target.Name)
+		if i := bytes.Index(x.Text[p.Whole.Start:p.Whole.End], []byte("#"+p.Target.Member)); i >= 0 {
+			start, action := p.Whole.Start+i+len("#"), x.Expr(facts.OpMember, x.Result(controller), x.NameID([]byte(p.Target.Member)))
+			x.Mention(start, action)
+			x.ProbeRange(start, start+len(p.Target.Member), action)
+			x.Call(action, root.Absent())
+		} else {
+			x.Mention(p.At.Start, controller)
 		}
 	}
 }
@@ -29,22 +33,4 @@ func isInRoutes(n syntax.Node) bool {
 		n = n.Parent()
 	}
 	return n.Exists()
-}
-
-// controllerClass turns "stories", in a route under "namespace :admin", into ::Admin::StoriesController.
-func controllerClass(route syntax.Node, path string) string {
-	for n := route; n.Exists() && !strings.HasPrefix(path, "/"); n = n.Parent() {
-		module := option(n, "module")
-		if n.Field("method").TextIs("namespace") {
-			module = module.Or(n.Field("arguments").First())
-		}
-		if name := symbolName(module); name != "" {
-			path = name + "/" + path
-		}
-	}
-	var class string
-	for part := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
-		class += "::" + camelize(part)
-	}
-	return class + "Controller"
 }

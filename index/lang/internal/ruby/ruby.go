@@ -6,8 +6,9 @@ import (
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/fullname"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
+	"sextant/index/lang/internal/plain"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -16,16 +17,17 @@ import (
 func Languages() []spec.Language {
 	return []spec.Language{{
 		Name:         "ruby",
-		Extensions:   []string{".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".thor", ".podspec"},
+		Extensions:   []string{".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".thor", ".podspec", ".rabl"},
 		FileNames:    []string{"Rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Dangerfile", "Appraisals"},
 		Interpreters: []string{"ruby", "jruby"},
 		EditorIDs:    []string{"ruby"},
 		VimFiletypes: []string{"ruby"},
 		TestDirs:     []string{"spec", "test", "tests", "features/step_definitions", "features/support"},
 		TestFiles:    []string{"*_spec.rb", "*_test.rb", "test_*.rb"},
+		Runnable:     runnable(),
 		Table:        table(),
-		Rule:         importRule{rule.FullNames{Family: "ruby"}},
-		Scoping:      rule.Scoping{Family: "ruby", FullNames: true, PunctuatedNames: true, Builtins: builtins()},
+		Rule:         importRule{fullname.Rule{Family: "ruby"}},
+		Scoping:      scoping(),
 		Frames: []spec.FrameFormat{{ // RSpec puts "# " before a frame, and Rails the name of a gem
 			Pattern: lazy.Regexp(`^(?:from |# |\d+: from |\S+ \([\w.]+\) )?(?:\./)?(?P<path>\S+\.\w+):(?P<line>\d+):in [\x60'](?:.* in )?(?:[\w:]+[#.])?(?P<function>[^']*)'`),
 			Clue:    ":in ",
@@ -33,11 +35,14 @@ func Languages() []spec.Language {
 		Conventions: spec.Conventions{
 			ScopeSeparators: []string{"::"},
 			DocSeparators:   []string{"#"},
+			FieldMarks:      []string{"@"},
 			NameEndings:     []string{"?", "!"},
 			CommentOpeners:  []string{"#"},
 			ToolFolders:     []string{".bundle"},
 		},
-	}}
+
+		Provision: provided,
+	}, plain.Template(".erb .haml .slim", viewMarks())}
 }
 
 // builtins are the common names that the language provides.
@@ -47,12 +52,15 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:           ruby.GetLanguage,
 			Text:           "string string_content heredoc_content simple_symbol uninterpreted",
 			Literals:       "regex character heredoc_body string_array symbol_array",
 			EndedFunctions: "def it",
 		},
+		Finish: useControllers,
 		Handlers: map[string]extract.Handler{
 			"class":                   visitType(facts.Class),
 			"module":                  visitType(facts.Module),
@@ -82,5 +90,14 @@ func table() *extract.Table {
 			"element_reference":                                                  extract.ElementOf(extract.FirstChild),
 			"string hash regex subshell":                                         extract.Builtin,
 		},
+	}
+}
+
+// runnable describes what RSpec and Minitest take. The second row is for Rails's test classes and
+// the like, which leaves out test_helper.rb.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*_spec.rb", "spec_*.rb", "*_test.rb", "test_*.rb"}, `^\s*(RSpec\.)?(describe|context|feature)\b`),
+		spec.Runs([]string{"*_test.rb", "test_*.rb", "spec_*.rb", "tc_*.rb"}, `^\s*(def test_|(test|it|should) +['"])|^\s*class \w+Test <`),
 	}
 }

@@ -13,8 +13,8 @@ import (
 type ByPath struct {
 	Base
 	// Candidates lists the paths that a module may have when a file in dir
-	// imports it. The first that exists is taken. Each must be named, up to its
-	// first dot, like a part of the module, or else like Index.
+	// imports it. The first that exists is taken. For Importers to find the file again,
+	// its name up to the first dot must be a part of the module, or else be Index.
 	Candidates func(dir, module string) []string
 	// Index is the stem of the file that stands for its folder, if there is one.
 	Index string

@@ -61,8 +61,8 @@ func PathOf(w Workspace, f File) string {
 	return w.Path(f)
 }
 
-// WithoutTests drops the tests from files unless from is one: source never binds to
-// a test by name alone.
+// WithoutTests drops the tests from files, unless from is a test. Source cannot use a
+// test, and a test double often has the name of what it stands for.
 func WithoutTests(w Workspace, from File, files []File) []File {
 	if from != NoFile && w.IsTest(from) {
 		return files
@@ -70,8 +70,9 @@ func WithoutTests(w Workspace, from File, files []File) []File {
 	return Filter(files, func(f File) bool { return !w.IsTest(f) })
 }
 
-// Aliases returns names, and every other name that imports and exports give
-// them, directly or in a chain.
+// Aliases returns names, and every other name that imports and exports give them,
+// directly or in a chain. A default export also gets the names of its file and its
+// folder, which importers tend to choose.
 func Aliases(w Workspace, names ...string) []string {
 	var all []string
 	seen := make(map[string]bool, len(names))
@@ -118,3 +119,20 @@ func PathKeys(h *facts.Header, add func(string)) {
 		}
 	}
 }
+
+// Ref returns the DefRef of a def of f.
+func Ref(f Source, def int) DefRef { return DefRef{f.ID(), def} }
+
+// DefsNamed returns the Defs of f that have a name, and that keep accepts.
+func DefsNamed(f Source, name string, keep func(def int, d *facts.Def) bool) []DefRef {
+	var found []DefRef
+	for _, def := range f.Named(name) {
+		if keep(def, &f.Defs()[def]) {
+			found = append(found, Ref(f, def))
+		}
+	}
+	return found
+}
+
+// HasReceiver reports whether a Def names a type that it belongs to or extends.
+func HasReceiver(f Source, def int) bool { return f.Signature(def).Receiver != facts.Unknown }

@@ -91,3 +91,9 @@ func AddSetting(h *facts.Header, key, from string, targets ...string) {
 func Settings(h *facts.Header, key string) []facts.Import {
 	return Filter(h.Imports, func(imp facts.Import) bool { return imp.Path == key })
 }
+
+// A Scripted is a Rule whose settings may be programs, which Sextant never runs.
+type Scripted interface {
+	// Unread lists the settings that say more about imports than could be read.
+	Unread(w Workspace) []File
+}

@@ -44,14 +44,14 @@ func (Namespaces) Importers(w Workspace, f File) []File {
 	return ImportersOfNames(w, w.TopLevelNames(f))
 }
 
-// Declaring lists the files with an extension that declare a type in a namespace.
-func Declaring(w Workspace, from File, extension, space, name string) []File {
+// Declaring lists the files that declare a type in a namespace, among those of a family of languages.
+func Declaring(w Workspace, from File, family, space, name string) []File {
 	// A name is sought in many namespaces, so it is looked up once for all.
-	type key struct{ extension, name string }
-	bySpace := Memo(w, key{extension, name}, func() map[string][]File {
+	type key struct{ family, name string }
+	bySpace := Memo(w, key{family, name}, func() map[string][]File {
 		bySpace := map[string][]File{}
 		for _, f := range w.WithKey(facts.DeclarationKey(name)) {
-			if !strings.HasSuffix(w.Path(f), extension) {
+			if w.Source(f).Semantics().Scoping.Family != family {
 				continue
 			}
 			for _, s := range append([]facts.Space{{}}, w.Header(f).Spaces...) {
@@ -65,8 +65,8 @@ func Declaring(w Workspace, from File, extension, space, name string) []File {
 	return WithoutTests(w, from, bySpace[space])
 }
 
-// NearestProject keeps the files of the one project that is closest to from.
-// If two are as close, choosing would be a guess, and it keeps nothing.
+// NearestProject keeps the files of the one project that is closest to from. If two
+// projects are equally close it keeps nothing, since choosing would be a guess.
 func NearestProject(w Workspace, from File, files []File, project func(File) string) []File {
 	if len(files) < 2 {
 		return files

@@ -1,29 +1,43 @@
-// Package rule says what an import rule is, and holds what the rules of several
-// languages share. A rule sees other files only through their facts: it knows
-// no syntax and never reads the disk.
+// Package rule is how a language tells the graph what its names mean. A [Rule] leads
+// from imports to files, a [Scoping] chooses among the common ways to look up a name,
+// and [Hooks] hold what only one language does. The package also has the parts that
+// several rules share.
+//
+// All of these see other files only through their facts. They know no syntax, and
+// never read the disk.
 package rule
 
-import (
-	"strings"
+import "sextant/index/lang/internal/facts"
 
-	"sextant/index/lang/internal/facts"
-)
-
-// A File is a file of a Workspace.
+// A File is a file of a Workspace. Equal workspaces may number their files differently.
 type File int32
 
 // NoFile stands for no file.
 const NoFile File = -1
 
-// A Workspace is what a Rule may ask about other files. Lists are by path.
+// A DefRef is a definition, or a whole file.
+type DefRef struct {
+	File File
+	Def  int // an index into the file's Defs and then its Fields, or WholeFile
+}
+
+// WholeFile is the Def of a DefRef that means the file itself.
+const WholeFile = -1
+
+// A Workspace is what a Rule may ask about other files. Lists of files are ordered
+// by path, unless their comment says otherwise.
 type Workspace interface {
 	Lookup(path string) (File, bool)
 	Path(File) string
 	IsTest(File) bool
 	Header(File) *facts.Header
+	// Source gives all the facts of a file.
+	Source(File) Source
 	// InDir lists the files directly in a folder; "" is the root.
 	InDir(dir string) []File
-	// Named lists the files with a last path segment, with or without extension.
+	// Under lists the files in a folder, at any depth.
+	Under(dir string) []File
+	// Named lists the files of a base name, which may leave out the extension.
 	Named(base string) []File
 	// WithKey lists the files that have a key among their Facts.Keys.
 	WithKey(key string) []File
@@ -33,6 +47,8 @@ type Workspace interface {
 	// Defining lists the files that may define a name, among those whose path
 	// keep accepts.
 	Defining(name string, keep func(path string) bool) []File
+	// Mentioning lists, in any order, the files of a family that may have a mention of a name.
+	Mentioning(family, name string) []File
 	// TopLevel finds a name at the top level of a file's namespace.
 	TopLevel(f File, space, name string) (kind facts.Kind, private, ok bool)
 	// TopLevelNames lists all such names, in any namespace.
@@ -41,17 +57,42 @@ type Workspace interface {
 	Memo(key any, build func() any) any
 }
 
+// A Source is the facts of one file, which are decoded when first needed. Its lists
+// are shared, and must not be changed. A def is an index into its Defs.
+type Source interface {
+	ID() File
+	Semantics() *Semantics
+	Header() *facts.Header
+	Body() *facts.Body
+	Defs() []facts.Def
+	// Named returns the defs that have a name.
+	Named(name string) []int
+	Signature(def int) facts.Signature
+	// Outside returns the scope in which a def is written.
+	Outside(def int) facts.Scope
+	// SpaceOf returns the name of the namespace around a scope.
+	SpaceOf(scope facts.Scope) string
+	// IsTopLevel reports whether a def is in no other, nor in a block.
+	IsTopLevel(def int) bool
+	IsPrivate(def int) bool
+}
+
 // A Module is something that holds names: a file, a folder or a namespace.
 type Module struct {
 	File  File
 	Dir   string
 	Space string
-	// Owner, if set, makes the module that of the Defs with this Def.Owner, as
-	// Terraform's "var" is.
+	// Owner, if set, makes the module hold the Defs with this Def.Owner in place of the
+	// top-level ones. An example is a schema of SQL.
 	Owner string
 	// Name is what the module calls itself, where an import does not say.
 	Name string
+	// Group, if set, tells a [Gatherer] which files the module stands for.
+	Group string
 }
+
+// RootModule is the Module of an import whose Path starts at the outermost namespace.
+const RootModule = "::"
 
 // FileModule returns the module that a file is.
 func FileModule(f File) Module { return Module{File: f} }
@@ -85,103 +126,6 @@ type Keyed interface {
 	Rule
 	// Keys calls add with each key under which the index is to list a file.
 	Keys(h *facts.Header, defs []facts.Def, add func(key string))
-}
-
-// Scoping is how a language looks up names.
-type Scoping struct {
-	// Family is shared by the languages that can refer to each other.
-	Family string
-	// ImplicitThis is set if a method sees its type's members unqualified.
-	ImplicitThis bool
-	// Overloads is set if functions are told apart by their parameters.
-	Overloads bool
-	// FieldsApart is set if a field and a method may share a name, so that a name
-	// that is not called means no method.
-	FieldsApart bool
-	// ImplicitInterfaces is set if a type implements each interface whose methods
-	// it has, going by their Signature.Shape.
-	ImplicitInterfaces bool
-	// StructuralTypes is set if any object may be used as an interface that it fits.
-	StructuralTypes bool
-	// ClosedSpaces is set if a Space does not see the names around it.
-	ClosedSpaces bool
-	// ChainedImports is set if an import may start with an imported name.
-	ChainedImports bool
-	// FolderPackages is set if a type's methods may be in any file of its
-	// folder and nowhere else.
-	FolderPackages bool
-	// NoConstructors is set if only a Class can be called to make a value.
-	NoConstructors bool
-	// ExtensionMethods is set if a static method can pass for a member of its
-	// first parameter, where its class is in scope.
-	ExtensionMethods bool
-	// ExtensionFunctions is set if a function with a Receiver can pass for a member
-	// of that type, where the function is in scope.
-	ExtensionFunctions bool
-	// ReceiverIsThis is set if such a function sees the type's members unqualified.
-	ReceiverIsThis bool
-	// OpenTypes is set if any Def with a Receiver is a member of that type, even of
-	// a library's. The Rule is then an [Extender].
-	OpenTypes bool
-	// ReExports is set if an import also depends on the file that really
-	// defines a re-exported name.
-	ReExports bool
-	// ImportsByUse is set if a file depends on each file whose definitions it
-	// refers to, with no import to say so.
-	ImportsByUse bool
-	// GlobalNames is set if such a file may be anywhere, so that it is sought by
-	// the names that it spells.
-	GlobalNames bool
-	// Includes is set if importing a file shows its private names too.
-	Includes bool
-	// FullNames is set if a type is also a namespace, to which any file may add.
-	// The Rule then embeds [FullNames].
-	FullNames bool
-	// TypesBesideSpaces is set if a type and a namespace may have one name, and an
-	// import's path ends with what it imports.
-	TypesBesideSpaces bool
-	// LentImports is set if a type gets the Exported imports of its ancestors, as
-	// Elixir's "use" gives them. They alone shorten the FullNames of other types.
-	LentImports bool
-	// PunctuatedNames is set if a name may end in "!", "?" or "=" where it is defined.
-	PunctuatedNames bool
-	// ParentModule is the word for the module around this one. A wildcard
-	// import does not bring it in.
-	ParentModule string
-	// Builtins are the names that the language itself provides.
-	Builtins map[string]bool
-}
-
-// HasExtensions reports whether code can add members to a library's type.
-func (s *Scoping) HasExtensions() bool {
-	return s.ExtensionMethods || s.ExtensionFunctions || s.OpenTypes
-}
-
-// An Extender is the Rule of a language with [Scoping.OpenTypes].
-type Extender interface {
-	// Extending lists the files that give some type a member of a name, among those
-	// that from can see.
-	Extending(w Workspace, from File, name string) []File
-}
-
-// Word returns what a name's definition and its uses have in common: no mark of
-// a macro, nor the "=" of a writer that an assignment calls.
-func (s *Scoping) Word(name string) string {
-	if !s.PunctuatedNames {
-		return strings.TrimSuffix(name, facts.MacroMark)
-	}
-	if word := strings.TrimSuffix(name, "="); strings.Trim(word, "<>=![]") != "" {
-		return word
-	}
-	return name
-}
-
-// CutMacroMark returns a name as it is defined, and whether it was marked as a macro's.
-func (s *Scoping) CutMacroMark(name string) (defined string, macro bool) {
-	if s.PunctuatedNames {
-		return name, false
-	}
-	return strings.CutSuffix(name, facts.MacroMark)
 }
 
 // Base is for a Rule to embed. It finds nothing, and takes a module to be one file.

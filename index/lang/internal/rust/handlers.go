@@ -185,11 +185,6 @@ func visitVariable(kind facts.Kind) extract.Handler {
 	}
 }
 
-func visitField(x *extract.Extractor, n syntax.Node) facts.ExprID {
-	x.AddField(n.Field("name"), x.Visit(n.Field("type")))
-	return facts.Unknown
-}
-
 // visitTypeParameters declares each parameter as its first bound.
 func visitTypeParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for p := range n.Children {
@@ -236,6 +231,8 @@ func declarePattern(x *extract.Extractor, n syntax.Node, value facts.ExprID) {
 		x.Visit(n)
 	case kind == "identifier", kind == "shorthand_field_identifier":
 		x.Declare(n, value)
+	case kind == "struct_pattern":
+		declareStructPattern(x, n)
 	default:
 		if n.First().TextIs("Some") || n.First().TextIs("Ok") {
 			value = x.Element(value)

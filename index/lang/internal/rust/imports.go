@@ -233,7 +233,7 @@ func (importRule) Find(w rule.Workspace, names []string) (rule.Module, bool) {
 	return m, m.File != rule.NoFile
 }
 
-// Around stands for the crate's macros, which need no "use".
+// Around returns the crate, whose macros need no "use".
 func (importRule) Around(rule.Workspace, rule.File, string) []rule.Module {
 	return []rule.Module{rule.SpaceModule("")}
 }

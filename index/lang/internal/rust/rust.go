@@ -23,6 +23,7 @@ func Languages() []spec.Language {
 		VimFiletypes: []string{"rust"},
 		TestDirs:     []string{"tests"},
 		TestFiles:    []string{"*_test.rs", "tests.rs"},
+		Runnable:     runnable(),
 		Table:        table(),
 		Rule:         importRule{},
 		Scoping:      rule.Scoping{Family: "rust", ReExports: true, FieldsApart: true, ClosedSpaces: true, ChainedImports: true, ParentModule: "super", Builtins: builtins()},
@@ -39,6 +40,9 @@ func Languages() []spec.Language {
 			FolderStems:     []string{"mod"},
 			TargetOwners:    []string{"Cargo.toml"},
 		},
+
+		Compiled:  true,
+		Provision: provided,
 	}, {
 		Name: cargo, FileNames: []string{"Cargo.toml"}, Manifest: readCargo,
 	}}
@@ -53,6 +57,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     rust.GetLanguage,
 			Opaque:   "string_literal raw_string_literal attribute_item inner_attribute_item lifetime label",
@@ -61,7 +67,7 @@ func table() *extract.Table {
 			Literals: "char_literal",
 		},
 		Containers: "Vec VecDeque Option Result",
-		Pointers:   "Box Rc Arc Pin",
+		Pointers:   "Box Rc Arc Pin Cow MutexGuard RwLockReadGuard RwLockWriteGuard",
 		Combinators: &extract.Combinators{
 			OverElements: lazy.Set("all and_then any filter_map flat_map for_each is_some_and map"),
 			Filters:      lazy.Set("as_deref as_mut as_ref cloned filter find first get into_iter iter iter_mut last next ok pop rev take take_while"),
@@ -95,14 +101,14 @@ func table() *extract.Table {
 			"macro_invocation":                      item(visitMacroCall),
 			"inner_attribute_item":                  visitInnerAttribute,
 			"field_declaration":                     visitField,
-			"enum_variant":                          extract.EnumMember,
+			"enum_variant":                          visitVariant,
 			"type_parameters":                       visitTypeParameters,
 			"parameter let_declaration":             visitLet,
 			"let_condition":                         visitLet,
 			"for_expression":                        visitFor,
 			"match_pattern closure_parameters":      visitPatterns,
 			"call_expression":                       visitCall,
-			"struct_expression":                     extract.FirstChild,
+			"struct_expression":                     visitStruct,
 			"generic_type":                          extract.Generic,
 			"array_type":                            extract.ListOf(extract.FirstChild),
 			"try_expression index_expression":       extract.ElementOf(extract.FirstChild),
@@ -119,5 +125,13 @@ func table() *extract.Table {
 			"if_expression while_expression":        extract.Block,
 			"visibility_modifier associated_type":   extract.Ignore,
 		},
+	}
+}
+
+// runnable describes the files with tests, which may stand beside the code that they test. A macro
+// may write them, and is then mostly named for that.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*.rs"}, `^\s*(#\[(cfg_attr\(.*, *)?(\w+::)*(\w*test|test_\w+|quickcheck)\b|\w*test\w*! *[({])`),
 	}
 }

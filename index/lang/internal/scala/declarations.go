@@ -63,7 +63,7 @@ func receiverOf(x *extract.Extractor, t facts.ExprID) facts.ExprID {
 // visitClassParameter adds a field. An implicit class extends the type of its first.
 func visitClassParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	value, class := parameterType(x, n), n.Parent().Parent()
-	x.AddField(n.Field("name"), value)
+	x.AddField(n, n.Field("name"), facts.Field, facts.Promoted, value)
 	if n == class.Field("class_parameters").First() && x.InType() && syntax.HasWord(class.Child("modifiers").Bytes(), "implicit") {
 		x.Signature().Receiver = receiverOf(x, value)
 	}
@@ -74,7 +74,8 @@ func visitClassParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 func visitParameter(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	value := parameterType(x, n)
 	if list := n.Parent(); x.Current >= 0 && list == list.Parent().Child("parameters") && list.Parent().Field("name").Contains(x.Defs[x.Current].NameStart) {
-		// An override takes over defaults that it does not repeat.
+		// An override inherits default values without repeating them, so any of its
+		// parameters may be optional.
 		overrides := syntax.HasWord(list.Parent().Child("modifiers").Bytes(), "override")
 		x.CountParameter(overrides || n.Field("default_value").Exists(), n.Field("type").Kind() == "repeated_parameter_type")
 		x.ShapeParameter(value)
@@ -127,8 +128,8 @@ func defineFunction(x *extract.Extractor, n syntax.Node, receiver facts.ExprID) 
 	})
 }
 
-// visitValue handles a val or a var. It is a Def at the top level, in an object, or
-// if it holds functions of its own.
+// visitValue handles a val or a var. It is a variable at the top level, in an object, or
+// if it holds functions of its own, and elsewhere in a type it is a field.
 func visitValue(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, t, initial := n.Field("pattern").Or(n.Field("name")), n.Field("type"), n.Field("value")
 	value := func() facts.ExprID {
@@ -142,7 +143,7 @@ func visitValue(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	case x.AtTopLevel() || x.InTypeBody() && (n.Parent().Parent().Kind() == "object_definition" || holdsFunction(initial)):
 		x.DefineQuoted(n, name, facts.Variable, func() { x.InBlock(func() { x.SetType(value()) }) })
 	case x.InTypeBody():
-		x.AddField(name, value())
+		x.AddField(n, name, facts.Field, facts.Declared, value())
 	default:
 		x.Declare(name, value())
 	}

@@ -70,7 +70,22 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	if !function.TextIs("this") {
 		callee = x.Callee(function)
 	}
+	visitLabels(x, arguments, function.Last().Or(function), callee)
 	return call(x, callee, arguments)
+}
+
+// visitLabels handles the labels among the arguments for a function whose last name is
+// given. Those for a constructor and for "copy" are fields.
+func visitLabels(x *extract.Extractor, arguments, name syntax.Node, callee facts.ExprID) {
+	for argument := range arguments.Children {
+		switch label := argument.First(); {
+		case arguments.Kind() != "arguments" || argument.Kind() != "assignment_expression" || !label.IsLeaf():
+		case name.TextIs("copy"):
+			x.FieldArgument(x.Body.Exprs[callee].X, label)
+		default:
+			x.Argument(callee, label)
+		}
+	}
 }
 
 // visitInfix takes "a f b" for "a.f(b)". An operator of symbols is nearly always a library's.
@@ -113,6 +128,7 @@ func visitNew(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		value = x.Visit(t)
 	}
 	x.Call(value, n.Field("arguments"))
+	visitLabels(x, n.Field("arguments"), t, value)
 	x.VisitExcept(n, t, body)
 	x.WithSelf(value, func() {
 		x.InBlock(func() {

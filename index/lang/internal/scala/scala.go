@@ -8,7 +8,6 @@ import (
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/jvm"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -24,12 +23,10 @@ func Languages() []spec.Language {
 		SourceDirs:   jvm.SourceDirs(),
 		TestFiles:    []string{"*Test.scala", "*Tests.scala", "*.test.scala"},
 		TestNames:    []string{"*Spec.scala", "*Suite.scala"},
+		Runnable:     jvm.Runnable(),
 		Table:        table(),
 		Rule:         jvm.Rule{},
-		Scoping: rule.Scoping{
-			Family: jvm.Family, ImplicitThis: true, Overloads: true, ChainedImports: true, ExtensionFunctions: true,
-			Builtins: builtins(),
-		},
+		Scoping:      scoping(),
 		// Java's format reads a bare frame. These are a frame and a failed assertion in sbt's log.
 		Frames: []spec.FrameFormat{{
 			Pattern: lazy.Regexp(`^\[(?:info|error)\]\s+at (?:\S+/)?(?P<function>[\w$.]+\.[\w$<>]+)\((?P<path>[\w$]+\.\w+):(?P<line>\d+)\)`),
@@ -39,6 +36,9 @@ func Languages() []spec.Language {
 			Prefix:  "[info] ", Clue: ".scala:",
 		}},
 		Conventions: spec.Conventions{ToolFolders: []string{".bloop", ".bsp", ".metals", ".scala-build"}},
+
+		Compiled:  true,
+		Provision: provided,
 	}}
 }
 
@@ -51,6 +51,7 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
 		Grammar: &syntax.Grammar{
 			Load:     scala.GetLanguage,
 			Opaque:   "string",

@@ -25,6 +25,7 @@ func Languages() []spec.Language {
 		EditorIDs:    []string{"shellscript", "sh", "bash", "zsh"},
 		VimFiletypes: []string{"sh", "bash", "zsh"},
 		TestFiles:    []string{"test_*.?", "*_test.?", "*.test.?"},
+		Runnable:     runnable(),
 		Table: &extract.Table{
 			Grammar: &syntax.Grammar{
 				Load:     bash.GetLanguage,
@@ -46,11 +47,14 @@ func Languages() []spec.Language {
 			Pattern: lazy.Regexp(`^(?P<path>\S+\.(?:sh|bash)): line (?P<line>\d+): `),
 			Clue:    ": line ",
 		}},
+
+		Provision: provided,
 	}}
 }
 
-// isSetting reports whether a variable is in capitals. By custom only those are
-// shared, and so only those are Defs. That also keeps them apart from functions.
+// isSetting reports whether a variable's name is in capitals. By custom only such
+// variables are shared between scripts, so only they are Defs. Their names also cannot
+// clash with those of functions.
 func isSetting(name syntax.Node) bool {
 	return name.Kind() == "variable_name" && bytes.Equal(name.Bytes(), bytes.ToUpper(name.Bytes())) && bytes.ContainsAny(name.Bytes(), "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 }
@@ -127,5 +131,12 @@ func addScript(x *extract.Extractor, word syntax.Node, flags facts.ImportFlags) 
 	file, fromFolder := strings.CutPrefix(file, "/")
 	if isComputed := start > word.Start(); isComputed == fromFolder && !strings.ContainsAny(file, "$~") {
 		x.AddImport(facts.Import{Module: file, Flags: flags}, word)
+	}
+}
+
+// runnable describes the scripts that are tests by their name.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"test_*.?", "*_test.?", "*.test.?"}),
 	}
 }

@@ -14,6 +14,8 @@ type Conventions struct {
 	NameDecorations []string
 	// CallMarks end a name where it is used but not where it is defined, as in "select!".
 	CallMarks []string
+	// FieldMarks start the name of a field, as "$" does in PHP.
+	FieldMarks []string
 	// NameEndings may be the last character of a name, as in "valid?".
 	NameEndings []string
 	// PathSeparators join the parts of a qualified name, and also those of a path.
@@ -32,6 +34,10 @@ type Conventions struct {
 	// CommentOpeners and CommentClosers find comments where no grammar does, and
 	// are trimmed from the text of a TODO.
 	CommentOpeners, CommentClosers []string
+	// BlockComments are the comments that may start anywhere and run over several lines,
+	// where no grammar finds them. Each is its opener, "…" and its closer. One with no closer
+	// starts a line, and holds the lines that are indented under it.
+	BlockComments []string
 
 	// FolderStems name, without extension, the files that stand for their folder.
 	FolderStems []string

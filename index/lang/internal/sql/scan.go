@@ -70,9 +70,11 @@ func (s statement) creates() (kind string, name int) {
 var (
 	// conditions may stand between a keyword and the name that it introduces.
 	conditions = lazy.Words("concurrently exists if lateral not only table")
-	// unopened follow the END of a block that neither BEGIN nor CASE opened.
+	// unopened are the words that follow END in a block which neither BEGIN nor CASE
+	// opened, as in "END IF".
 	unopened = lazy.Words("for if loop repeat while")
-	// aboutCreate start the statements in which CREATE creates nothing.
+	// aboutCreate are the first words of the statements that mention CREATE but create
+	// nothing.
 	aboutCreate = lazy.Words("alter audit deny grant revoke show")
 )
 
@@ -128,8 +130,8 @@ type level struct {
 	inFrom bool
 }
 
-// addReferences adds a node for each name, from an index on, that its place shows
-// to be that of something which a CREATE statement may define.
+// addReferences adds a node for each name, from an index on, that refers to a table, a
+// type or a routine. The words around a name tell that.
 func (s statement) addReferences(b *syntax.Builder, from int, kind string) {
 	levels := []level{{}}
 	// In these statements the first ON comes before a table.

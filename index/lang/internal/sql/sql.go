@@ -15,6 +15,8 @@ import (
 	"sextant/index/lang/internal/syntax"
 )
 
+const family = "sql"
+
 // Languages returns the kinds of file that this package describes.
 func Languages() []spec.Language {
 	return []spec.Language{{
@@ -34,7 +36,9 @@ func Languages() []spec.Language {
 			},
 		},
 		Rule:    schemaRule{},
-		Scoping: rule.Scoping{Family: "sql", ImportsByUse: true, GlobalNames: true},
+		Scoping: rule.Scoping{Family: family, ImportsByUse: true},
+
+		Provision: provided,
 	}}
 }
 
@@ -120,5 +124,15 @@ func (schemaRule) Keys(_ *facts.Header, defs []facts.Def, add func(string)) {
 	}
 }
 
-// Importers has nothing to add to the files that use a name, which the graph finds.
-func (schemaRule) Importers(rule.Workspace, rule.File) []rule.File { return nil }
+// Importers lists the files that spell any name that f defines, since they need no import.
+func (schemaRule) Importers(w rule.Workspace, f rule.File) []rule.File {
+	source := w.Source(f)
+	if source.Semantics().Scoping.Family != family {
+		return nil
+	}
+	var files []rule.File
+	for _, d := range source.Defs() {
+		files = append(files, w.Mentioning(family, d.Name)...)
+	}
+	return files
+}

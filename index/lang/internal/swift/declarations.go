@@ -211,7 +211,7 @@ func visitEnumEntry(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for c := range n.Children {
 		switch c.Kind() {
 		case "simple_identifier":
-			x.AddField(c, x.Self)
+			x.AddField(n, c, facts.EnumMember, facts.Declared, x.Self)
 		case "enum_type_parameters":
 			for part := range c.Children {
 				if part.Kind() == "simple_identifier" {
@@ -228,7 +228,7 @@ func visitEnumEntry(x *extract.Extractor, n syntax.Node) facts.ExprID {
 }
 
 // visitProperty handles "let a: A = b, c = d", whose parts are all siblings. A member is
-// a Def if it is static, is in an extension or has code, and is otherwise a field.
+// a variable if it is static, is in an extension or has code, and is otherwise a property.
 func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for pattern := range n.Children {
 		if pattern.Kind() != "pattern" {
@@ -249,7 +249,7 @@ func visitProperty(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			if !hasModifier(n, "private", "fileprivate") {
 				x.MentionInherited(name)
 			}
-			x.AddField(name, propertyValue(x, n, pattern))
+			x.AddField(n, name, facts.Property, facts.Memberwise, propertyValue(x, n, pattern))
 		default:
 			x.Declare(name, propertyValue(x, n, pattern))
 		}

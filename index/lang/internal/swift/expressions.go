@@ -28,7 +28,9 @@ func followsDot(x *extract.Extractor, name syntax.Node) bool {
 func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	switch {
 	case followsDot(x, n):
-		return x.Member(facts.Unknown, n)
+		x.Member(facts.Unknown, n)
+		x.Key(contextType(x, n.Parent()), n)
+		return facts.Unknown
 	case n.TextIs("Self"), n.TextIs("self"):
 		return x.Self
 	case isLabel(n):
@@ -36,6 +38,33 @@ func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return facts.Unknown
 	}
 	return extract.UsedIdentifier(x, n)
+}
+
+// subject is a local in the cases of a switch, where it holds what is switched on.
+const subject = "@subject"
+
+// contextType returns the type of the pattern or the expression ".name", if it is known.
+func contextType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.Parent().Kind() == "switch_pattern" {
+		return x.LocalNamed(subject).Value
+	}
+	return x.Expected(n)
+}
+
+func visitSwitch(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InScope(func() {
+		x.Bind([]byte(subject), x.Visit(n.Field("expr")))
+		x.VisitExcept(n, n.Field("expr"))
+	})
+	return facts.Unknown
+}
+
+// visitAlike handles an assignment or a comparison, whose two sides have one type.
+func visitAlike(x *extract.Extractor, n syntax.Node) (left facts.ExprID) {
+	for c := range n.Children {
+		left = x.VisitAs(c, left)
+	}
+	return facts.Unknown
 }
 
 // isLabel reports whether a name labels what follows it, where the grammar does not say so.
@@ -115,7 +144,7 @@ func visitCall(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.Visit(suffix)
 		return x.Element(list)
 	case function.Kind() == "navigation_expression":
-		return call(x, selection(x, function), suffix)
+		return x.OrService(call(x, selection(x, function), suffix), n, function.Last().Last())
 	}
 	return call(x, x.Callee(function), suffix)
 }
@@ -134,6 +163,7 @@ func call(x *extract.Extractor, callee facts.ExprID, suffix syntax.Node) facts.E
 	})
 	parameter := combinators().Parameter(x, callee)
 	for c := range arguments.Children {
+		x.Argument(callee, c.Field("name").First())
 		if lambda := c.Field("value"); lambda.Kind() == "lambda_literal" {
 			applyLambda(x, lambda, parameter)
 		} else if t := argumentType(x, suffix.Previous(), c); t != facts.Unknown {
@@ -239,7 +269,7 @@ func visitConditions(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			value = x.Visit(c)
 		}
 		if !bytes.HasPrefix(bytes.TrimSpace(c.TextBetween(c.Next())), []byte("=")) {
-			x.Visit(name) // "if let a" keeps the meaning of a
+			x.Declare(name, x.Visit(name)) // "if let a" is short for "if let a = a"
 			continue
 		}
 		c = c.Next()

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/relpath"
@@ -29,7 +30,8 @@ func layoutOf(w rule.Workspace) *layout {
 		for _, f := range w.WithKey(facts.ManifestKey(swiftPM)) {
 			for _, target := range rule.Settings(w.Header(f), targetSetting) {
 				if dir, ok := targetDir(w, relpath.Dir(w.Path(f)), target); ok && l.targets[dir] == "" {
-					l.targets[dir], l.byName[target.Alias] = target.Alias, append(l.byName[target.Alias], dir)
+					name := moduleName(target.Alias)
+					l.targets[dir], l.byName[name] = name, append(l.byName[name], dir)
 				}
 			}
 		}
@@ -38,6 +40,31 @@ func layoutOf(w rule.Workspace) *layout {
 		}
 		return l
 	})
+}
+
+// moduleName returns the name under which a target or a product is imported. It has an underscore
+// for each character that an identifier cannot have.
+func moduleName(target string) string {
+	name := []rune(target)
+	for i, r := range name {
+		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			name[i] = '_'
+		}
+	}
+	return string(name)
+}
+
+// folderOf returns the folder in parent that gives a module its name, if there is one.
+func folderOf(w rule.Workspace, parent, module string) (dir string, ok bool) {
+	for _, separator := range []string{"_", "-", " ", "."} {
+		if dir = relpath.Join(parent, strings.ReplaceAll(module, "_", separator)); w.HasDir(dir) {
+			return dir, true
+		}
+		if !strings.Contains(module, "_") {
+			break
+		}
+	}
+	return dir, false
 }
 
 // targetDir finds a target's folder where SwiftPM would look for it.
@@ -72,7 +99,7 @@ func moduleOf(w rule.Workspace, f rule.File) rule.Module {
 				return targetModule(dir, name)
 			}
 			if isConventionalTarget(w, dir) {
-				return targetModule(dir, path.Base(dir))
+				return targetModule(dir, moduleName(path.Base(dir)))
 			}
 			if l.projects[dir] || dir == "" {
 				break
@@ -106,7 +133,7 @@ func locate(w rule.Workspace, from rule.File, name string) (rule.Module, bool) {
 	dirs := layoutOf(w).byName[name]
 	if dirs == nil {
 		for _, manifest := range w.WithKey(facts.ManifestKey(swiftPM)) {
-			if dir := relpath.Join(relpath.Dir(w.Path(manifest)), "Sources", name); w.HasDir(dir) && isConventionalTarget(w, dir) {
+			if dir, ok := folderOf(w, relpath.Join(relpath.Dir(w.Path(manifest)), "Sources"), name); ok && isConventionalTarget(w, dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -115,8 +142,8 @@ func locate(w rule.Workspace, from rule.File, name string) (rule.Module, bool) {
 		return targetModule(nearest[0], name), len(nearest) == 1
 	}
 	own := moduleOf(w, from)
-	dir := relpath.Join(projectOf(w, own.Dir), name)
-	return appModule(dir), from != rule.NoFile && own.Name == "" && w.HasDir(dir)
+	dir, ok := folderOf(w, projectOf(w, own.Dir), name)
+	return appModule(dir), from != rule.NoFile && own.Name == "" && ok
 }
 
 func (importRule) Locate(w rule.Workspace, from rule.File, imp facts.Import) (rule.Module, bool) {
@@ -189,7 +216,7 @@ func inOneProject(w rule.Workspace, a, b rule.File) bool {
 // Holders looks in an app's other folders only for a name that neither the file's own
 // folder nor its imports have.
 func (importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name string) []rule.File {
-	all := rule.Filter(rule.Declaring(w, from, ".swift", "", name), func(f rule.File) bool {
+	all := rule.Filter(rule.Declaring(w, from, "swift", "", name), func(f rule.File) bool {
 		_, private, _ := w.TopLevel(f, "", name)
 		return !private
 	})
@@ -206,9 +233,11 @@ func (importRule) Holders(w rule.Workspace, from rule.File, m rule.Module, name 
 	return rule.NearestProject(w, from, files, func(f rule.File) string { return relpath.Dir(w.Path(f)) })
 }
 
-// Extending allows any module's public extensions, as Swift does for a module that is
-// imported by way of another. But a package never sees an app.
-func (importRule) Extending(w rule.Workspace, from rule.File, name string) []rule.File {
+// extendingFiles lists the files that give some type a member of a name, among those
+// that from can see. Any module's public extensions count, since Swift also shows
+// those of a module that is imported by way of another. But a package never sees an
+// app.
+func extendingFiles(w rule.Workspace, from rule.File, name string) []rule.File {
 	return rule.Filter(rule.WithoutTests(w, from, w.WithKey(facts.ExtensionMethodKey(name))), func(f rule.File) bool {
 		if !isSwift(w, f) {
 			return false

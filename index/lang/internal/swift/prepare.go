@@ -11,7 +11,8 @@ import (
 var poundKeywords = lazy.Words(`available colorLiteral column dsohandle error externalMacro file fileID fileLiteral filePath
 	function imageLiteral keyPath line selector sourceLocation unavailable warning`)
 
-// prepare hides what the grammar does not know, or lets run away with a block.
+// prepare blanks the syntax that the grammar does not know, or that makes it misread the
+// rest of a block.
 func prepare(text []byte) []byte {
 	text = bytes.Clone(text)
 	var previous []byte

@@ -7,7 +7,6 @@ import (
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
-	"sextant/index/lang/internal/rule"
 	"sextant/index/lang/internal/spec"
 	"sextant/index/lang/internal/syntax"
 )
@@ -25,9 +24,10 @@ func Languages() []spec.Language {
 		TestDirs:     testDirs,
 		TestFiles:    []string{"*Tests.swift"},
 		TestNames:    []string{"*Test.swift", "*TestCase.swift", "*Spec.swift"},
+		Runnable:     runnable(),
 		Table:        table(),
 		Rule:         importRule{},
-		Scoping:      rule.Scoping{Family: "swift", ImplicitThis: true, Overloads: true, OpenTypes: true, Builtins: builtins()},
+		Scoping:      scoping(),
 		MethodsApart: true,
 		Frames:       frames(),
 		Conventions: spec.Conventions{
@@ -35,6 +35,9 @@ func Languages() []spec.Language {
 			VendorFolders:    []string{"carthage"},
 			ToolFolders:      []string{".build", ".swiftpm", "DerivedData"},
 		},
+
+		Compiled:  true,
+		Provision: provided,
 	}, {
 		Name:      swiftPM,
 		FileNames: []string{"Package.swift"},
@@ -75,6 +78,8 @@ var builtins = lazy.Words(`
 
 func table() *extract.Table {
 	return &extract.Table{
+		Signatures: signatures(),
+		Layers:     layers(),
 		Grammar: &syntax.Grammar{
 			Load:     swift.GetLanguage,
 			Prepare:  prepare,
@@ -84,7 +89,8 @@ func table() *extract.Table {
 		},
 		Containers: "Array Set ArraySlice",
 		Pointers:   "Optional",
-		// A capital second name may be a type in the module that the first one names.
+		// If the second name has a capital, it may be a type in the module that the
+		// first one names.
 		Use: func(path []string) []string {
 			if len(path) > 1 && facts.StartsUpper(path[0]) && facts.StartsUpper(path[1]) {
 				return path[:2]
@@ -121,6 +127,9 @@ func table() *extract.Table {
 			"for_statement":                                visitFor,
 			"if_statement while_statement":                 visitIf,
 			"guard_statement":                              visitConditions,
+			"switch_statement":                             visitSwitch,
+			"assignment equality_expression":               visitAlike,
+			"directly_assignable_expression":               extract.FirstChild,
 			"catch_block":                                  visitCatch,
 			"self_expression":                              extract.This,
 			"super_expression":                             extract.Super,
@@ -135,5 +144,12 @@ func table() *extract.Table {
 			"statements switch_entry":                      extract.Block,
 			"computed_setter willset_clause didset_clause": visitObserver,
 		},
+	}
+}
+
+// runnable describes what XCTest and Swift Testing find. A class may inherit all of its tests.
+func runnable() []spec.Runnable {
+	return []spec.Runnable{
+		spec.Runs([]string{"*.swift"}, `\bfunc test\w*\(\)|@Test\b|\bfunc spec\(\)|\bclass \w+Tests *:`),
 	}
 }

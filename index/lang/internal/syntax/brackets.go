@@ -24,13 +24,15 @@ type mender struct {
 type bracket struct {
 	offset  int
 	keyword string // the first word of its line
-	indent  int    // of the statement that it is in; -1 if what it holds need not be indented
+	indent  int    // of the statement that it is in; flat if what it holds need not be indented
 }
 
 const (
 	openers = "([{"
 	closers = ")]}"
 	filler  = '_'
+	// flat is an indent below that of any line, so that no line closes a bracket that has it.
+	flat = -1
 	// maxLookBack is how many open brackets a closer is tried against. It was chosen by eye.
 	maxLookBack = 3
 )
@@ -48,7 +50,7 @@ func mendBrackets(root Node) []byte {
 		m.line(start, bytes.TrimRight(line, " \t\r\n"))
 		start += len(line)
 	}
-	m.closeFrom(-1)
+	m.closeFrom(flat)
 	return m.text
 }
 
@@ -103,7 +105,7 @@ func (m *mender) line(start int, line []byte) {
 	indent := len(line) - len(code) + 7*bytes.Count(line[:len(line)-len(code)], []byte("\t"))
 	first, _, _ := bytes.Cut(code, []byte(" "))
 	switch {
-	case string(first) == "case" || bytes.HasSuffix(first, []byte(":")): // labels stand out to the left
+	case string(first) == "case" || bytes.HasSuffix(first, []byte(":")): // a label is often indented less than its block, and closes nothing
 	case strings.IndexByte(closers, code[0]) >= 0:
 		m.closeFrom(indent + 1)
 	default:
@@ -111,11 +113,12 @@ func (m *mender) line(start int, line []byte) {
 	}
 	// What a namespace or an extern block holds is often not indented.
 	if bytes.HasPrefix(code, []byte("namespace")) || bytes.HasPrefix(code, []byte("extern")) {
-		indent = -1
+		indent = flat
 	}
+	keyword := string(first) // made once, since one long word may hold many brackets
 	for i := start + len(line) - len(code); i < start+len(line); i++ {
 		if strings.IndexByte(openers, m.code[i]) >= 0 {
-			m.open = append(m.open, bracket{i, string(first), indent})
+			m.open = append(m.open, bracket{i, keyword, indent})
 		} else if strings.IndexByte(closers, m.code[i]) >= 0 {
 			indent = min(indent, m.close(i, indent))
 		}
@@ -161,7 +164,7 @@ func (m *mender) closeFrom(indent int) {
 	}
 }
 
-// drop ends a statement at a bracket whose contents are unfinished.
+// drop blanks the unfinished contents of an open bracket, and ends the statement there.
 func (m *mender) drop(b bracket) {
 	ending := ";"
 	if m.headers[b.keyword] {

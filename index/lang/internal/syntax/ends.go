@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Where "end" closes a function, a half-written statement takes that word for
-// itself, and the function swallows those after it. Indentation shows where its
-// writer meant it to stop.
+// In a language where "end" closes a function, the parser may take that "end" to close a
+// half-written statement inside it. The function then seems to contain all the functions
+// after it. Indentation shows where its writer meant it to stop.
 
 // withoutBrokenFunctions returns the text of a tree without the bodies of the
 // functions that do not parse on their own, or nil if there is none.

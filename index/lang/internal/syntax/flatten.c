@@ -36,7 +36,7 @@ static inline uint16_t field_of(const Language *language, uint16_t production, u
 // gets no node: its children count as its parent's, and may have its field.
 typedef struct {
   const Subtree *next, *end;
-  uint32_t place; // of the next child in the production, which comments are no part of
+  uint32_t place; // the index of the next child in the production; comments do not count
   uint16_t production, field;
   bool hidden;
 } Level;

@@ -21,6 +21,8 @@ type Grammar struct {
 	// than a grammar. ScanKinds are the kinds of node that it makes.
 	Scan      func(*Builder)
 	ScanKinds string
+	// ScansLiterals is set if the Text nodes that Scan makes are all the literals, and no more.
+	ScansLiterals bool
 	// Embedded gives the grammars of the scanned nodes that hold other code.
 	Embedded map[string]*Grammar
 	// Prepare overwrites, in a copy, what the grammar should not see. It must
@@ -59,7 +61,7 @@ type Grammar struct {
 	fields       [256]string // by tree-sitter's id
 	colonHeaders map[string]bool
 	scanKinds    map[string]int // indexes into symbols
-	parsers      sync.Pool
+	parsers      sync.Pool      // for ParseOnly
 }
 
 // A symbol is a kind of node, and the lists of the Grammar that it is in.
@@ -115,11 +117,23 @@ func (g *Grammar) Kinds() []string {
 	return kinds
 }
 
-// ParseOnly runs tree-sitter on text and drops the tree.
+// ParseOnly runs tree-sitter on text and drops the tree. It is a yardstick, so it uses tree-sitter
+// in the usual way: with no arena, and with a parser that serves many files.
 func (g *Grammar) ParseOnly(text []byte) {
 	if g.Scan != nil {
 		g.scan(text).Release()
-	} else if parsed, err := g.parse(text); err == nil {
+		return
+	}
+	parser, ok := g.parsers.Get().(*sitter.Parser)
+	if !ok {
+		parser = g.newParser()
+	}
+	defer g.parsers.Put(parser)
+	if parsed, err := parse(parser, text); err == nil {
 		parsed.Close()
 	}
 }
+
+// ParseAsWritten is [Grammar.Parse] with nothing prepared or mended, so that the tree is the
+// one that tree-sitter makes of text. The caller must Release the root.
+func (g *Grammar) ParseAsWritten(text []byte) (Node, error) { return g.parseRange(text, 0, len(text)) }

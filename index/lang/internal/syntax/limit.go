@@ -35,22 +35,22 @@ import (
 // a busy machine or a suspended process must not change them.
 const parseLimit = 10 * time.Second
 
-func (g *Grammar) parse(text []byte) (*sitter.Tree, error) {
-	return g.parseWithin(text, parseLimit, parseLimit+parseLimit/4) // so that one try is enough on a quiet machine
+func (g *Grammar) newParser() *sitter.Parser {
+	g.once.Do(g.compile)
+	parser := sitter.NewParser()
+	parser.SetLanguage(g.language)
+	return parser
+}
+
+func parse(parser *sitter.Parser, text []byte) (*sitter.Tree, error) {
+	return parseWithin(parser, text, parseLimit, parseLimit+parseLimit/4) // so that one try is enough on a quiet machine
 }
 
 // parseWithin gives up once a try has used limit of processor time. Tree-sitter can
 // only be stopped by the clock, so a try that reaches its timeout with less is made
 // again, with a longer one.
-func (g *Grammar) parseWithin(text []byte, limit, timeout time.Duration) (*sitter.Tree, error) {
-	g.once.Do(g.compile)
-	parser, ok := g.parsers.Get().(*sitter.Parser)
-	if !ok {
-		parser = sitter.NewParser()
-		parser.SetLanguage(g.language)
-	}
-	defer g.parsers.Put(parser)
-	runtime.LockOSThread() // whose time is read
+func parseWithin(parser *sitter.Parser, text []byte, limit, timeout time.Duration) (*sitter.Tree, error) {
+	runtime.LockOSThread() // because the processor time is that of one thread
 	defer runtime.UnlockOSThread()
 	for ; ; timeout *= 4 {
 		parser.SetOperationLimit(int(timeout.Microseconds()))
@@ -60,7 +60,7 @@ func (g *Grammar) parseWithin(text []byte, limit, timeout time.Duration) (*sitte
 		if !errors.Is(err, sitter.ErrOperationLimit) {
 			return parsed, err
 		}
-		// A parse that is resumed may recover from errors otherwise than a whole one.
+		// A parse that is resumed may recover from errors differently, so it starts afresh.
 		parser.Reset()
 		if time.Duration(C.thread_nanoseconds()-start) >= limit {
 			return nil, fmt.Errorf("parsing took more than %v of processor time", limit)

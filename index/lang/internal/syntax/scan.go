@@ -19,7 +19,7 @@ type Builder struct {
 	// parent is the innermost open node, and previous its last child so far.
 	parent, previous C.uint32_t
 	depth            int
-	// comments are those that no node has yet passed.
+	// comments are those that Comment has noted, and that are not yet nodes.
 	comments [][2]int
 }
 
@@ -71,6 +71,18 @@ func (b *Builder) Leaf(kind string, start, end int) {
 	b.placeComments(start)
 	b.add(kind, start, end)
 }
+
+// Fault adds a syntax error, which is empty where something is missing. A scanner that calls
+// it has "ERROR" among its kinds, and its broken texts are mended as a grammar's are.
+func (b *Builder) Fault(start, end int) {
+	b.Leaf(errorKind, start, end)
+	for i := b.previous; i != 0 && !b.tree.nodes[i].broken; i = b.tree.nodes[i].parent {
+		b.tree.nodes[i].broken = true
+	}
+}
+
+// TooDeep notes that the scanner has left out a part that is nested too deeply.
+func (b *Builder) TooDeep() { b.tree.tooDeep = true }
 
 // Comment notes a comment that lies ahead. It becomes a node of the kind
 // "comment" once the nodes before it are made.

@@ -1,7 +1,7 @@
 // This file describes how tree-sitter lays out a tree in memory, as far as
 // flatten.c reads it. The layout is private to tree-sitter, but its cursor takes
-// three times as long to walk a tree. TestFlatTreeIsWhatTheCursorSees compares
-// the two, in case a new version of the binding changes the layout.
+// three times as long to walk a tree. TestFlatTreeIsWhatTheCursorSees, in package lang,
+// compares the two on every grammar, in case a new version of the binding changes the layout.
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
 )
 
 // maxDepth is the nesting below which syntax is not looked at. It bounds the
@@ -24,20 +26,23 @@ type tree struct {
 	text    []byte
 	nodes   []C.FlatNode
 	tooDeep bool // whether nodes below maxDepth are left out
+	faults  int  // how many the text had before it was mended
 }
 
 var trees = sync.Pool{New: func() any { return new(tree) }}
 
 // parseRange parses text[start:end] and returns the root. Offsets are those of text.
 func (g *Grammar) parseRange(text []byte, start, end int) (Node, error) {
-	if g.Scan != nil { // a scanned tree is never broken, so no part is parsed again
+	if g.Scan != nil { // a scanner makes no node that runs on, so it is never asked for a part
 		return g.scan(text), nil
 	}
-	parsed, err := g.parse(text[start:end])
-	if err != nil {
-		return Node{}, err
-	}
-	defer parsed.Close()
+	var root Node
+	err := g.withTree(text[start:end], func(parsed *sitter.Tree) { root = g.flatten(parsed, text, start) })
+	return root, err
+}
+
+// flatten copies the tree of the part of text that begins at start.
+func (g *Grammar) flatten(parsed *sitter.Tree, text []byte, start int) Node {
 	// A sitter.Node begins with its C node, which the binding keeps private.
 	// TestBindingLayout fails if a new version of the binding changes that.
 	rootNode := parsed.RootNode()
@@ -56,7 +61,7 @@ func (g *Grammar) parseRange(text []byte, start, end int) (Node, error) {
 	}
 	t.tooDeep = bool(tooDeep)
 	runtime.KeepAlive(rootNode)
-	return Node{t, 1}, nil
+	return Node{t, 1}
 }
 
 // The flags that tell sextant_flatten what to do with a symbol.

@@ -35,7 +35,8 @@ func (folderRule) Holders(w rule.Workspace, _ rule.File, m rule.Module, _ string
 	})
 }
 
-// sourceKey names a source by its folder. It is ".." for one that only climbs.
+// sourceKey returns the key of a module's source, which is the name of its folder. It is
+// ".." for a source such as "../..".
 func sourceKey(source string) string { return facts.ImportKey("tf:" + path.Base(path.Clean(source))) }
 
 func (folderRule) Keys(h *facts.Header, _ []facts.Def, add func(string)) {

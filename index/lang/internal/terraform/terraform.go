@@ -37,5 +37,7 @@ func Languages() []spec.Language {
 			Clue:    " line ",
 		}},
 		Conventions: spec.Conventions{VendorFolders: []string{".terraform"}, ToolFolders: []string{".terraform"}},
+
+		Provision: provided,
 	}}
 }

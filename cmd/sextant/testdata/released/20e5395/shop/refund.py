@@ -1,0 +1,2 @@
+def refund_order(order):
+    return round(order.total)

@@ -1,0 +1,2 @@
+def parcel_weight():
+    return 30

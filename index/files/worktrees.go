@@ -1,0 +1,56 @@
+package files
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sextant/index/internal/git"
+)
+
+// WorkTrees returns the work trees of the root's repository, the main one first. Outside git there
+// are none. A folder counts only if the repository lists it, and it leads back to the repository.
+func (r Root) WorkTrees() (trees []Root) {
+	repository := gitDir(r.Dir)
+	if repository == "" {
+		return nil
+	}
+	common := commonDir(repository)
+	dirs := []string{filepath.Dir(Physical(common))}
+	if sameFile(repository, common) {
+		dirs[0] = r.Dir // a submodule's repository is not beside it
+	}
+	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
+	for _, entry := range linked {
+		own := filepath.Join(common, "worktrees", entry.Name())
+		dirs = append(dirs, filepath.Dir(relativeTo(own, readGitFile(filepath.Join(own, "gitdir")))))
+	}
+	for _, dir := range dirs {
+		if back := gitDir(dir); back != "" && sameFile(commonDir(back), common) {
+			trees = append(trees, Root{Dir: dir, Git: true})
+		}
+	}
+	return trees
+}
+
+// Head returns the branch that is checked out or, if none is, the commit. Both are "" outside git.
+func (r Root) Head(ctx context.Context) (branch, commit string) {
+	repository := gitDir(r.Dir)
+	if repository == "" {
+		return "", ""
+	}
+	head := strings.TrimSpace(readGitFile(filepath.Join(repository, "HEAD")))
+	// A repository that keeps its references in a table has only a stand-in in that file.
+	if head == "ref: refs/heads/.invalid" {
+		out, err := git.Output(ctx, r.Dir, "symbolic-ref", "-q", "HEAD")
+		if head = "ref: " + strings.TrimSpace(string(out)); err != nil {
+			out, _ = git.Output(ctx, r.Dir, "rev-parse", "HEAD") // with no answer, nothing is claimed
+			head = strings.TrimSpace(string(out))
+		}
+	}
+	if reference, ok := strings.CutPrefix(head, "ref: "); ok {
+		return strings.TrimPrefix(reference, "refs/heads/"), ""
+	}
+	return "", head
+}

@@ -1,0 +1,5 @@
+package sql
+
+import "sextant/index/lang/internal/provision"
+
+var provided = provision.Rules{Linked: true, Guards: "EXISTS exists DROP drop"}
