@@ -27,13 +27,16 @@ for (const mode of ["legacy", { pin: "2026-07-28" }] as const) {
     const json = (...args: string[]): unknown => JSON.parse(run(sextant, ...args, "--json"));
     const client = new Client({ name: "test", version: "0" }, { capabilities: { roots: {} }, versionNegotiation: { mode } });
     const called = new Set<string>();
+    /** What the last answer said of where it came from. */
+    let source = "";
 
     async function call(name: string, args: Record<string, unknown>, isError = false): Promise<string> {
       const result = await client.callTool({ name, arguments: args });
-      const [content] = result.content;
+      const [content, note] = result.content;
       assert.ok(content?.type === "text");
       assert.equal(result.isError ?? false, isError, content.text);
       called.add(name);
+      source = note?.type === "text" ? note.text : "";
       return content.text;
     }
 
@@ -91,16 +94,52 @@ for (const mode of ["legacy", { pin: "2026-07-28" }] as const) {
       writeFileSync(file, readFileSync(file, "utf8").replace("def validate_token(", "def check_token("));
       const got = places(await call("impact", {}), "(?:[\\d.]+ )?").map((line) => line.split(" ").at(-1));
       const want = json("impact") as Record<"changed" | "companions" | "tests", Place[]> & {
-        dependents: { path: string; broken: boolean; sites: [Place] }[];
+        dependents: { path: string; broken: boolean; possibly_broken?: boolean; sites: [Place] }[];
       };
-      const uses = (broken: boolean) =>
-        want.dependents.filter((use) => use.broken === broken).map(({ path, sites }) => ({ path, line: sites[0].line }));
-      assert.notEqual(uses(true).length, 0);
-      assert.deepEqual(got, [...want.changed, ...uses(true), ...want.companions, ...want.tests, ...uses(false)].map(at));
+      const uses = (broken: boolean, possibly: boolean) =>
+        want.dependents
+          .filter((use) => use.broken === broken && (use.possibly_broken ?? false) === possibly)
+          .map(({ path, sites }) => ({ path, line: sites[0].line }));
+      const [broken, doubted, plain] = [uses(true, false), uses(false, true), uses(false, false)];
+      assert.notEqual(broken.length, 0);
+      assert.notEqual(doubted.length, 0);
+      assert.deepEqual(got, [...want.changed, ...broken, ...doubted, ...want.companions, ...want.tests, ...plain].map(at));
+    });
+
+    it("map agrees with sextant map", async () => {
+      assert.equal(await call("map", {}), run(sextant, "map"));
+      assert.equal(await call("map", { path: "webauth/auth", budget: 300 }), run(sextant, "map", "webauth/auth", "--budget=300"));
+    });
+
+    it("answers every tool from the worktree that it is given", async () => {
+      const branches = ["red", "blue"];
+      for (const branch of branches) {
+        run("git", "worktree", "add", "--quiet", "-b", branch, join(scratch, branch));
+        writeFileSync(join(scratch, branch, `${branch}.py`), "def paint_wall():\n    mix()\n\ndef mix():\n    pass\n");
+      }
+      const calls: [string, Record<string, unknown>][] = [
+        ["map", {}],
+        ["resolve_goal", { goal: "Paint the wall" }],
+        ["find_node", { reference: "paint_wall" }],
+        ["dependencies", { reference: "mix", reverse: true }],
+        ["dependencies", { reference: "paint_wall", to: "mix" }],
+        ["impact", {}],
+        ["build_context", { goal: "Paint the wall" }],
+      ];
+      const { tools } = await client.listTools();
+      assert.deepEqual(new Set(calls.map(([name]) => name)), new Set(tools.map((tool) => tool.name)));
+      for (const [name, args] of calls) {
+        for (const branch of branches) {
+          const text = await call(name, { ...args, folder: join(scratch, branch) });
+          assert.deepEqual(branches.filter((other) => text.includes(`${other}.py`)), [branch], text);
+          assert.ok(source.endsWith(`${branch} (branch ${branch}).\n`), source);
+        }
+      }
+      assert.match(await call("map", { folder: scratch }, true), /neither a root/);
     });
 
     it("says how to correct a call", async () => {
-      assert.match(await call("resolve_goal", { query: goal }, true), /Call resolve_goal\(goal, scope\?, limit\?\)/);
+      assert.match(await call("resolve_goal", { query: goal }, true), /Call resolve_goal\(goal, .*folder\?\)/);
     });
 
     it("lists the tools that were called, all read-only", async () => {

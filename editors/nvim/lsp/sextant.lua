@@ -24,9 +24,16 @@ return {
       on_dir(server.root(file))
     end
   end,
-  -- Neovim 0.11 does not offer this by itself.
-  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
-  handlers = { ['workspace/codeLens/refresh'] = require('sextant.lenses').on_refresh },
+  capabilities = {
+    -- Neovim 0.11 does not offer this by itself.
+    workspace = { codeLens = { refreshSupport = true } },
+    experimental = { sextantSettled = true, sextantDropsRepeats = true },
+  },
+  handlers = {
+    ['sextant/settled'] = require('sextant.impact').on_settled,
+    ['textDocument/publishDiagnostics'] = require('sextant.repeats').on_publish,
+    ['workspace/codeLens/refresh'] = require('sextant.lenses').on_refresh,
+  },
   commands = {
     ['sextant.resolveGoal'] = intercept('goal'),
     ['sextant.resolvePlan'] = intercept('plan'),

@@ -23,7 +23,7 @@ t.test('goal and plan set the runners-up apart', function()
   t.await_index()
   vim.cmd('Sextant goal ' .. oauth_goal)
   local prompt = t.await_prompt()
-  local last = #prompt.labels
+  local last = #prompt.labels - 2 -- before the two ways to steer
   assert(not prompt.labels[1]:find('runner'), prompt.labels[1])
   local path = assert(prompt.labels[last]:match('^0%.%d%d %(runner%-up%)  (%S+)'), prompt.labels[last])
   t.contains(table.concat(t.list(), '\n'), '\nRunners-up (below the threshold)\n')
@@ -68,23 +68,6 @@ t.test('goal sees an unsaved edit in another buffer', function()
   vim.cmd('hide enew')
   vim.cmd('Sextant! goal shred the invoices')
   t.contains(t.await_list()[1], 'billing/ledger.py:13 ')
-end)
-
-t.test('impact lists the callers of a function that is renamed and not saved', function()
-  t.system({ 'git', 'add', '--all' })
-  t.system({ 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Start' })
-  t.edit('auth/oauth.py', 'validate_token')
-  vim.cmd('Sextant impact')
-  t.await_message('there is no change')
-  vim.cmd('normal! ciwcheck_token')
-  vim.cmd('Sextant impact')
-  t.equal(vim.list_slice(t.await_list(), 1, 3), {
-    'Broken',
-    'api/routes.py:1 broken: imports `validate_token`, which was renamed to `check_token`',
-    'api/routes.py:6 broken: post_refund calls `validate_token`, which was renamed to `check_token`',
-  })
-  vim.cmd('cc 3')
-  t.equal({ t.cursor(), vim.fn.expand('<cword>') }, { 'api/routes.py:6', 'validate_token' })
 end)
 
 t.test('plan lists the files under each step', function()
@@ -237,7 +220,10 @@ t.test('completion knows commands, flags, values and names', function()
     return vim.fn.getcompletion(line, 'cmdline')
   end
   t.await_index()
-  t.equal(complete('Sextant '), { 'context', 'deps', 'goal', 'impact', 'node', 'plan', 'reindex', 'status' })
+  t.equal(complete('Sextant '), {
+    'context', 'deps', 'goal', 'impact', 'like', 'map', 'node', 'not', 'plan',
+    'refresh', 'reindex', 'rerank', 'status', 'undo',
+  })
   t.equal(complete('1,2Sextant! go'), { 'goal' })
   t.equal(complete('Sextant deps --r'), { '--reverse' })
   t.equal(complete('Sextant goal --type=b'), { '--type=bug_fix' })

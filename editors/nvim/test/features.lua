@@ -183,12 +183,16 @@ t.test('beside gopls there is one definition, and Sextant fills the gaps', funct
   t.equal(definitions(), { 'billing/payouts.py:4' })
 end)
 
-t.test('references and implementations come once, with gopls or without', function()
+t.test('references, callers and implementations come once, with gopls or without', function()
   local gate = { 'type Gate interface{ Open() }', 'type Door int', 'func (Door) Open() {}' }
   vim.fn.writefile(gate, 'gateway/limiter.go', 'a')
   local function check()
     t.edit('gateway/proxy.go', 'Throttle(seen)')
     t.equal(references(), { 'gateway/limiter.go:4', 'gateway/proxy.go:4' })
+    vim.fn.setqflist({}, 'f')
+    vim.lsp.buf.incoming_calls() -- which would ask the user to choose if two servers answered
+    t.await_listed('^gateway/proxy.go:4 Forward$')
+    vim.cmd.cclose()
     t.edit('gateway/limiter.go', 'Gate interface')
     t.equal(places(vim.lsp.buf.implementation), { 'gateway/limiter.go:6' })
   end
@@ -221,4 +225,16 @@ t.test('a folder outside git is a workspace, and odd file names open', function(
   vim.cmd('Sextant goal weigh the parcel')
   t.await_prompt().choose(1)
   t.equal(t.cursor(), '100% #1 包裹+.py:1')
+end)
+
+t.test("a message's key leads to its text, and back", function()
+  t.edit('web/banner.js', 'banner.closed')
+  t.equal(definitions(), { 'web/locales/en.json:3' })
+  vim.lsp.buf.hover()
+  local window = t.await('hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  t.contains(t.text(vim.api.nvim_win_get_buf(window)), 'Back on Monday')
+  t.edit('web/locales/de.json', 'closed')
+  t.equal(references(), { 'web/banner.js:1', 'web/locales/de.json:3', 'web/locales/en.json:3' })
 end)

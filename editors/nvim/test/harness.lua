@@ -33,6 +33,7 @@ function M.install(archive, workspace)
   vim.env.SEXTANT_CACHE_DIR = sandbox .. '/cache'
   vim.env.XDG_STATE_HOME = sandbox .. '/state'
   vim.env.XDG_CONFIG_HOME = sandbox .. '/config'
+  vim.env.SEXTANT_LLM_URL = nil
   vim.env.GOPLSCACHE = sandbox .. '/gopls'
   vim.o.shortmess = vim.o.shortmess .. 'Fq'
   vim.o.report = 1000
@@ -142,6 +143,42 @@ function M.await_scratch()
     return vim.bo.buftype == 'nofile'
   end)
   return M.text()
+end
+
+---Waits until the quickfix list matches a pattern.
+---@param pattern string
+---@return string list an entry a line
+function M.await_listed(pattern)
+  local list
+  local ok = pcall(M.await, 'list', function()
+    list = table.concat(M.list(), '\n')
+    return list:find(pattern)
+  end)
+  return ok and list or error(('%q does not match %q; messages: %s'):format(list, pattern, vim.inspect(M.messages)), 2)
+end
+
+---@param keys string as a user would type them
+function M.press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), 'x', false)
+end
+
+---Runs the first lens of a line of the current buffer, as Neovim would.
+---@param client vim.lsp.Client
+---@param line integer
+function M.run_lens(client, line)
+  local bufnr = vim.api.nvim_get_current_buf()
+  local params = { textDocument = { uri = vim.uri_from_bufnr(bufnr) } }
+  local lenses = assert(client:request_sync('textDocument/codeLens', params, timeout_ms, bufnr)).result
+  local lens = vim.iter(lenses):find(function(found)
+    return found.range.start.line == line - 1
+  end)
+  client:exec_cmd(assert(lens, 'no lens').command, { bufnr = bufnr })
+end
+
+---Adds the files of one of the folders in testdata to the workspace.
+---@param name string
+function M.add(name)
+  M.system({ 'cp', '-R', vim.fs.joinpath(fixture, '..', name), '.' })
 end
 
 ---Waits for the first index, so that goals do not get the early answer.

@@ -1,7 +1,10 @@
 // Reads from the active editor, and opens places in it.
 
 import * as vscode from "vscode";
-import type { Origin, Place, Target } from "./protocol";
+import type { NodeArgs, Origin, Place, Target } from "./protocol";
+
+/** The kinds of document that the server is told of. */
+export const servedSchemes = ["file", "untitled", "vscode-notebook-cell"];
 
 /** The workspace folder that a command is about: that of the active file. */
 export function activeTarget(): Target {
@@ -38,16 +41,20 @@ export function selection(): Excerpt | undefined {
   return selected?.text.trim() ? selected : undefined;
 }
 
-/** A selection within one line, or else the word at the cursor. */
-export function nameAtCursor(): string | undefined {
+/** What asks for the name at the cursor. A selection within one line is taken as it is written. */
+export function nameAtCursor(): NodeArgs | undefined {
   const editor = vscode.window.activeTextEditor;
   if (!editor?.selection.isSingleLine) {
     return undefined;
   }
   const { document, selection } = editor;
+  const { line, character } = selection.active;
+  if (selection.isEmpty && servedSchemes.includes(document.uri.scheme)) {
+    return { uri: document.uri.toString(), allFolders: true, position: { line, character } };
+  }
   const range = selection.isEmpty ? document.getWordRangeAtPosition(selection.active) : selection;
-  const name = range && document.getText(range).trim();
-  return name === "" ? undefined : name;
+  const reference = range && document.getText(range).trim();
+  return reference ? { ...everywhere(), reference } : undefined;
 }
 
 /** Where the cursor goes when a place is opened. */
@@ -58,75 +65,4 @@ export function cursorAt({ line, range }: Place): vscode.Range | undefined {
 
 export function open(place: Place, options?: vscode.TextDocumentShowOptions): Thenable<vscode.TextEditor> {
   return vscode.window.showTextDocument(vscode.Uri.parse(place.uri), { selection: cursorAt(place), ...options });
-}
-
-const highlight = vscode.window.createTextEditorDecorationType({
-  backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
-  isWholeLine: true,
-});
-
-/** Shows places behind a quick pick, and can put the editor back as it was. */
-export class Preview {
-  private readonly editor = vscode.window.activeTextEditor;
-  private readonly selections = this.editor?.selections;
-  private readonly viewport = this.editor?.visibleRanges[0];
-  private readonly tabs = new Set(openTabs().map(tabKey));
-  private readonly shown = new Set<string>();
-  private wanted: Place | undefined;
-  private queue = Promise.resolve();
-
-  show(place: Place): void {
-    this.wanted = place;
-    this.queue = this.queue
-      .then(async () => {
-        if (place === this.wanted) {
-          const editor = await open(place, { preview: true, preserveFocus: true });
-          this.shown.add(editor.document.uri.toString());
-          editor.setDecorations(highlight, place.line ? [editor.selection] : []);
-        }
-      })
-      .catch(() => undefined); // A file that will not open says so when it is chosen.
-  }
-
-  /** Opens the choice, or with none goes back, and closes the tabs that only the preview opened. */
-  async end(choice: Place | undefined): Promise<void> {
-    this.wanted = undefined;
-    await this.queue;
-    for (const editor of vscode.window.visibleTextEditors) {
-      editor.setDecorations(highlight, []);
-    }
-    if (choice) {
-      this.shown.delete((await open(choice, { preview: false })).document.uri.toString());
-    } else if (this.shown.size > 0) {
-      await this.restore();
-    }
-    const leftovers = openTabs().filter(
-      (tab) => !tab.isDirty && !this.tabs.has(tabKey(tab)) && this.shown.has(tabUri(tab) ?? ""),
-    );
-    await vscode.window.tabGroups.close(leftovers, true);
-  }
-
-  private async restore(): Promise<void> {
-    if (!this.editor || !this.selections || !this.viewport) {
-      return;
-    }
-    const editor = await vscode.window.showTextDocument(this.editor.document.uri, {
-      viewColumn: this.editor.viewColumn,
-      preserveFocus: true, // the pick may have made way for another, which taking the focus would close
-    });
-    editor.selections = this.selections;
-    editor.revealRange(this.viewport, vscode.TextEditorRevealType.AtTop);
-  }
-}
-
-function openTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-}
-
-function tabUri(tab: vscode.Tab): string | undefined {
-  return tab.input instanceof vscode.TabInputText ? tab.input.uri.toString() : undefined;
-}
-
-function tabKey(tab: vscode.Tab): string {
-  return `${tab.group.viewColumn} ${tabUri(tab) ?? ""}`;
 }

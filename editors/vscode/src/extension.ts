@@ -3,14 +3,15 @@ import { offerToAgents } from "./agents";
 import { Goals } from "./goals";
 import { Impact } from "./impact";
 import { downloadModel, reindex, showStatus } from "./maintenance";
+import { MapPanel } from "./map";
 import { followRenames } from "./mark";
+import { chooseModel } from "./model";
 import { Nodes } from "./nodes";
 import { cancelPick } from "./pick";
 import type { DependencyArgs, GoalArgs, NodeArgs, PlanArgs } from "./protocol";
-import { Server, Unavailable } from "./server";
+import { Server } from "./server";
 import { StatusBar } from "./statusBar";
-import { escapeLinks, messageOf } from "./text";
-import { openRow } from "./tree";
+import { openRow, type Row, runRowAction } from "./tree";
 
 let running: Server | undefined;
 
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const goals = new Goals(server);
   const impact = new Impact(server);
   const nodes = new Nodes(server);
+  const map = new MapPanel(context.extensionUri, server, goals);
 
   // The language client registers the server's own command ids, so these differ from them.
   const commands: Record<string, (argument: never) => Promise<unknown>> = {
@@ -27,6 +29,13 @@ export function activate(context: vscode.ExtensionContext): void {
     "goal.resolveSelection": () => goals.resolveSelection(),
     "goal.resolveClipboard": () => goals.resolveClipboard(),
     "goal.refresh": () => goals.refresh(),
+    "goal.notThis": (row: Row) => runRowAction(row, "notThis"),
+    "goal.moreLikeThis": (row: Row) => runRowAction(row, "moreLikeThis"),
+    "goal.undoThis": (row: Row) => runRowAction(row, "undo"),
+    "goal.undo": () => goals.undo(),
+    "goal.secondOpinion": () => goals.askModel(),
+    "goal.chooseModel": chooseModel,
+    "map.show": (file: unknown) => map.show(file instanceof vscode.Uri ? file : undefined),
     "plan.resolve": () => goals.resolveActivePlan(),
     "context.copy": () => goals.copyContext(),
     "context.copyFromView": () => goals.copyViewContext(),
@@ -37,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "node.goToCursor": () => nodes.goToCursor(),
     "node.choose": () => nodes.choose(),
     "node.dependencies": () => nodes.showChosenDependencies(),
+    "node.path": () => nodes.showChosenPath(),
     "node.refreshDependencies": () => nodes.refresh(),
     "file.dependencies": (file: vscode.Uri) => nodes.showFileDependencies(file),
     "index.status": () => showStatus(server),
@@ -54,7 +64,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   server.intercept((command, args) => {
     const present = lenses[command];
-    return present && reportFailure(present(args as never), server);
+    return present && server.report(present(args as never));
   });
 
   context.subscriptions.push(
@@ -62,43 +72,26 @@ export function activate(context: vscode.ExtensionContext): void {
     goals,
     impact,
     nodes,
+    map,
     server.log,
+    server.repeats,
     offerToAgents(context),
     followRenames(),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.showProblems()),
     ...Object.entries(commands).map(([id, run]) =>
-      vscode.commands.registerCommand(`sextant.${id}`, (argument: never) => reportFailure(run(argument), server)),
+      vscode.commands.registerCommand(`sextant.${id}`, (argument: never) => server.report(run(argument))),
     ),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("sextant.server")) {
-        void reportFailure(server.restart(), server);
+        void server.report(server.restart());
       } else if (change.affectsConfiguration("sextant")) {
-        void reportFailure(server.settingsChanged(), server);
+        void server.report(server.settingsChanged());
       }
     }),
   );
-  void reportFailure(server.restart(), server);
+  void server.report(server.restart());
 }
 
 export async function deactivate(): Promise<void> {
   await running?.stop();
-}
-
-async function reportFailure(work: Promise<unknown>, server: Server): Promise<void> {
-  try {
-    await work;
-  } catch (error) {
-    const remedies: Record<string, () => unknown> =
-      error instanceof Unavailable
-        ? {
-            "Open Settings": () =>
-              vscode.commands.executeCommand("workbench.action.openSettings", "sextant.server.path"),
-            "Restart Server": () => vscode.commands.executeCommand("sextant.server.restart"),
-            "Show Log": () => server.log.show(),
-          }
-        : {};
-    void vscode.window
-      .showErrorMessage(escapeLinks(`Sextant: ${messageOf(error)}`), ...Object.keys(remedies))
-      .then((choice) => choice && remedies[choice]?.());
-  }
 }

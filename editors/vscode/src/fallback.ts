@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Middleware } from "vscode-languageclient";
+import { type BaseLanguageClient, CallHierarchyPrepareRequest, type Middleware } from "vscode-languageclient";
 
 /**
  * Gives Sextant's definitions, references and implementations only where no other
@@ -19,6 +19,16 @@ export function fallbacks(): Middleware {
       implementation(document, position, token, () => next(document, position, token)),
     provideWorkspaceSymbols: uniqueSymbols(),
   };
+}
+
+/**
+ * VS Code asks only one provider for a call hierarchy: the one whose selector fits best, or
+ * else the latest. Registering for any document fits least, so a language's own always wins.
+ */
+export function yieldCallHierarchy(client: BaseLanguageClient): void {
+  const feature = client.getFeature(CallHierarchyPrepareRequest.method);
+  feature.clear();
+  feature.register({ id: "any document", registerOptions: { documentSelector: ["*"] } });
 }
 
 function uniqueSymbols(): Middleware["provideWorkspaceSymbols"] {

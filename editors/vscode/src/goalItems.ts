@@ -2,9 +2,11 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { doubtIcon, fileIcon, runnerUpIcon, symbolIcon } from "./icons";
+import { doubtIcon, fileIcon, modelIcon, runnerUpIcon, symbolIcon } from "./icons";
+import type { GoalInquiry, Inquiry, PlanInquiry } from "./inquiry";
 import { type Choice, note, separator } from "./pick";
-import type { Factors, GoalResult, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
+import type { Factors, Place, PlanResult, RankedFile, Ranking, RelatedFile } from "./protocol";
+import { steeringActions, steeringButtons, steeringChoices, steeringRows } from "./steeringItems";
 import {
   count,
   dotted,
@@ -26,6 +28,13 @@ const factorNames: [keyof Factors, string][] = [
   ["type_relevance", "Type relevance"],
 ];
 
+/** The files of a goal or of a step, with what the ids of their rows start with. */
+interface List {
+  ranking: Ranking;
+  inquiry: Inquiry;
+  id: string;
+}
+
 /** A score is not a probability, so never a percentage. */
 function score(value: number): string {
   return value.toFixed(2);
@@ -40,59 +49,93 @@ function runnersUpOf({ runners_up }: Ranking): RankedFile[] {
   return listed.filter((file): file is RankedFile => file?.uri !== undefined && file.factors !== undefined);
 }
 
-export function goalChoices(result: GoalResult): Choice<Place>[] {
+export function goalChoices(inquiry: GoalInquiry): Choice<Place>[] {
+  const { result } = inquiry;
+  const ranked = (file: RankedFile) => ({
+    value: file,
+    label: escapeIcons(posix.basename(file.path)),
+    description: escapeIcons(dotted(score(file.confidence), folderOf(fullPath(file)), file.symbols[0]?.name)),
+    buttons: steeringButtons(inquiry, file),
+  });
   const files = result.files.map((file) => ({
-    value: file,
-    label: escapeIcons(posix.basename(file.path)),
-    description: escapeIcons(dotted(score(file.confidence), folderOf(fullPath(file)), file.symbols[0]?.name)),
-    detail: escapeIcons(file.explanation),
-    ...(result.best_effort ? doubtIcon : fileIcon(file)),
+    ...ranked(file),
+    detail: escapeIcons(modelReason(file, result) ?? file.explanation),
+    ...rankedIcon(file, result),
   }));
-  const runnersUp = runnersUpOf(result).map((file) => ({
-    value: file,
-    label: escapeIcons(posix.basename(file.path)),
-    description: escapeIcons(dotted(score(file.confidence), folderOf(fullPath(file)), file.symbols[0]?.name)),
-    ...runnerUpIcon,
-  }));
+  const runnersUp = runnersUpOf(result).map((file) => ({ ...ranked(file), ...runnerUpIcon }));
   const related = result.related.map((file) => ({
     value: file,
     label: escapeIcons(posix.basename(file.path)),
     description: escapeIcons(dotted(folderOf(fullPath(file)), file.reason)),
     ...fileIcon(file),
   }));
-  const warnings = result.warnings.map((warning) => note("warning", sentence(warning)));
+  const notes = [
+    ...(inquiry.asking ? [note("loading~spin", askingMessage(inquiry.asking))] : []),
+    ...warningsOf(inquiry).map((warning) => note("warning", warning)),
+  ];
   return [
     ...section(summary(result), files),
-    ...section("", warnings),
+    ...section("in force", steeringChoices(inquiry)),
+    ...section("", notes),
     ...section("runners-up", runnersUp),
     ...section("related", related),
   ];
+}
+
+function askingMessage(model: string): string {
+  return `Asking ${model} for a second opinion…`;
+}
+
+function warningsOf({ result, problem }: GoalInquiry): string[] {
+  return [...result.warnings.map(sentence), ...(problem ? [problem] : [])];
+}
+
+/** What the side view says above a goal. */
+export function goalMessage(inquiry: GoalInquiry): string {
+  return warningsOf(inquiry).join(" ");
+}
+
+function modelReason({ model_choice }: RankedFile, { rerank }: Ranking): string | undefined {
+  return model_choice && `Chosen by ${rerank?.model ?? "a model"}${model_choice.reason && `: ${model_choice.reason}`}`;
+}
+
+function rankedIcon(file: RankedFile, ranking: Ranking) {
+  return file.model_choice ? modelIcon : ranking.best_effort ? doubtIcon : fileIcon(file);
 }
 
 function section(label: string, items: Choice<Place>[]): Choice<Place>[] {
   return items.length > 0 ? [separator(label), ...items] : [];
 }
 
-export function goalRows(result: GoalResult): Row[] {
-  const files = result.files.map((file, rank) => fileRow(file, result, rank === 0));
-  const rows: Row[] = [{ ...heading(result.goal, result, "target"), ...parentOf(files, true) }];
-  rows.push(...runnersUpRows(result, true));
+/** Rows have ids, so that a later answer to the same inquiry keeps the selection and the folding. */
+export function goalRows(inquiry: GoalInquiry): Row[] {
+  const { result, id, asking } = inquiry;
+  const list = { ranking: result, inquiry, id };
+  const files = result.files.map((file, rank) => fileRow(file, list, rank === 0));
+  const goal = { ...heading(result.goal, result, asking ? "loading~spin" : "target"), ...parentOf(files, true), id };
+  const rows: Row[] = [asking ? { ...goal, description: askingMessage(asking) } : goal];
+  rows.push(...steeringRows(inquiry), ...runnersUpRows(list, true));
   if (result.related.length > 0) {
+    const related = result.related.map((file) => ({ ...relatedRow(file), id: `${id} related ${file.uri}` }));
     rows.push({
+      id: `${id} related`,
       label: "Related",
-      description: count(result.related.length, "file"),
+      description: count(related.length, "file"),
       iconPath: new vscode.ThemeIcon("references"),
-      ...parentOf(result.related.map(relatedRow), true),
+      ...parentOf(related, true),
     });
   }
   return rows;
 }
 
-export function planRows(plan: PlanResult): Row[] {
-  return plan.subgoals.map((step) => {
-    const files = [...step.files.map((file) => fileRow(file, step, false)), ...runnersUpRows(step, false)];
-    return { ...heading(step.title, step, step.done ? "pass" : "circle-large"), ...parentOf(files, !step.done) };
+export function planRows(inquiry: PlanInquiry): Row[] {
+  const steps = inquiry.result.subgoals.map((step, i) => {
+    const list = { ranking: step, inquiry, id: `${inquiry.id} ${i}` };
+    const files = [...step.files.map((file) => fileRow(file, list, false)), ...runnersUpRows(list, false)];
+    const row = heading(step.title, step, step.done ? "pass" : "circle-large");
+    return { ...row, ...parentOf(files, !step.done), id: list.id };
   });
+  return [...steeringRows(inquiry), ...steps];
 }
 
 /** The plan's own warnings. A step shows its best effort, or its lack of files, by itself. */
@@ -102,9 +145,10 @@ export function planMessage({ warnings, subgoals }: PlanResult): string {
 }
 
 /** One row that holds the runners-up, if there are any. */
-function runnersUpRows(ranking: Ranking, expanded: boolean): Row[] {
-  const files = runnersUpOf(ranking).map((file) => ({ ...fileRow(file, ranking, false), ...runnerUpIcon }));
+function runnersUpRows(list: List, expanded: boolean): Row[] {
+  const files = runnersUpOf(list.ranking).map((file) => ({ ...fileRow(file, list, false), ...runnerUpIcon }));
   const group = {
+    id: `${list.id} runners-up`,
     label: "Runners-up",
     description: count(files.length, "file"),
     tooltip: "The next best files. None of them reached the confidence that a file needs.",
@@ -122,12 +166,13 @@ function heading(goal: string, ranking: Ranking, icon: string): Row {
   };
 }
 
-function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
+function fileRow(file: RankedFile, { ranking, inquiry, id }: List, expanded: boolean): Row {
   const symbols = file.symbols
     .filter((symbol) => score(symbol.score) !== score(0))
     .map((symbol) => {
       const { name, owner } = splitName(symbol.name);
       return {
+        id: `${id} ${file.uri} ${symbol.id}`,
         label: name,
         description: dotted(score(symbol.score), owner),
         tooltip: symbol.name,
@@ -136,11 +181,13 @@ function fileRow(file: RankedFile, ranking: Ranking, expanded: boolean): Row {
       };
     });
   return {
+    id: `${id} ${file.uri}`,
     label: posix.basename(file.path),
-    description: dotted(score(file.confidence), folderOf(fullPath(file))),
+    description: dotted(score(file.confidence), folderOf(fullPath(file)), modelReason(file, ranking)),
+    actions: steeringActions(inquiry, file),
     tooltip: breakdown(file, ranking),
     command: openCommand(file),
-    ...(ranking.best_effort ? doubtIcon : fileIcon(file)),
+    ...rankedIcon(file, ranking),
     ...parentOf(symbols, expanded),
   };
 }
@@ -155,10 +202,13 @@ function relatedRow(file: RelatedFile): Row {
   };
 }
 
-function breakdown(file: RankedFile, { best_effort, weights }: Ranking): vscode.MarkdownString {
+function breakdown(file: RankedFile, ranking: Ranking): vscode.MarkdownString {
+  const { best_effort, weights } = ranking;
+  const reason = modelReason(file, ranking);
   const lines = [
     `**${escapeMarkdown(fullPath(file))}**`,
     "",
+    ...(reason ? [escapeMarkdown(reason), "", `Sextant itself ranks it number ${file.local_rank ?? "?"}.`, ""] : []),
     escapeMarkdown(file.explanation),
     "",
     "| Factor | Score | |",

@@ -21,13 +21,19 @@ export const runnerUpIcon: Icon = {
   iconPath: new vscode.ThemeIcon("circle-small", new vscode.ThemeColor("descriptionForeground")),
 };
 
+/** Stands in for the icon of a file that a language model chose. */
+export const modelIcon: Icon = { iconPath: new vscode.ThemeIcon("sparkle") };
+
 /** VS Code's name for a kind of definition, or else for the prefix of its id. */
 const symbolKinds: Record<string, string> = {
   constant: "constant",
   constructor: "constructor",
   enum: "enum",
+  "enum member": "enum-member",
+  field: "field",
   interface: "interface",
   method: "method",
+  property: "property",
   struct: "struct",
   trait: "interface",
   "cls:": "class",
@@ -35,9 +41,12 @@ const symbolKinds: Record<string, string> = {
   "var:": "variable",
 };
 
+/** The colours that a theme names otherwise than their icons. */
+const colorNames: Record<string, string> = { enum: "enumerator", "enum-member": "enumeratorMember" };
+
 /** The icon that the outline gives a definition. */
 export function symbolIcon({ id, kind = "" }: { id: string; kind?: string }): Icon {
   const name = symbolKinds[kind] ?? symbolKinds[id.slice(0, id.indexOf(":") + 1)] ?? "string";
-  const color = new vscode.ThemeColor(`symbolIcon.${name === "enum" ? "enumerator" : name}Foreground`);
+  const color = new vscode.ThemeColor(`symbolIcon.${colorNames[name] ?? name}Foreground`);
   return { iconPath: new vscode.ThemeIcon(`symbol-${name}`, color) };
 }

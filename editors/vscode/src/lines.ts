@@ -35,6 +35,20 @@ export function followLine(line: number, before: string[], after: string[], side
   return moved.sort((a, b) => Math.abs(a - near) - Math.abs(b - near))[0] ?? Math.min(near, after.length - 1);
 }
 
+/** Whether some lines were removed, with nothing in their place and no copy elsewhere. */
+export function areDeleted(first: number, last: number, before: string[], after: string[]): boolean {
+  const changes = changesBetween(before, after);
+  const isMoved = after[followLine(first, before, after, "start")]?.trim() === before[first]?.trim();
+  let old = 0;
+  for (const [i, change] of changes.entries()) {
+    if (change.removed && old <= first && last < old + change.count) {
+      return !changes[i + 1]?.added && !isMoved;
+    }
+    old += change.added ? 0 : change.count;
+  }
+  return false;
+}
+
 interface Change {
   count: number;
   added: boolean;

@@ -6,7 +6,7 @@ import { activeTarget, open } from "./editor";
 import { fileIcon } from "./icons";
 import { separator } from "./pick";
 import type { Status } from "./protocol";
-import type { Server } from "./server";
+import { type Server, unlessCancelled } from "./server";
 import { count, dotted, escapeIcons, inform } from "./text";
 
 interface Entry extends vscode.QuickPickItem {
@@ -73,12 +73,7 @@ export async function reindex(server: Server): Promise<void> {
 export async function downloadModel(server: Server): Promise<void> {
   const status = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: "Downloading Sextant's model", cancellable: true },
-    (_, token) =>
-      server.execute("pullModel", activeTarget(), token).catch((error: unknown) => {
-        if (!token.isCancellationRequested) {
-          throw error;
-        }
-      }),
+    (_, token) => unlessCancelled(server.execute("pullModel", activeTarget(), token), token),
   );
   if (status) {
     inform(status.model ? `Sextant now uses ${status.model}.` : "The model is downloaded, but model.enabled is off.");

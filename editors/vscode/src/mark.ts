@@ -3,13 +3,16 @@
 // programs that write to the disk, and costs nothing while the user types.
 
 import * as vscode from "vscode";
-import { followLine } from "./lines";
+import { areDeleted, followLine } from "./lines";
 
 const renames: vscode.FileRenameEvent["files"][number][] = [];
 
 export function followRenames(): vscode.Disposable {
   return vscode.workspace.onDidRenameFiles(({ files }) => renames.push(...files));
 }
+
+/** What a result was about is no longer there. That is news for the user, and no failure. */
+export class Gone extends Error {}
 
 /** A range of a file, wherever it has gone since the mark was made. */
 export class Mark {
@@ -28,6 +31,32 @@ export class Mark {
       const isMoved = uri.path === oldUri.path || uri.path.startsWith(`${oldUri.path}/`);
       return isMoved ? newUri.with({ path: newUri.path + uri.path.slice(oldUri.path.length) }) : uri;
     }, this.firstUri);
+  }
+
+  /** Opens the file. It fails with a plain message if that has gone. */
+  async document(): Promise<vscode.TextDocument> {
+    const { uri } = this;
+    const isDirty = vscode.workspace.textDocuments.some(
+      (open) => open.isDirty && open.uri.toString() === uri.toString(),
+    );
+    // VS Code remembers the text of a deleted file for a while, so opening it proves nothing.
+    if (uri.scheme === "file" && !isDirty && !(await vscode.workspace.fs.stat(uri).then(Boolean, () => false))) {
+      throw new Gone(`${vscode.workspace.asRelativePath(uri)} has been deleted or moved.`);
+    }
+    if (uri.scheme === "untitled" && !isDirty) {
+      throw new Gone(`${uri.path} has been closed.`);
+    }
+    return vscode.workspace.openTextDocument(uri);
+  }
+
+  async isDeletedIn(document: vscode.TextDocument): Promise<boolean> {
+    const before = await this.lines;
+    if (!before || !this.range) {
+      return false;
+    }
+    const { start, end } = this.range;
+    const last = end.character === 0 ? Math.max(start.line, end.line - 1) : end.line;
+    return areDeleted(start.line, last, before, documentLines(document));
   }
 
   async rangeIn(document: vscode.TextDocument): Promise<vscode.Range | undefined> {

@@ -1,14 +1,33 @@
-import { posix, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { everywhere, nameAtCursor, open } from "./editor";
-import { fileIcon, symbolIcon } from "./icons";
-import { type Choice, note, pickAndOpen } from "./pick";
-import type { CodeNode, Dependencies, DependencyArgs, Edge, NodeArgs, NodeResult, Site } from "./protocol";
-import type { Server } from "./server";
-import { count, dotted, escapeIcons, folderOf, fullPath, inform, sentences, splitName } from "./text";
+import { Gone } from "./mark";
+import {
+  describeCount,
+  goneMessage,
+  isEmpty,
+  isFile,
+  laterUseRow,
+  lineOf,
+  linesOf,
+  nameAndOwner,
+  nodeChoices,
+  nodeIcon,
+  noMatch,
+  possibleRow,
+  qualifiedName,
+  roleOf,
+  spellingsRow,
+} from "./nodeItems";
+import { pathRows } from "./pathItems";
+import { pickAndOpen } from "./pick";
+import type { CodeNode, Dependencies, DependencyArgs, Edge, NodeArgs } from "./protocol";
+import { type Server, unlessCancelled } from "./server";
+import { dotted, escapeLinks, folderOf, fullPath, inform, sentences } from "./text";
 import { openCommand, parentOf, type Row, Tree } from "./tree";
 
 const viewId = "sextant.dependencies";
+const chooseTitle = "Go to Node (choose)";
 const namePlaceholder = "A name, a qualified name or a path";
 
 /** More matches than anyone reads through. A longer name narrows the list. */
@@ -17,80 +36,79 @@ const maxMatches = 200;
 /** How many rows of a list are asked ahead whether they unfold to anything, at a request each. */
 const maxLookahead = 30;
 
-/** What each end of an edge is to the other. */
-const roleNames: Record<Edge["kind"], { from: string; to: string }> = {
-  imports: { from: "importer", to: "imported" },
-  calls: { from: "caller", to: "called" },
-  inherits: { from: "subtype", to: "supertype" },
-  uses: { from: "user", to: "used" },
-  implements: { from: "implementation", to: "implemented" },
-};
+type Direction = Pick<DependencyArgs, "reverse" | "testsOnly">;
+
+/** A name to start a prompt with, and what to ask for the text that the user leaves there. */
+interface Prompt {
+  text: string | undefined;
+  argsFor: (reference: string) => NodeArgs;
+}
+
+/** While the text is unchanged it keeps its meaning, which a cursor in `args` may decide. */
+function promptFor(text?: string, args?: NodeArgs): Prompt {
+  const target = everywhere();
+  return { text, argsFor: (reference) => (args && reference === text ? args : { ...target, reference }) };
+}
 
 /** The commands about names, and the side view of dependencies. */
 export class Nodes implements vscode.Disposable {
   private readonly view = new Tree(viewId);
-  private shown: { node: CodeNode; directions: Direction[] } | undefined;
+  /** Asks again for what the view shows. */
+  private showAgain: (() => Promise<void>) | undefined;
 
   constructor(private readonly server: Server) {}
 
   /** Jumps to the best match for a name, which starts as the one at the cursor. */
   async goToTyped(): Promise<void> {
+    const prompt = await this.promptAtCursor();
     const reference = await vscode.window.showInputBox({
       title: "Go to Node (prefer source)",
       placeHolder: namePlaceholder,
-      value: nameAtCursor(),
+      value: prompt.text,
     });
     if (reference) {
-      await this.goTo({ ...everywhere(), reference, strategy: "prefer-source" });
+      await this.goTo({ ...prompt.argsFor(reference), strategy: "prefer-source" });
     }
   }
 
   async goToCursor(): Promise<void> {
-    const reference = nameAtCursor();
-    await (reference ? this.goTo({ ...everywhere(), reference, strategy: "prefer-source" }) : this.goToTyped());
+    const { text, argsFor } = await this.promptAtCursor();
+    await (text ? this.goTo({ ...argsFor(text), strategy: "prefer-source" }) : this.goToTyped());
   }
 
   async goTo(args: NodeArgs): Promise<void> {
-    const result = await this.server.execute("gotoNode", args);
+    const result = await this.server.execute("gotoNode", { ...args, limit: maxMatches - 1 });
     if (result.ambiguous && (!result.node || result.strategy === "interactive")) {
-      await this.choose(result.reference);
+      await this.pick(promptFor(result.reference, args), chooseTitle);
     } else if (result.node) {
       await open(result.node);
       if (result.ambiguous) {
-        const hint = `The best of ${result.total} matches. Go to Node (choose) lists them.`;
-        vscode.window.setStatusBarMessage(hint, 5000);
+        const equal = `${result.equal}${result.more_equal ? " or more" : ""}`;
+        vscode.window.setStatusBarMessage(`The best of ${equal} equal matches. ${chooseTitle} lists them.`, 5000);
       }
     } else {
       inform(noMatch(result));
     }
   }
 
-  /** Lists the matches for a name as it is typed, and opens the chosen one. */
-  choose(text = nameAtCursor(), title = "Go to Node (choose)"): Promise<CodeNode | undefined> {
-    const target = everywhere();
-    return pickAndOpen<CodeNode>({
-      title,
-      placeholder: namePlaceholder,
-      text,
-      changes: this.server.onDidChange,
-      items: async (reference, token) => {
-        const result = await this.server.execute(
-          "gotoNode",
-          { ...target, reference, strategy: "prefer-source", limit: maxMatches - 1 },
-          token,
-        );
-        return nodeChoices(result);
-      },
-    });
+  async choose(): Promise<void> {
+    await this.pick(await this.promptAtCursor(), chooseTitle);
   }
 
   /** Shows the graph around a chosen name. */
   async showChosenDependencies(): Promise<void> {
-    const file = vscode.window.activeTextEditor?.document.uri;
-    const text = nameAtCursor() ?? (file && vscode.workspace.asRelativePath(file, false));
-    const node = await this.choose(text, "Show Dependencies and Dependents");
+    const node = await this.pick(await this.promptAtCursorOrFile(), "Show Dependencies and Dependents");
     if (node) {
       await this.showBothWays(node);
+    }
+  }
+
+  /** Shows the shortest ways from one chosen name to another. */
+  async showChosenPath(): Promise<void> {
+    const from = await this.pick(await this.promptAtCursorOrFile(), "Show Path: From");
+    const to = from && (await this.pick(promptFor(), `Show Path: From ${qualifiedName(from)} To`, from));
+    if (from && to) {
+      await this.showPath(from, to);
     }
   }
 
@@ -119,20 +137,76 @@ export class Nodes implements vscode.Disposable {
   }
 
   async refresh(): Promise<void> {
-    if (!this.shown) {
-      return;
-    }
-    const { node, directions } = this.shown;
-    const result = await this.server.execute("gotoNode", { uri: node.uri, reference: node.id });
-    if (result.node?.id === node.id) {
-      await this.show(result.node, directions);
-    } else {
-      inform(`${qualifiedName(node)} is no longer in ${fullPath(node)}.`);
-    }
+    await this.showAgain?.();
   }
 
   dispose(): void {
     this.view.dispose();
+  }
+
+  /** Starts a prompt with the name at the cursor, spelled as the server reads it. */
+  private async promptAtCursor(): Promise<Prompt> {
+    const args = nameAtCursor();
+    const name = args?.position
+      ? (await this.server.execute("gotoNode", { ...args, limit: 1 })).reference
+      : args?.reference;
+    return name ? promptFor(name, args) : promptFor();
+  }
+
+  private async promptAtCursorOrFile(): Promise<Prompt> {
+    const file = vscode.window.activeTextEditor?.document.uri;
+    const prompt = await this.promptAtCursor();
+    return prompt.text || !file ? prompt : promptFor(vscode.workspace.asRelativePath(file, false));
+  }
+
+  /** Lists the matches for a name as it is typed, and opens the chosen one. Given `beside`, it looks only in that folder. */
+  private pick({ text, argsFor }: Prompt, title: string, beside?: CodeNode): Promise<CodeNode | undefined> {
+    const options = {
+      strategy: "prefer-source",
+      limit: maxMatches - 1,
+      ...(beside && { uri: beside.uri, allFolders: false }),
+    };
+    return pickAndOpen<CodeNode>({
+      title,
+      placeholder: namePlaceholder,
+      text,
+      changes: this.server.onDidChange,
+      items: async (reference, token) =>
+        nodeChoices(await this.server.execute("gotoNode", { ...argsFor(reference), ...options }, token)),
+    });
+  }
+
+  /** A node as it is now. */
+  private async current(node: CodeNode): Promise<CodeNode> {
+    const result = await this.server.execute("gotoNode", { uri: node.uri, reference: node.id });
+    if (result.node?.id !== node.id) {
+      throw new Gone(goneMessage(node));
+    }
+    return result.node;
+  }
+
+  private async showPath(from: CodeNode, to: CodeNode): Promise<void> {
+    const title = `${qualifiedName(from)} → ${qualifiedName(to)}`;
+    const graph = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: escapeLinks(`Looking for ${title}`), cancellable: true },
+      (_, token) =>
+        unlessCancelled(
+          this.server.execute("dependencies", { uri: from.uri, reference: from.id, to: to.id }, token),
+          token,
+        ),
+    );
+    if (graph?.edges.length) {
+      this.showAgain = async () => this.showPath(await this.current(from), await this.current(to));
+      this.view.set(pathRows(graph), { description: title, message: sentences(graph.warnings) });
+      await this.view.reveal();
+    } else if (graph) {
+      const reverse = graph.reverse_exists ? "One leads the other way." : "Nor the other way.";
+      const message = `Sextant knows no path from ${qualifiedName(from)} to ${qualifiedName(to)}. ${reverse} ${sentences(graph.warnings)}`;
+      // The message stays until it is answered, and nothing else must wait for that.
+      void vscode.window
+        .showInformationMessage(escapeLinks(message), ...(graph.reverse_exists ? ["Show That Path"] : []))
+        .then((choice) => (choice ? this.server.report(this.showPath(to, from)) : undefined));
+    }
   }
 
   private showBothWays(node: CodeNode): Promise<void> {
@@ -152,7 +226,7 @@ export class Nodes implements vscode.Disposable {
     });
     const progress = { location: vscode.ProgressLocation.Window, title: "Sextant" };
     const rows = await vscode.window.withProgress(progress, () => Promise.all(groups));
-    this.shown = { node, directions };
+    this.showAgain = async () => this.show(await this.current(node), directions);
     this.view.set(rows, { description: qualifiedName(node) });
     await this.view.reveal();
   }
@@ -161,7 +235,7 @@ export class Nodes implements vscode.Disposable {
     return this.server.execute("dependencies", { uri: node.uri, reference: node.id, reverse, testsOnly });
   }
 
-  /** The nodes one edge away, and the possible uses. Each node unfolds to its own, in the same direction. */
+  /** The nodes one edge away, possible uses and spellings. Each node unfolds to its own, in the same direction. */
   private async rowsOf(graph: Dependencies, { reverse }: Direction): Promise<Row[]> {
     const edgesOf = new Map<string, Edge[]>();
     for (const edge of graph.edges) {
@@ -172,7 +246,11 @@ export class Nodes implements vscode.Disposable {
     const rows = await Promise.all(
       linked.map((far, i) => this.rowOf(far, edgesOf.get(far.id) ?? [], reverse, i < maxLookahead)),
     );
-    return graph.possible.length > 0 ? [...rows, possibleRow(graph, rows.length === 0)] : rows;
+    return [
+      ...rows,
+      ...(graph.possible.length > 0 ? [possibleRow(graph, rows.length === 0)] : []),
+      ...(graph.spellings.length > 0 ? [spellingsRow(graph)] : []),
+    ];
   }
 
   private async rowOf(far: CodeNode, edges: Edge[], reverse: boolean | undefined, lookAhead: boolean): Promise<Row> {
@@ -182,11 +260,15 @@ export class Nodes implements vscode.Disposable {
     const command = openCommand(place);
     const laterRows = laterUses.map(laterUseRow);
     const unfold = async () => {
-      const rows = [...laterRows, ...(await this.rowsOf(await this.graphOf(far, { reverse }), { reverse }))];
+      const graph = await this.graphOf(far, { reverse });
+      if (graph.node?.id !== far.id) {
+        return [{ label: "", description: "renamed or removed since: refresh the view", tooltip: goneMessage(far) }];
+      }
+      const rows = [...laterRows, ...(await this.rowsOf(graph, { reverse }))];
       return rows.length > 0 ? rows : [{ label: "", description: reverse ? "no dependents" : "no dependencies" }];
     };
     const isLeaf = lookAhead && laterRows.length === 0 && isEmpty(await this.graphOf(far, { reverse }));
-    const { name, owner } = isFile(far) ? { name: far.name, owner: "" } : splitName(qualifiedName(far));
+    const { name, owner } = nameAndOwner(far);
     const roles = [...new Set(edges.map((edge) => roleOf(edge, reverse)))];
     return {
       label: name,
@@ -203,97 +285,4 @@ export class Nodes implements vscode.Disposable {
       ...parentOf(isLeaf ? [] : unfold, false),
     };
   }
-}
-
-function isEmpty({ edges, possible }: Dependencies): boolean {
-  return edges.length === 0 && possible.length === 0;
-}
-
-function describeCount({ edges, nodes, possible }: Dependencies): string {
-  if (edges.length === 0) {
-    return possible.length > 0 ? "none certain" : "none";
-  }
-  const isRecursive = edges.some((edge) => edge.from === edge.to);
-  return String(isRecursive ? nodes.length : nodes.length - 1);
-}
-
-function roleOf({ kind, through }: Edge, reverse?: boolean): string {
-  const role = roleNames[kind][reverse ? "from" : "to"];
-  return through ? `${role} through ${qualifiedName(through)}` : role;
-}
-
-/** The folders are left to the tooltip, since they would push the rest out of the view. */
-function lineOf(site: Site): string {
-  return `${posix.basename(site.path)}:${site.line}`;
-}
-
-/** One site for each line on which the edges are written, in order. */
-function linesOf(edges: Edge[]): Site[] {
-  const sites = edges.flatMap((edge) => edge.sites).sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
-  return sites.filter((site, i) => site.line !== sites[i - 1]?.line || site.path !== sites[i - 1]?.path);
-}
-
-function laterUseRow(site: Site): Row {
-  const iconPath = new vscode.ThemeIcon("location");
-  return { label: "Also at", description: lineOf(site), tooltip: fullPath(site), iconPath, command: openCommand(site) };
-}
-
-function possibleRow({ possible, more_possible }: Dependencies, expanded: boolean): Row {
-  const rows = possible.map(
-    (use): Row => ({
-      label: use.text || "(not shown: the file may hold secrets)",
-      description: lineOf(use),
-      tooltip: `${fullPath(use)}\n${use.text}`,
-      command: openCommand(use),
-    }),
-  );
-  return {
-    label: "Possible uses",
-    description: `${possible.length}${more_possible > 0 ? `, and up to ${more_possible} more` : ""}`,
-    tooltip: "These places spell the name, but scope and imports do not tell what they mean.",
-    iconPath: new vscode.ThemeIcon("question"),
-    ...parentOf(rows, expanded),
-  };
-}
-
-type Direction = Pick<DependencyArgs, "reverse" | "testsOnly">;
-
-function isFile(node: CodeNode): boolean {
-  return node.id.startsWith("mod:");
-}
-
-function nodeIcon(node: CodeNode) {
-  return isFile(node) ? fileIcon(node) : symbolIcon(node);
-}
-
-/** A method with its type, as the id has it. */
-function qualifiedName(node: CodeNode): string {
-  return node.id.split(`:${node.path}:`)[1]?.replace(/#\d+$/, "") ?? node.name;
-}
-
-function whereabouts(node: CodeNode): string {
-  return isFile(node) ? folderOf(fullPath(node)) : `${fullPath(node)}:${node.line}`;
-}
-
-function nodeChoices(result: NodeResult): Choice<CodeNode>[] {
-  if (!result.node) {
-    return [note("info", noMatch(result))];
-  }
-  const choices = [result.node, ...result.alternatives].map(nodeChoice);
-  const more = result.total - choices.length;
-  return more > 0 ? [...choices, note("ellipsis", `${count(more, "more result")}. Type more of the name.`)] : choices;
-}
-
-function nodeChoice(node: CodeNode): Choice<CodeNode> {
-  return {
-    value: node,
-    label: escapeIcons(qualifiedName(node)),
-    description: escapeIcons(dotted(whereabouts(node), node.is_test && "test")),
-    ...nodeIcon(node),
-  };
-}
-
-function noMatch({ reference, suggestions, warnings }: NodeResult): string {
-  const hint = suggestions?.length ? ` Did you mean ${suggestions.join(", ")}?` : "";
-  return `Nothing is named "${reference}".${hint} ${sentences(warnings)}`.trimEnd();
 }

@@ -2,13 +2,27 @@
 // may ask the server again as the user types.
 
 import * as vscode from "vscode";
-import { Preview } from "./editor";
+import { Preview } from "./preview";
 import type { Place } from "./protocol";
 import { escapeIcons, messageOf } from "./text";
 
 export interface Choice<T extends Place> extends vscode.QuickPickItem {
   /** Separators and messages have none. */
   value?: T;
+  buttons?: Button[];
+  /** What Enter does on a row that has no value. The pick stays open. */
+  run?: () => void;
+}
+
+export interface Button extends vscode.QuickInputButton {
+  run: () => void;
+}
+
+/** A later answer to the same question. */
+export interface Update<T extends Place> {
+  items: Choice<T>[];
+  /** Keeps the pick open while a dialog, such as one that asks for consent, may take the focus. */
+  staysOpen: boolean;
 }
 
 export interface PickOptions<T extends Place> {
@@ -20,6 +34,10 @@ export interface PickOptions<T extends Place> {
   items: Choice<T>[] | ((text: string, token: vscode.CancellationToken) => Promise<Choice<T>[]>);
   /** When to search again, since the answer may have changed. */
   changes?: vscode.Event<unknown>;
+  /** Replaces the items, and leaves the user on the same place. */
+  updates?: vscode.Event<Update<T>>;
+  /** For the title. They never change, since VS Code reports a click by its place in the row. */
+  buttons?: Button[];
   /** Offers a button that closes the pick and calls this. */
   showInView?: () => void;
 }
@@ -43,12 +61,12 @@ function setOpen(cancel: (() => void) | undefined): void {
 
 const typingPauseMs = 120;
 
-export function separator(label: string): vscode.QuickPickItem {
+export function separator(label: string): Choice<never> {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
 /** A row that says something and cannot be chosen. */
-export function note(icon: string, message: string): vscode.QuickPickItem {
+export function note(icon: string, message: string): Choice<never> {
   return { label: escapeIcons(message), iconPath: new vscode.ThemeIcon(icon) };
 }
 
@@ -60,9 +78,8 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
   picker.title = escapeIcons(options.title);
   picker.placeholder = options.placeholder;
   picker.value = options.text ?? "";
-  if (options.showInView) {
-    picker.buttons = [{ iconPath: new vscode.ThemeIcon("list-tree"), tooltip: "Show in Side View" }];
-  }
+  const viewButton = { iconPath: new vscode.ThemeIcon("list-tree"), tooltip: "Show in Side View" };
+  picker.buttons = [...(options.buttons ?? []), ...(options.showInView ? [viewButton] : [])];
 
   let search: Search<T> | undefined;
   if (Array.isArray(options.items)) {
@@ -77,28 +94,46 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
     }
   });
 
-  const listener = options.changes?.(() => search?.repeat());
+  const listeners = [
+    options.changes?.(() => search?.repeat()),
+    options.updates?.(({ items, staysOpen }) => {
+      picker.ignoreFocusOut = staysOpen;
+      if (search) {
+        search.update(items);
+      } else {
+        replaceItems(picker, items);
+      }
+    }),
+  ];
 
   const { promise: ended, resolve: end } = Promise.withResolvers<T | undefined>();
   const cancel = () => end(undefined);
+  let wantsView = false as boolean;
   picker.onDidHide(cancel);
   picker.onDidAccept(async () => {
     // Enter straight after typing means the best answer to the whole text, not to an earlier part.
     const item = (picker.busy ? undefined : picker.selectedItems[0]) ?? (await search?.best());
     if (item?.value) {
       end(item.value);
+    } else {
+      item?.run?.();
     }
   });
-  picker.onDidTriggerButton(async () => {
-    await search?.best();
-    options.showInView?.();
-    cancel();
+  picker.onDidTriggerItemButton(({ button }) => (button as Button).run());
+  picker.onDidTriggerButton(async (button) => {
+    const answered = !search || (await search.best());
+    if (button === viewButton) {
+      wantsView = true;
+      cancel();
+    } else if (answered) {
+      (button as Button).run();
+    }
   });
   setOpen(cancel);
   picker.show();
 
   const choice = await ended;
-  listener?.dispose();
+  listeners.forEach((listener) => void listener?.dispose());
   search?.cancel();
   if (cancelOpen === cancel) {
     setOpen(undefined);
@@ -109,7 +144,25 @@ export async function pickAndOpen<T extends Place>(options: PickOptions<T>): Pro
   } finally {
     picker.dispose();
   }
+  if (wantsView) {
+    options.showInView?.();
+  }
   return choice;
+}
+
+/** Shows other items. The active place stays active wherever it has moved, if it is still listed. */
+function replaceItems<T extends Place>(picker: vscode.QuickPick<Choice<T>>, items: Choice<T>[]): void {
+  const [active] = picker.activeItems;
+  const same =
+    active?.value && items.find((item) => item.label === active.label && item.value?.uri === active.value?.uri);
+  picker.items = items;
+  if (same) {
+    picker.activeItems = [same];
+  }
+}
+
+function alwaysShown<T extends Place>(items: Choice<T>[]): Choice<T>[] {
+  return items.map((item) => ({ ...item, alwaysShow: true }));
 }
 
 /** Keeps a picker's items the answer to its current text. */
@@ -149,13 +202,21 @@ class Search<T extends Place> {
       }
       const [active] = this.picker.activeItems;
       const hasMoved = active?.value && active.value !== old.find((item) => item.value)?.value;
-      const shown = this.show(items);
-      const same = shown.find((item) => item.label === active?.label && item.value?.uri === active.value?.uri);
-      if (hasMoved && same) {
-        this.picker.activeItems = [same];
+      if (hasMoved) {
+        replaceItems(this.picker, alwaysShown(items));
+      } else {
+        this.picker.items = alwaysShown(items);
       }
       return items;
     });
+  }
+
+  /** Takes a later answer to the same text. While another text is searched for, it is out of date. */
+  update(items: Choice<T>[]): void {
+    if (!this.picker.busy && this.text.trim() !== "") {
+      this.answer = this.answer.then(() => items);
+      replaceItems(this.picker, alwaysShown(items));
+    }
   }
 
   private start(delayMs: number): void {
@@ -172,7 +233,7 @@ class Search<T extends Place> {
     if (token.isCancellationRequested) {
       return [];
     }
-    this.show(items);
+    this.picker.items = alwaysShown(items);
     this.picker.busy = false;
     return items;
   }
@@ -182,11 +243,5 @@ class Search<T extends Place> {
       return [];
     }
     return this.find(text, token).catch((error: unknown) => [note("error", messageOf(error))]);
-  }
-
-  private show(items: Choice<T>[]): Choice<T>[] {
-    const shown = items.map((item) => ({ ...item, alwaysShow: true }));
-    this.picker.items = shown;
-    return shown;
   }
 }

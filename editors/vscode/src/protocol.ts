@@ -1,6 +1,7 @@
 // The server's commands, as docs/protocol.md describes them. Lines count from 1.
 
-import type { Range } from "vscode-languageclient";
+import type { Position, Range } from "vscode-languageclient";
+import type { CodeMap } from "../picture/messages";
 
 /** Where something is. Without a line, it is the whole file. */
 export interface Place {
@@ -33,6 +34,10 @@ export interface RankedFile extends Place {
   factors: Factors;
   evidence: string[];
   symbols: RankedSymbol[];
+  /** Set for a file that a language model chose. The reason is the model's own text. */
+  model_choice?: { rank: number; reason: string };
+  /** The file's place before a second opinion, from 1. */
+  local_rank?: number;
 }
 
 export interface RelatedFile extends Place {
@@ -48,12 +53,23 @@ export interface Ranking {
   /** The next best files, all below the threshold. A JSON plan may use the key for its own ends. */
   runners_up?: unknown;
   weights?: Factors;
+  rerank?: { model?: string; applied?: boolean; messages?: { content: string }[] };
 }
 
 export interface GoalResult extends Ranking {
   goal: string;
   warnings: string[];
   related: RelatedFile[];
+  steering?: Steering[];
+}
+
+/** Something that narrows or leads an answer. */
+export interface Steering {
+  kind: "scope" | "exclude" | "like" | "not";
+  value: string;
+  /** It was read from the goal's words, and was no argument. */
+  from_goal: boolean;
+  description: string;
 }
 
 export interface PlanResult {
@@ -61,6 +77,7 @@ export interface PlanResult {
   subgoals: (Ranking & { id: string | number; title: string; done?: boolean })[];
   /** A JSON plan has only what its author wrote here. */
   warnings?: unknown;
+  steering?: unknown;
 }
 
 export interface CodeNode extends Place {
@@ -79,6 +96,9 @@ export interface NodeResult {
   node: CodeNode | null;
   alternatives: CodeNode[];
   total: number;
+  /** How many matches are of the best kind, and whether the limit cut those short. */
+  equal: number;
+  more_equal: boolean;
   suggestions?: string[];
   warnings: string[];
 }
@@ -92,19 +112,42 @@ export interface Site extends Place {
 export interface Edge {
   from: string;
   to: string;
-  kind: "imports" | "calls" | "inherits" | "uses" | "implements";
+  kind:
+    | "imports"
+    | "calls"
+    | "inherits"
+    | "uses"
+    | "implements"
+    | "requests"
+    | "renders"
+    | "reads"
+    | "dispatches"
+    | "names";
   /** The method that `from` names, which `to` implements or overrides. */
   through?: CodeNode;
   sites: [Site, ...Site[]];
 }
 
 export interface Dependencies {
+  /** What the reference was taken to mean. */
+  node: CodeNode | null;
   nodes: CodeNode[];
   edges: Edge[];
   /** The text is empty in a file that may hold secrets. */
   possible: (Site & { text: string })[];
   /** At most how many possible uses were left out. */
   more_possible: number;
+  /** The lines that have the name in another style or language. */
+  spellings: (Site & { spelling: string; text: string })[];
+  /** How many spellings were left out, and how many files were not searched for them. */
+  more_spellings: number;
+  unsearched_files: number;
+  /** The shortest ways, if those were asked for, as indexes into `edges`. */
+  ways?: number[][];
+  more_ways?: number;
+  /** Whether a path leads the other way, if one was asked for and there is none. */
+  reverse_exists?: boolean;
+  warnings: string[];
 }
 
 export interface ContextPack {
@@ -128,6 +171,9 @@ export interface Change {
 
 export interface Status {
   root: string;
+  git: boolean;
+  /** The branch that others most likely start from, if there is one. */
+  trunk?: string;
   files: number;
   languages: Record<string, number>;
   cache: { dir: string; bytes: number };
@@ -151,12 +197,12 @@ export interface NeededFile extends Place {
   symbols: { name: string; line: number }[];
 }
 
-export interface Dependent {
-  uri: string;
+export interface Dependent extends Place {
   path: string;
   /** Empty at the top level of a file. */
   name: string;
   broken: boolean;
+  possibly_broken: boolean;
   evidence: string;
   sites: { line: number; range: Range }[];
 }
@@ -182,21 +228,36 @@ export interface Origin {
   range: Range;
 }
 
-export interface GoalArgs extends Target {
+/** The URIs of the files to leave out, and of those that set a precedent. */
+export interface SteeringArgs {
+  exclude?: string[];
+  like?: string[];
+}
+
+/** Asks for the messages to give a language model, or hands over its reply. */
+export interface RerankArgs {
+  rerankRequest?: boolean;
+  rerankReply?: string;
+  rerankModel?: string;
+}
+
+export interface GoalArgs extends Target, SteeringArgs {
   goal: string;
   origin?: Origin;
   /** The server reads the goal again from around its origin. */
   reread?: boolean;
 }
 
-export interface PlanArgs extends Target {
+export interface PlanArgs extends Target, SteeringArgs {
   text: string;
   origin?: Origin;
   reread?: boolean;
 }
 
 export interface NodeArgs extends Target {
-  reference: string;
+  reference?: string;
+  /** A cursor in the document at `uri`, whose name stands in for the reference. */
+  position?: Position;
   strategy?: string;
   limit?: number;
 }
@@ -204,17 +265,24 @@ export interface NodeArgs extends Target {
 export interface DependencyArgs extends NodeArgs {
   reverse?: boolean;
   testsOnly?: boolean;
+  /** Asks for the shortest ways to this node. */
+  to?: string;
+}
+
+export interface ImpactArgs extends Target {
+  base?: string;
 }
 
 /** Each command's argument and result, by its name without the `sextant.` prefix. */
 export interface Commands {
-  resolveGoal: [GoalArgs, GoalResult];
+  resolveGoal: [GoalArgs & RerankArgs, GoalResult];
   resolvePlan: [PlanArgs & { ifPlan: boolean }, PlanResult | null];
-  impact: [Target & { base?: string }, ImpactResult];
+  impact: [ImpactArgs, ImpactResult];
   gotoNode: [NodeArgs, NodeResult];
   completeNode: [Target & { prefix: string }, { nodes: CodeNode[] }];
   dependencies: [DependencyArgs, Dependencies];
-  buildContext: [GoalArgs, ContextPack];
+  buildContext: [GoalArgs & { plan?: boolean }, ContextPack];
+  map: [{ path?: string; budget: number }, CodeMap & { uri: string }];
   status: [Target, Status];
   reindex: [Target, Status];
   pullModel: [Target, Status];

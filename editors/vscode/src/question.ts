@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { excerpt, wholeOf } from "./editor";
-import { Mark } from "./mark";
+import { Gone, Mark } from "./mark";
 import type { GoalArgs, PlanArgs } from "./protocol";
 
 export class Question {
@@ -25,15 +25,15 @@ export class Question {
     if (!this.mark) {
       return this;
     }
-    const document = await vscode.workspace.openTextDocument(this.mark.uri);
+    const document = await this.mark.document();
     const range = this.isWholeDocument ? undefined : await this.mark.rangeIn(document);
     const { text, origin } = range ? excerpt(document, document.validateRange(range)) : wholeOf(document);
     const args = { ...this.args, uri: origin.uri, origin };
     if (args.reread) {
       return new Question(args); // the server tells a goal from its comment
     }
-    if (!text.trim()) {
-      throw new Error(`The text that was resolved is no longer in ${vscode.workspace.asRelativePath(document.uri)}.`);
+    if (!text.trim() || (range && (await this.mark.isDeletedIn(document)))) {
+      throw new Gone(`The text that was resolved is no longer in ${vscode.workspace.asRelativePath(document.uri)}.`);
     }
     return new Question("goal" in args ? { ...args, goal: text } : { ...args, text }, this.isWholeDocument);
   }

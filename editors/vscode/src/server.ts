@@ -8,17 +8,33 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
-import { fallbacks } from "./fallback";
+import { servedSchemes } from "./editor";
+import { fallbacks, yieldCallHierarchy } from "./fallback";
+import { Gone } from "./mark";
 import type { Change, Commands, Problem } from "./protocol";
+import { Repeats } from "./repeats";
 import { explicitSettings, serverPath } from "./settings";
 import type { StatusBar } from "./statusBar";
-import { messageOf } from "./text";
+import { escapeLinks, inform, messageOf } from "./text";
 
 /** The server is not running. The message says why, and what to do. */
-export class Unavailable extends Error {}
+class Unavailable extends Error {}
 
 /** Presents a lens or a code action. Returns undefined to leave it to the server. */
 export type Presenter = (command: string, args: object) => Promise<void> | undefined;
+
+/** Gives nothing once the token is cancelled, since neither the result nor the error is then wanted. */
+export async function unlessCancelled<T>(work: Promise<T>, token: vscode.CancellationToken): Promise<T | undefined> {
+  try {
+    const result = await work;
+    return token.isCancellationRequested ? undefined : result;
+  } catch (error) {
+    if (token.isCancellationRequested) {
+      return undefined;
+    }
+    throw error;
+  }
+}
 
 /** The language server's process, and its commands. */
 export class Server {
@@ -26,6 +42,10 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the index or the settings have changed. */
   readonly onDidChange = this.changed.event;
+  private readonly settled = new vscode.EventEmitter<void>();
+  /** Fires after a pause that follows any change, unsaved edits and commits included. */
+  readonly onDidSettle = this.settled.event;
+  readonly repeats = new Repeats();
   private readonly problemsByFolder = new Map<string | undefined, Problem[]>();
   private client: Promise<LanguageClient> | undefined;
   private present: Presenter | undefined;
@@ -74,6 +94,30 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Commands[Name][1];
   }
 
+  /** Waits for some work, and tells the user if it fails. */
+  async report(work: Promise<unknown>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (error instanceof Gone) {
+        inform(error.message);
+        return;
+      }
+      const remedies: Record<string, () => unknown> =
+        error instanceof Unavailable
+          ? {
+              "Open Settings": () =>
+                vscode.commands.executeCommand("workbench.action.openSettings", "sextant.server.path"),
+              "Restart Server": () => vscode.commands.executeCommand("sextant.server.restart"),
+              "Show Log": () => this.log.show(),
+            }
+          : {};
+      void vscode.window
+        .showErrorMessage(escapeLinks(`Sextant: ${messageOf(error)}`), ...Object.keys(remedies))
+        .then((choice) => choice && remedies[choice]?.());
+    }
+  }
+
   /** Makes the server read its settings again. */
   async settingsChanged(): Promise<void> {
     const client = await this.client?.catch(() => undefined);
@@ -90,12 +134,14 @@ export class Server {
       this.followChanges(client);
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Stopped) {
+          this.repeats.clear();
           this.statusBar.failed("The server has stopped.");
         } else {
           this.statusBar.ready();
         }
       });
       await client.start();
+      yieldCallHierarchy(client);
       return client;
     } catch (error) {
       this.statusBar.failed(messageOf(error));
@@ -105,7 +151,9 @@ export class Server {
 
   private followChanges(client: LanguageClient): void {
     client.registerFeature({
-      fillClientCapabilities: (capabilities) => (capabilities.experimental = { sextantChanged: true }),
+      fillClientCapabilities: (capabilities) => {
+        capabilities.experimental = { sextantChanged: true, sextantSettled: true, sextantDropsRepeats: true };
+      },
       initialize: () => undefined,
       getState: () => ({ kind: "static" }),
       clear: () => undefined,
@@ -115,6 +163,7 @@ export class Server {
       this.showProblems();
       this.changed.fire();
     });
+    client.onNotification("sextant/settled", () => this.settled.fire());
   }
 
   showProblems(): void {
@@ -124,12 +173,13 @@ export class Server {
   private clientOptions(): LanguageClientOptions {
     const { extension } = this.context;
     return {
-      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }, { scheme: "vscode-notebook-cell" }],
+      documentSelector: servedSchemes.map((scheme) => ({ scheme })),
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ sextant: explicitSettings(extension) }),
       middleware: {
         ...fallbacks(),
+        handleDiagnostics: (uri, diagnostics, next) => this.repeats.handle(uri, diagnostics, next),
         executeCommand: (command, args: unknown[], next): unknown => {
           const { show, ...rest } = (args[0] ?? {}) as { show?: boolean };
           return (show ? this.present?.(command, rest) : undefined) ?? next(command, args);

@@ -17,6 +17,9 @@ export function explicitSettings(extension: vscode.Extension<unknown>, folder?: 
   const sections = (extension.packageJSON as Manifest).contributes.configuration;
   const settings: Settings = {};
   for (const [key, { scope }] of sections.flatMap((section) => Object.entries(section.properties))) {
+    if (key.startsWith("sextant.second_opinion.")) {
+      continue; // the extension asks the model, and the server does not know these keys
+    }
     const levels = configuration.inspect<Settings[string]>(key);
     const isSet = (levels?.workspaceFolderValue ?? levels?.workspaceValue ?? levels?.globalValue) !== undefined;
     // A workspace must not name a program or a folder, so it has no say in machine settings.
@@ -36,7 +39,17 @@ function assign(settings: Settings, [name = "", ...rest]: string[], value: Setti
   }
 }
 
-/** The user's own `sextant.server.path`. A workspace cannot set it. */
+/** The settings in which a workspace has no say, since they run a program or send something away. */
+interface OwnSettings {
+  "server.path": string;
+  "second_opinion.automatic": boolean;
+  "second_opinion.model": string;
+}
+
+export function ownSetting<Key extends keyof OwnSettings>(key: Key): OwnSettings[Key] | undefined {
+  return vscode.workspace.getConfiguration("sextant").inspect<OwnSettings[Key]>(key)?.globalValue;
+}
+
 export function serverPath(): string {
-  return vscode.workspace.getConfiguration("sextant").inspect<string>("server.path")?.globalValue?.trim() ?? "";
+  return ownSetting("server.path")?.trim() ?? "";
 }

@@ -4,11 +4,16 @@ import * as vscode from "vscode";
 import { cursorAt } from "./editor";
 import { Mark } from "./mark";
 import type { Place } from "./protocol";
-import { inform } from "./text";
+
+export type RowAction = "notThis" | "moreLikeThis" | "undo";
 
 /** A line of a side view. */
 export interface Row extends Omit<vscode.TreeItem, "id"> {
+  /** Set for a row that keeps its folding when the view is filled again. */
+  id?: string;
   children?: Row[] | (() => Promise<Row[]>);
+  /** What the row's buttons do, by the names that the menus in package.json look for. */
+  actions?: Partial<Record<RowAction, () => Promise<void>>>;
 }
 
 /** What a row opens. */
@@ -57,15 +62,24 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     void vscode.commands.executeCommand("setContext", `${this.id}.filled`, true);
   }
 
+  get isVisible(): boolean {
+    return this.view.visible;
+  }
+
+  onDidChangeVisibility(listener: () => void): vscode.Disposable {
+    return this.view.onDidChangeVisibility(listener);
+  }
+
   async reveal(): Promise<void> {
     await setImmediate(); // so that the word of new rows is sent first
     await vscode.commands.executeCommand(`${this.id}.focus`);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
-    const id = this.ids.get(row) ?? crypto.randomUUID();
+    const id = row.id ?? this.ids.get(row) ?? crypto.randomUUID();
     this.ids.set(row, id);
-    return Object.assign(new vscode.TreeItem(""), row, { id, description: descriptionOf(row) });
+    const contextValue = row.actions && Object.keys(row.actions).join(" ");
+    return Object.assign(new vscode.TreeItem(""), row, { id, contextValue, description: descriptionOf(row) });
   }
 
   async getChildren(row?: Row): Promise<Row[]> {
@@ -140,16 +154,10 @@ export function openCommand(place: Place): vscode.Command {
 }
 
 export async function openRow({ mark }: Destination): Promise<void> {
-  const { uri } = mark;
-  let document: vscode.TextDocument;
-  try {
-    document = await vscode.workspace.openTextDocument(uri);
-  } catch (error) {
-    if (await vscode.workspace.fs.stat(uri).then(Boolean, () => false)) {
-      throw error;
-    }
-    inform(`${vscode.workspace.asRelativePath(uri)} has been deleted or moved. Refresh the view.`);
-    return;
-  }
+  const document = await mark.document();
   await vscode.window.showTextDocument(document, { selection: await mark.rangeIn(document) });
+}
+
+export async function runRowAction(row: Row, action: RowAction): Promise<void> {
+  await row.actions?.[action]?.();
 }

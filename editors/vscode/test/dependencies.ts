@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
-import { code, expectFiles, insert, open, shop, showDependencies } from "./shop";
+import { accept, code, expectFiles, insert, open, press, shop, showDependencies } from "./shop";
 import { expectText } from "./workbench";
 
-export function dependencyAndImpactTests(): void {
+export function dependencyTests(): void {
   it("shows dependencies and dependents, which stay unfolded", async () => {
     await showDependencies("billing/ledger.py");
     const rows = code.viewRows("Dependencies");
@@ -27,7 +26,10 @@ export function dependencyAndImpactTests(): void {
       await expectFiles("on_login hooks", /hooks\.yml/);
       await showDependencies("validate_token");
       const rows = code.viewRows("Dependencies");
-      await expectText(rows, /LEEWAY_SECONDS.*used\nDependents ?1\npost_refund ?routes\.py:6 · caller\nPossible uses ?1/);
+      await expectText(
+        rows,
+        /LEEWAY_SECONDS.*used\nDependents ?1\npost_refund ?routes\.py:6 · caller\nPossible uses ?1/,
+      );
       await rows.filter({ hasText: "post_refund" }).click();
       await code.expectCursor("api/routes.py", 6);
     } finally {
@@ -41,16 +43,37 @@ export function dependencyAndImpactTests(): void {
     await code.expectCursor("auth/oauth.py", 14);
   });
 
-  it("lists the callers of a function that is renamed and not saved as broken", async () => {
-    const git = (...args: string[]) => execFileSync("git", ["-C", shop, ...args]);
-    git("add", "auth", "api");
-    git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "Start");
-    await open("auth/oauth.py", 12, 5);
-    await code.page.keyboard.insertText("re");
-    await code.run("Sextant: Show Impact of Change");
-    const rows = code.viewRows("Impact");
-    await expectText(rows, /^Broken ?2\n.*\npost_refund ?routes\.py:6 · calls `validate_token`, which was renamed/);
-    await rows.filter({ hasText: "post_refund" }).first().click();
-    await code.expectCursor("api/routes.py", 6);
+  it("shows the path between two names, and offers the one that leads the other way", async () => {
+    await code.run("Sextant: Show Path Between Two Nodes");
+    await code.type("Show Path: From", "record_entry");
+    await press("Enter");
+    await code.type("Show Path: From record_entry To", "post_refund");
+    await accept();
+    await code.notifications.getByRole("button", { name: "Show That Path" }).click();
+    const rows = code.viewRows("Dependencies");
+    await expectText(
+      rows,
+      /^Way ?2 steps\npost_refund ?calls.*routes\.py:7\nrefund ?calls.*payouts\.py:8\nrecord_entry/,
+    );
+    await code.expectViewFocus("Dependencies");
+    await rows.nth(2).click();
+    await code.expectCursor("billing/payouts.py", 8);
+  });
+
+  it("gives a call hierarchy where no other extension does", async () => {
+    await open("billing/ledger.py", 4, 8);
+    await press("Shift+Alt+H");
+    await expectText(code.sidebar.locator(".monaco-list-row"), /^record_entry.*\n(PayoutService\.)?refund/);
+  });
+
+  it("says that a row's function has been renamed, and not that it has no dependents", async () => {
+    await showDependencies("record_entry");
+    const row = code.viewRows("Dependencies").filter({ hasText: /^refund/ });
+    await row.waitFor();
+    await open("billing/payouts.py", 7, 9);
+    await insert("issue_");
+    await expectText(code.editorText, /issue_refund/);
+    await row.locator(".monaco-tl-twistie").click();
+    await expectText(code.viewRows("Dependencies"), /^refund.*\nrenamed or removed since/m);
   });
 }

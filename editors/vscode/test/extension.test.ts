@@ -4,15 +4,20 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, writeFileSync } from "no
 import type { Server } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
-import { dependencyAndImpactTests } from "./dependencies";
+import { dependencyTests } from "./dependencies";
 import { goalTests } from "./goals";
 import { startHub } from "./hub";
+import { impactInFoldersTests, impactTests } from "./impact";
 import "./lines.test";
+import { mapTests } from "./map";
 import { nodeTests } from "./nodes";
+import { oracle } from "./oracle";
 import { planAndContextTests } from "./plans";
 import { code, shop } from "./shop";
+import { steeringTests } from "./steering";
 import { expectText } from "./workbench";
 import { workspaceTests } from "./workspace";
+import { writtenTests } from "./written";
 
 describe("the packaged extension", () => {
   const trace = join(code.dir, "workspace program ran");
@@ -20,26 +25,29 @@ describe("the packaged extension", () => {
 
   before(async () => {
     cpSync("../testdata/shop", shop, { recursive: true });
+    cpSync("../testdata/forum", join(shop, "forum"), { recursive: true });
     execFileSync("git", ["init", "--quiet", shop]);
     writeFileSync(join(shop, "firmware.py"), Buffer.from([0, 1, 2, 0]));
     writeFileSync(join(shop, "$(zap) *parcel* #1.py"), "def weigh_parcel():\n    pass\n");
     const crates = Array.from({ length: 230 }, (_, n) => `class Box${n}:\n    def stack(self): pass\n`);
-    writeFileSync(join(shop, "boxes.py"), crates.join(""));
+    writeFileSync(join(shop, "boxes.py"), `${crates.join("")}def prepaid_postage(): pass\n`);
     appendFileSync(join(shop, "web/checkout.ts"), 'export const wrong: number = "one";\n');
     const program = join(code.dir, "program.sh");
     writeFileSync(program, `#!/bin/sh\ntouch "${trace}"\n`, { mode: 0o755 });
     mkdirSync(join(shop, ".vscode"));
-    writeFileSync(join(shop, ".vscode/settings.json"), JSON.stringify({ "sextant.server.path": program }));
+    const settings = { "sextant.server.path": program, "sextant.second_opinion.automatic": true };
+    writeFileSync(join(shop, ".vscode/settings.json"), JSON.stringify(settings));
 
     const { server, address } = await startHub(["reimbursement", "refund"]);
     hub = server;
-    await code.start(shop, { HF_ENDPOINT: address, NO_PROXY: "127.0.0.1" });
+    await code.start(shop, { HF_ENDPOINT: address, TEST_MODEL_URL: await oracle.start(), NO_PROXY: "127.0.0.1" });
   });
 
   afterEach(() => code.reset());
 
   after(async () => {
     hub?.close();
+    oracle.stop();
     await code.stop();
   });
 
@@ -53,7 +61,12 @@ describe("the packaged extension", () => {
   // The order matters: tests leave files and commits behind, and the last ones load other workspaces.
   goalTests();
   planAndContextTests();
+  writtenTests();
+  steeringTests();
+  mapTests();
   nodeTests();
-  dependencyAndImpactTests();
+  dependencyTests();
+  impactTests();
   workspaceTests();
+  impactInFoldersTests();
 });

@@ -17,7 +17,7 @@ import {
   showInView,
   typeGoal,
 } from "./shop";
-import { expectText } from "./workbench";
+import { eventually, expectText } from "./workbench";
 
 export function goalTests(): void {
   it("ranks as the goal is typed, previews the file and opens the best function", async () => {
@@ -64,6 +64,26 @@ export function goalTests(): void {
     await expectText(code.editorText, /#! def refund/);
     await code.expectCursor("billing/payouts.py", 7);
     await expectText(code.tabs, /^payouts\.py$/);
+  });
+
+  it("leaves another tab where it was, once its file has been previewed", async () => {
+    await open("boxes.py", 300);
+    const firstLine = () =>
+      code.page
+        .locator(".editor-instance .line-numbers")
+        .allInnerTexts()
+        .then((lines) => Math.min(...lines.map(Number)));
+    await expectText(code.page.locator(".active-line-number"), /^300$/);
+    const top = await firstLine();
+    await open("billing/payouts.py", 7);
+    await typeGoal("Box3.stack");
+    await code.page.locator('.monaco-editor[data-uri$="boxes.py"]').waitFor();
+    await eventually(async () => assert.ok((await firstLine()) < 50));
+    await escape();
+    await code.expectCursor("billing/payouts.py", 7);
+    await code.tabs.filter({ hasText: "boxes.py" }).click();
+    await code.expectCursor("boxes.py", 300);
+    await eventually(async () => assert.ok(Math.abs((await firstLine()) - top) <= 1));
   });
 
   it("opens a row where its function has gone, by typing or on disk", async () => {

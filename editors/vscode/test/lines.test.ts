@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { followLine } from "../src/lines";
+import { areDeleted, followLine } from "../src/lines";
 
 it("follows a line through each kind of edit", () => {
   const before = ["a", "b", "target", "c", "d", "e"];
@@ -17,5 +17,16 @@ it("follows a line through each kind of edit", () => {
   };
   for (const [name, [after, want]] of Object.entries(cases)) {
     assert.equal(followLine(2, before, after, "start"), want, name);
+  }
+});
+
+it("tells a deleted line from one that is rewritten or moved", () => {
+  const cases: [string[], boolean][] = [
+    [["a", "b", "c"], true],
+    [["a", "other", "b", "c"], false],
+    [["a", "b", "c", "target"], false],
+  ];
+  for (const [after, want] of cases) {
+    assert.equal(areDeleted(1, 1, ["a", "target", "b", "c"], after), want, after.join());
   }
 });

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 const timeoutMs = 40_000;
 
@@ -32,6 +32,7 @@ const keys = [
   { key: "f7", command: "notifications.clearAll" },
   // The palette is the slowest part of most tests.
   { key: "f8", command: "sextant.goal.resolve" },
+  { key: "f9", command: "sextant.node.goTo" },
 ];
 
 function required(name: string): string {
@@ -41,7 +42,7 @@ function required(name: string): string {
 }
 
 /** Waits until a check passes, and fails with its last error. A check only looks: it never acts again. */
-export async function eventually(check: () => Promise<void>): Promise<void> {
+export async function eventually(check: () => Promise<void> | void): Promise<void> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {
@@ -135,6 +136,20 @@ export class Workbench {
     return this.page.locator(".tabs-container .tab");
   }
 
+  /** The rows of the Problems panel. */
+  get problems(): Locator {
+    return this.page.locator(".markers-panel .monaco-list-row:visible");
+  }
+
+  get sidebar(): Locator {
+    return this.page.locator(".sidebar");
+  }
+
+  /** The page of the map, which VS Code puts in a frame within a frame. */
+  get picture(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
   viewRows(title: string): Locator {
     return this.page.locator(`.sidebar .monaco-list[aria-label*="${title}"] .monaco-list-row`);
   }
@@ -146,7 +161,7 @@ export class Workbench {
 
   /** Clicks a button in the title of a side view. */
   async clickViewAction(view: string, action: string): Promise<void> {
-    const sidebar = this.page.locator(".sidebar");
+    const { sidebar } = this;
     await sidebar.locator(`.monaco-list[aria-label*="${view}"]`).hover({ position: { x: 2, y: 2 } });
     const titles = sidebar.locator(`.composite.title, .pane-header[aria-label^="${view}"]`);
     await titles.locator(`.action-label[aria-label^="${action}"]:visible`).click();
@@ -172,6 +187,11 @@ export class Workbench {
   async type(title: string, text: string): Promise<void> {
     await this.picker.locator(".quick-input-title", { hasText: title }).waitFor();
     await this.picker.locator("input[type=text]").fill(text);
+  }
+
+  /** Waits until the input box holds some text. */
+  async expectInput(text: string): Promise<void> {
+    await eventually(async () => assert.equal(await this.picker.locator("input[type=text]").inputValue(), text));
   }
 
   /** Opens a file by its absolute path, and puts the cursor there. */
@@ -234,6 +254,8 @@ export class Workbench {
       XDG_DATA_HOME: join(this.dir, "share"),
     };
     const folders = ["--user-data-dir", join(this.dir, "data"), "--extensions-dir", join(this.dir, "extensions")];
+    // The build has put the test's language model there. A folder is an installed extension as it is.
+    cpSync("out/provider", join(this.dir, "extensions/sextant.test-model-0.0.0"), { recursive: true });
     execFileSync(program, [...folders, "--install-extension", required("VSIX")], { env, stdio: "pipe" });
 
     const flags = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy";

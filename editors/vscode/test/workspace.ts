@@ -25,6 +25,11 @@ export function workspaceTests(): void {
     await expectText(code.page.locator(".peekview-title"), /References \(3\)/);
     await press("Escape");
 
+    // VS Code asks one provider for a call hierarchy, and only TypeScript's knows which postage is called.
+    await open("web/basket.ts", 12, 5);
+    await press("Shift+Alt+H");
+    await expectText(code.sidebar.locator(".monaco-list-row"), /^postage.*\ncheckout\.ts/);
+
     // Only Sextant knows the Python function, and only TypeScript's server writes "()".
     writeFileSync(join(shop, "totals.py"), "def basketTotalInCents(): pass\n");
     await expectFiles("basketTotalInCents", /totals\.py/);
@@ -93,6 +98,8 @@ export function workspaceTests(): void {
     mkdirSync(join(depot, "ship"), { recursive: true });
     writeFileSync(join(depot, "ship/courier.py"), '# Couriers.\ndef dispatch_courier():\n    """Call a courier."""\n');
     writeFileSync(join(depot, "ship/drone.py"), "def launch_drone(): pass\n");
+    writeFileSync(join(depot, "books.py"), "def ledger_balance(): pass\n");
+    writeFileSync(join(depot, "later.py"), "# TODO: round the ledger balance to whole cents\n");
     writeFileSync(join(depot, ".sextant.toml"), "[resolve]\nmax_fiels = 3\n");
     const workspace = join(code.dir, "both.code-workspace");
     const settings = { "sextant.files.exclude": ["**/drone.py"] };
@@ -101,15 +108,22 @@ export function workspaceTests(): void {
 
     await code.statusItem.locator(".codicon-warning").click();
     await expectText(code.pickerRows.first(), /depot\/\.sextant\.toml is not applied.*max_fiels/);
-    await escape();
+    await accept();
+    await code.expectCursor("depot/.sextant.toml", 2);
     await expectFiles("dispatch a courier", /^courier\.py ?\d\.\d\d · depot\/ship/);
     await code.run("Sextant: Go to Node (choose)");
     await code.type("Go to Node (choose)", "launch_drone");
     await expectText(code.pickerRows, /^Nothing is named "launch_drone"/);
     await code.type("Go to Node (choose)", "dispatch_courier");
     await expectText(code.pickerRows, /^dispatch_courier ?depot\/ship\/courier\.py:2/);
+    await code.type("Go to Node (choose)", "depot/ship/courier.py:2");
     await accept();
     await code.expectCursor("ship/courier.py", 2);
+
+    await code.open(join(depot, "later.py"));
+    await code.lens("Resolve files for this goal").click();
+    await expectText(code.pickerRows.first(), /^books\.py ?\d\.\d\d · depot/);
+    await escape();
 
     rmSync(join(depot, ".sextant.toml"));
     await code.statusItem.locator(".codicon-compass").waitFor();

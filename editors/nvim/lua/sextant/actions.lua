@@ -1,5 +1,6 @@
 ---What each command does with the server's answer. Lenses and `:Sextant` both end here.
 local format = require('sextant.format')
+local inquiry = require('sextant.inquiry')
 local server = require('sextant.server')
 local ui = require('sextant.ui')
 
@@ -8,58 +9,8 @@ local M = {}
 ---More matches than anyone reads through. A longer name narrows the list.
 local max_matches = 200
 
----Lists the files for a goal, and offers them.
----@param bufnr integer
----@param args table as for sextant.resolveGoal
----@param list_only? boolean open the quickfix window instead of asking
-function M.goal(bufnr, args, list_only)
-  server.execute(bufnr, 'resolveGoal', args, function(result)
-    local warnings = table.concat(result.warnings, '; ')
-    if #result.files == 0 then
-      return ui.notify(warnings, vim.log.levels.WARN)
-    end
-    -- Warnings go in the title, since a picker would cover a message.
-    local title = format.goal_title(result.goal) .. (warnings ~= '' and ' (' .. warnings .. ')' or '')
-    local entries = format.goal_entries(result)
-    ui.list(title, entries)
-    if list_only then
-      return ui.open_list()
-    end
-    local ranked = vim.tbl_filter(function(index)
-      return entries[index].label ~= nil
-    end, vim.fn.range(1, #entries))
-    ui.choose(title, ranked, function(index)
-      return entries[index].label
-    end, function(index)
-      vim.fn.setqflist({}, 'a', { idx = index })
-      ui.jump(entries[index])
-    end)
-  end)
-end
-
----Lists the files for each step of a plan.
----@param bufnr integer
----@param args table as for sextant.resolvePlan
-function M.plan(bufnr, args)
-  local function ask()
-    vim.ui.input({ prompt = 'Plan: ' }, function(text)
-      if text and text ~= '' then
-        args.text, args.origin, args.ifPlan = text, nil, nil
-        M.plan(bufnr, args)
-      end
-    end)
-  end
-  if args.ifPlan and vim.trim(args.text) == '' then
-    return ask()
-  end
-  server.execute(bufnr, 'resolvePlan', args, function(plan)
-    if not plan then
-      return ask()
-    end
-    ui.list(format.goal_title(plan.goal), format.plan_entries(plan))
-    ui.open_list()
-  end)
-end
+M.goal = inquiry.goal
+M.plan = inquiry.plan
 
 ---Shows the code to read for a goal, as Markdown.
 ---@param bufnr integer
@@ -82,15 +33,25 @@ end
 ---@param args table as for sextant.gotoNode
 ---@param on_node fun(node: table, client: vim.lsp.Client)
 local function resolve_node(bufnr, args, on_node)
+  local function on_no_name()
+    local file = server.node_of_file(bufnr)
+    if not file then
+      return ui.notify('the cursor is on no name; give one.', vim.log.levels.ERROR)
+    end
+    resolve_node(bufnr, { reference = file }, on_node)
+  end
   server.execute(bufnr, 'gotoNode', vim.tbl_extend('force', args, { limit = max_matches - 1 }), function(result, client)
     local candidates = vim.list_extend({ result.node }, result.alternatives or {})
-    if #candidates == 0 then
+    if result.reference == '' then
+      return on_no_name()
+    elseif #candidates == 0 then
       return ui.notify(format.no_match(result), vim.log.levels.WARN)
     elseif not result.ambiguous then
       return on_node(result.node, client)
     elseif result.node and result.strategy ~= 'interactive' then
       on_node(result.node, client)
-      return ui.notify(('the best of %d matches; :Sextant! node chooses'):format(result.total))
+      local equal = result.equal .. (result.more_equal and ' or more' or '')
+      return ui.notify(('the best of %s equal matches; :Sextant! node chooses'):format(equal))
     end
     local cut = #candidates < result.total and (' (the best %d of %d)'):format(#candidates, result.total) or ''
     ui.choose(('Which %s?%s'):format(result.reference, cut), candidates, format.node_choice, function(node)
@@ -108,13 +69,33 @@ function M.node(bufnr, args)
   end)
 end
 
----Lists what a node depends on, or what depends on it.
+---@param from table
+---@param to string as it was typed
+---@param result table of sextant.dependencies
+local function list_path(from, to, result)
+  if not result.to then
+    return ui.notify(format.no_match({ reference = to, warnings = result.warnings }), vim.log.levels.WARN)
+  end
+  local title = ('path from %s to %s'):format(from.name, result.to.name)
+  if #result.edges == 0 then
+    local reverse = result.reverse_exists and 'one leads the other way' or 'nor the other way'
+    return ui.notify(table.concat({ 'knows no ' .. title, reverse, unpack(result.warnings) }, '; '))
+  end
+  ui.list(title, format.path_entries(result))
+  ui.open_list()
+end
+
+---Lists what a node depends on, what depends on it, or the ways from it to another.
 ---@param bufnr integer
 ---@param args table as for sextant.dependencies
 function M.deps(bufnr, args)
   resolve_node(bufnr, args, function(node)
     local of_node = vim.tbl_extend('force', args, { reference = node.id, uri = node.uri, allFolders = false })
+    of_node.position = nil
     server.execute(bufnr, 'dependencies', of_node, function(result)
+      if args.to then
+        return list_path(node, args.to, result)
+      end
       local relation = args.testsOnly and 'tests' or args.reverse and 'dependents' or 'dependencies'
       local title = ('%s of %s'):format(relation, node.name)
       if args.kind then
@@ -133,7 +114,15 @@ end
 ---@param bufnr integer
 function M.status(bufnr)
   server.execute(bufnr, 'status', {}, function(status)
-    ui.scratch(vim.tbl_map(ui.printable, format.status_lines(status)))
+    local lines, places = format.status_lines(status)
+    local buffer = ui.scratch(vim.tbl_map(ui.printable, lines))
+    vim.keymap.set('n', '<CR>', function()
+      local place = places[vim.fn.line('.')]
+      if place then
+        vim.cmd.wincmd('p')
+        ui.jump(place)
+      end
+    end, { buffer = buffer, desc = 'Open the skipped file, or the fault in the settings' })
   end)
 end
 

@@ -1,6 +1,8 @@
 ---Parses and completes `:Sextant`.
 local actions = require('sextant.actions')
 local impact = require('sextant.impact')
+local inquiry = require('sextant.inquiry')
+local map = require('sextant.map')
 local server = require('sextant.server')
 local ui = require('sextant.ui')
 
@@ -11,6 +13,7 @@ local completion_timeout_ms = 1000
 ---@class sextant.Flag
 ---@field key string the server's name for it
 ---@field takes? 'number'|'text'|string[] nil for a switch
+---@field repeats? boolean
 
 ---@type table<string, sextant.Flag>
 local flags = {
@@ -18,13 +21,23 @@ local flags = {
   base = { key = 'base', takes = 'text' },
   budget = { key = 'budget', takes = 'number' },
   depth = { key = 'depth', takes = 'number' },
-  kind = { key = 'kind', takes = { 'calls', 'implements', 'imports', 'inherits', 'uses' } },
+  exclude = { key = 'exclude', takes = 'text', repeats = true },
+  kind = {
+    key = 'kind',
+    takes = {
+      'calls', 'dispatches', 'implements', 'imports', 'inherits',
+      'names', 'reads', 'renders', 'requests', 'uses',
+    },
+  },
+  like = { key = 'like', takes = 'text', repeats = true },
   limit = { key = 'limit', takes = 'number' },
   ['min-confidence'] = { key = 'minConfidence', takes = 'number' },
+  rerank = { key = 'rerank' },
   reverse = { key = 'reverse' },
   scope = { key = 'scope', takes = 'text' },
   staged = { key = 'staged' },
   strategy = { key = 'strategy', takes = { 'first-match', 'interactive', 'prefer-source', 'strict' } },
+  to = { key = 'to', takes = 'text' },
   type = { key = 'type', takes = { 'add_feature', 'bug_fix', 'documentation', 'refactor', 'test', 'unknown' } },
 }
 
@@ -91,7 +104,13 @@ end
 ---@param action fun(bufnr: integer, args: table)
 ---@param call sextant.Call
 local function with_name(action, call)
-  local reference = given_reference(call) or vim.fn.expand('<cword>')
+  call.args.strategy = call.bang and 'interactive' or call.args.strategy
+  local reference = given_reference(call)
+  call.args.position = not reference and server.cursor(call.bufnr) or nil
+  if call.args.position then
+    return action(call.bufnr, call.args)
+  end
+  reference = reference or vim.fn.expand('<cword>')
   if reference == '%' or reference == '' then
     reference = server.node_of_file(call.bufnr)
     call.args.allFolders = nil
@@ -100,7 +119,6 @@ local function with_name(action, call)
     return ui.notify('this buffer is not a file of the workspace; give a name.', vim.log.levels.ERROR)
   end
   call.args.reference = reference
-  call.args.strategy = call.bang and 'interactive' or call.args.strategy
   action(call.bufnr, call.args)
 end
 
@@ -108,13 +126,16 @@ end
 ---@field run fun(call: sextant.Call)
 ---@field flags string[]
 ---@field takes_name? boolean
+---@field takes_path? boolean
+
+local ranking_flags = { 'exclude', 'like', 'limit', 'min-confidence', 'rerank', 'scope', 'type' }
 
 ---@type table<string, sextant.Subcommand>
 local subcommands = {
-  goal = { flags = { 'limit', 'min-confidence', 'scope', 'type' }, run = with_goal(actions.goal) },
-  context = { flags = { 'budget', 'scope' }, run = with_goal(actions.context) },
+  goal = { flags = ranking_flags, run = with_goal(actions.goal) },
+  context = { flags = { 'budget', 'exclude', 'like', 'rerank', 'scope' }, run = with_goal(actions.context) },
   plan = {
-    flags = { 'limit', 'min-confidence', 'scope', 'type' },
+    flags = ranking_flags,
     run = function(call)
       if call.text ~= '' then
         call.args.text = call.text
@@ -123,6 +144,32 @@ local subcommands = {
         call.args.ifPlan = not call.range
       end
       actions.plan(call.bufnr, call.args)
+    end,
+  },
+  ['not'] = {
+    flags = {},
+    run = function(call)
+      inquiry.steer('exclude', call.text)
+    end,
+  },
+  like = {
+    flags = {},
+    takes_name = true,
+    run = function(call)
+      inquiry.steer('like', call.text)
+    end,
+  },
+  undo = { flags = {}, run = inquiry.undo },
+  refresh = { flags = {}, run = inquiry.refresh },
+  rerank = { flags = {}, run = inquiry.rerank },
+  map = {
+    flags = { 'budget' },
+    takes_path = true,
+    run = function(call)
+      -- A name that is not found from the current directory is left for the server to find from the root.
+      local name = call.text == '%' and server.file(call.bufnr) or vim.fs.abspath(call.text)
+      call.args.path = call.text ~= '' and (vim.uv.fs_stat(name) and vim.uri_from_fname(name) or call.text) or nil
+      map.show(call.bufnr, call.args)
     end,
   },
   impact = {
@@ -141,7 +188,7 @@ local subcommands = {
     end,
   },
   deps = {
-    flags = { 'all', 'depth', 'kind', 'reverse', 'strategy' },
+    flags = { 'all', 'depth', 'kind', 'reverse', 'strategy', 'to' },
     takes_name = true,
     run = function(call)
       call.args.kind = call.args.kind and vim.split(call.args.kind, ',')
@@ -166,6 +213,7 @@ local names = vim.tbl_keys(subcommands)
 table.sort(names)
 
 ---Splits off the leading flags. Any other word ends them, so a goal may start with a dash.
+---A space in a value has a backslash before it.
 ---@param subcommand sextant.Subcommand
 ---@param text string
 ---@return table? args
@@ -177,6 +225,10 @@ local function parse_flags(subcommand, text)
     if not vim.list_contains(subcommand.flags, name) then
       return args, text
     end
+    while vim.endswith(value, '\\') and rest ~= '' do
+      local word, after = rest:match('^(%S+)%s*(.*)$')
+      value, rest = value:sub(1, -2) .. ' ' .. word, after
+    end
     local flag = flags[name]
     if not flag.takes and value ~= '' then
       return nil, ('--%s takes no value.'):format(name)
@@ -185,7 +237,8 @@ local function parse_flags(subcommand, text)
     elseif flag.takes == 'number' and not tonumber(value) then
       return nil, ('--%s needs a number, not "%s".'):format(name, value)
     end
-    args[flag.key] = not flag.takes or flag.takes == 'number' and tonumber(value) or value
+    value = not flag.takes or flag.takes == 'number' and tonumber(value) or value
+    args[flag.key] = flag.repeats and vim.list_extend(args[flag.key] or {}, { value }) or value
     text = rest
   end
 end
@@ -264,6 +317,8 @@ function M.complete(lead, line)
     return {}
   elseif subcommand.takes_name and lead ~= '' and not vim.startswith(lead, '-') then
     return node_names(lead)
+  elseif subcommand.takes_path and not vim.startswith(lead, '-') then
+    return vim.fn.getcompletion(lead, 'file')
   end
   return matching(flag_spellings(subcommand, lead))
 end

@@ -1,5 +1,5 @@
----Keeps Sextant's definitions, references and implementations out of the way of a
----language's own server.
+---Keeps Sextant's definitions, references, implementations and call hierarchies out of the
+---way of a language's own server.
 ---
 ---Neovim and pickers add up the answers of all clients, so the choice is made
 ---inside Sextant's client, where it holds for every way of asking.
@@ -8,6 +8,7 @@ local M = {}
 local methods = {
   ['textDocument/definition'] = true,
   ['textDocument/implementation'] = true,
+  ['textDocument/prepareCallHierarchy'] = true,
   ['textDocument/references'] = true,
 }
 

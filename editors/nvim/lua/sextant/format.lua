@@ -17,7 +17,9 @@ end
 ---@return string
 local function reason(file)
   local symbol = file.symbols and file.symbols[1]
-  return (symbol and symbol.name .. ': ' or '') .. file.explanation
+  local choice = file.model_choice
+  local opinion = choice and ("(the model's choice, number %d locally: %s) "):format(file.local_rank, choice.reason)
+  return (opinion or '') .. (symbol and symbol.name .. ': ' or '') .. file.explanation
 end
 
 ---A path that starts with its workspace folder, if there are several.
@@ -30,6 +32,7 @@ end
 local runners_up_heading = 'Runners-up (below the threshold)'
 
 ---@class sextant.RankedPlace: sextant.Place
+---@field path string
 ---@field label string for a picker
 
 ---@param files table[]
@@ -40,7 +43,7 @@ local function file_entries(files, doubt)
     local score = ('%.2f%s'):format(file.confidence, doubt and (' (%s)'):format(doubt) or '')
     local reasons = table.concat(vim.list_extend({ reason(file) }, file.evidence or {}), '; ')
     local label = ('%s  %s  %s'):format(score, full_path(file), reason(file))
-    return { uri = file.uri, line = file.line, text = score .. ' ' .. reasons, label = label }
+    return { uri = file.uri, path = full_path(file), line = file.line, text = score .. ' ' .. reasons, label = label }
   end, files)
 end
 
@@ -65,9 +68,25 @@ function M.goal_entries(result)
     table.insert(entries, 'Related')
   end
   for _, related in ipairs(result.related) do
-    table.insert(entries, { uri = related.uri, text = 'related: ' .. related.reason })
+    table.insert(entries, { uri = related.uri, path = full_path(related), text = 'related: ' .. related.reason })
   end
   return entries
+end
+
+---A line for each thing in force that a flag or the goal's own words have said.
+---@param result table of sextant.resolveGoal or sextant.resolvePlan
+---@param args table the flags
+---@return string[]
+function M.steering_lines(result, args)
+  local lines = {}
+  -- A JSON plan may use the key for its own ends.
+  for _, steering in ipairs(vim.tbl_get(result, 'steering', 1, 'description') and result.steering or {}) do
+    local given = steering.kind == 'scope' and { args.scope } or args[steering.kind] or {}
+    if steering.from_goal or vim.list_contains(given, steering.value) then
+      table.insert(lines, 'In force: ' .. steering.description)
+    end
+  end
+  return lines
 end
 
 ---@param plan table of sextant.resolvePlan
@@ -117,23 +136,43 @@ function M.no_match(result)
   return message
 end
 
----An entry for each use of a node by a dependent, or for the definition of each
----dependency. The possible uses follow under a heading.
 ---@param result table of sextant.dependencies
----@return (sextant.Place|string)[]
-function M.edge_entries(result)
-  local nodes, entries = {}, {}
+---@return table<string, table>
+local function nodes_by_id(result)
+  local nodes = {}
   for _, node in ipairs(result.nodes) do
     nodes[node.id] = node
   end
+  return nodes
+end
+
+---@param edge table
+---@param nodes table<string, table>
+---@return string
+local function edge_text(edge, nodes)
+  local through = edge.through and (' (through %s)'):format(qualified(edge.through)) or ''
+  return ('%s %s %s%s'):format(nodes[edge.from].name, edge.kind, nodes[edge.to].name, through)
+end
+
+---@param place table a node or a site
+---@param text string
+---@return sextant.Place
+local function entry_at(place, text)
+  return { uri = place.uri, line = place.line, column = place.column, text = text }
+end
+
+---An entry for each use of a node by a dependent, or for the definition of each
+---dependency. The possible uses and the spellings follow under headings.
+---@param result table of sextant.dependencies
+---@return (sextant.Place|string)[]
+function M.edge_entries(result)
+  local nodes, entries = nodes_by_id(result), {}
   local function add(place, text)
-    table.insert(entries, { uri = place.uri, line = place.line, column = place.column, text = text })
+    table.insert(entries, entry_at(place, text))
   end
   for _, edge in ipairs(result.edges) do
-    local from, to = nodes[edge.from], nodes[edge.to]
-    local through = edge.through and (' (through %s)'):format(qualified(edge.through)) or ''
-    for _, place in ipairs(result.reverse and edge.sites or { to }) do
-      add(place, ('%s %s %s%s'):format(from.name, edge.kind, to.name, through))
+    for _, place in ipairs(result.reverse and edge.sites or { nodes[edge.to] }) do
+      add(place, edge_text(edge, nodes))
     end
   end
   if #result.possible > 0 then
@@ -145,11 +184,43 @@ function M.edge_entries(result)
   if result.more_possible > 0 then
     table.insert(entries, ('… and up to %d more; --all lists every one'):format(result.more_possible))
   end
+  if #result.spellings > 0 then
+    table.insert(entries, 'Spellings (the same words in another style or language)')
+  end
+  for _, found in ipairs(result.spellings) do
+    add(found, 'spelling: ' .. (found.text ~= '' and found.text or found.spelling))
+  end
+  if result.more_spellings + result.unsearched_files > 0 then
+    local left_out = '… %d more spellings, and %d files not searched; --all lists every one'
+    table.insert(entries, left_out:format(result.more_spellings, result.unsearched_files))
+  end
   return entries
 end
 
+---The steps of each way from one node to another, where they are written, and then its end.
+---@param result table of sextant.dependencies, with `to`
+---@return (sextant.Place|string)[]
+function M.path_entries(result)
+  local nodes, entries = nodes_by_id(result), {}
+  for number, way in ipairs(result.ways) do
+    table.insert(entries, 'Way ' .. number)
+    local last
+    for _, index in ipairs(way) do
+      local edge = result.edges[index + 1]
+      table.insert(entries, entry_at(edge.sites[1], edge_text(edge, nodes)))
+      last = nodes[edge.to]
+    end
+    table.insert(entries, entry_at(last, last.name))
+  end
+  if result.more_ways > 0 then
+    table.insert(entries, ('… and %d more as short'):format(result.more_ways))
+  end
+  return vim.list_extend(entries, result.warnings)
+end
+
 ---@param status table of sextant.status
----@return string[]
+---@return string[] lines
+---@return table<integer, { uri: string, line?: integer }> places what some of them open
 function M.status_lines(status)
   local languages = vim.tbl_keys(status.languages)
   table.sort(languages)
@@ -162,13 +233,16 @@ function M.status_lines(status)
     ('Model      %s'):format(status.model ~= '' and status.model or 'none; `sextant model pull` installs one'),
     ('Skipped    %d'):format(#status.skipped),
   })
+  local places = {}
   for _, skipped in ipairs(status.skipped) do
     table.insert(lines, ('           %s: %s'):format(skipped.path, skipped.reason))
+    places[#lines] = skipped
   end
   for _, problem in ipairs(status.problems) do
     table.insert(lines, ('Settings   not applied: %s'):format(problem.message))
+    places[#lines] = problem.uri and problem
   end
-  return lines
+  return lines, places
 end
 
 return M

@@ -1,17 +1,34 @@
----Lists what a half-made change still needs.
+---Lists what a half-made change still needs, and keeps that list up to date.
 local server = require('sextant.server')
 local ui = require('sextant.ui')
 
 local M = {}
 
+---@class sextant.ImpactList
+---@field id integer of the quickfix list
+---@field client_id integer
+---@field args table what was asked
+---@field result? table what is listed
+---@field requests integer how many refreshes have begun
+
+---The latest list, which is the one that follows the change.
+---@type sextant.ImpactList?
+local followed
+
+---@param dependent table
+---@return string verdict empty if there is none
+local function verdict_of(dependent)
+  return dependent.broken and 'broken: ' or dependent.possibly_broken and 'possibly broken: ' or ''
+end
+
 ---@param dependents table[]
----@param broken boolean which of them to take
+---@param verdict string which of them to take
 ---@return sextant.Place[]
-local function use_places(dependents, broken)
+local function use_places(dependents, verdict)
   local places = {}
   for _, dependent in ipairs(dependents) do
-    for _, site in ipairs(dependent.broken == broken and dependent.sites or {}) do
-      local text = (broken and 'broken: ' or '') .. vim.trim(dependent.name .. ' ' .. dependent.evidence)
+    for _, site in ipairs(verdict_of(dependent) == verdict and dependent.sites or {}) do
+      local text = verdict .. vim.trim(dependent.name .. ' ' .. dependent.evidence)
       table.insert(places, { uri = dependent.uri, line = site.line, column = site.column, text = text })
     end
   end
@@ -27,32 +44,73 @@ local function file_places(files)
   end, files)
 end
 
----Fills the quickfix list with the broken uses, the companions, the tests and the other uses.
+---@param result table of sextant.impact
+---@return (sextant.Place|string)[]
+local function entries_of(result)
+  local entries = {}
+  for _, section in ipairs({
+    { 'Broken', use_places(result.dependents, 'broken: ') },
+    { 'Possibly broken', use_places(result.dependents, 'possibly broken: ') },
+    { 'Companions', file_places(result.companions) },
+    { 'Tests', file_places(result.tests) },
+    { 'Dependents', use_places(result.dependents, '') },
+    { 'Warnings', result.warnings },
+  }) do
+    if #section[2] > 0 then
+      table.insert(entries, section[1])
+      vim.list_extend(entries, section[2])
+    end
+  end
+  return entries
+end
+
+---@param result table of sextant.impact
+---@return string
+local function title_of(result)
+  return ('impact of %d changed %s'):format(#result.changed, #result.changed == 1 and 'file' or 'files')
+end
+
+---@param result table of sextant.impact
+---@return string? message nil if there is something to list
+local function nothing_to_list(result)
+  if #result.changed == 0 then
+    return table.concat(vim.list_extend({ 'no change was found' }, result.warnings), '; ')
+  end
+  return #entries_of(result) == 0 and 'the change needs no other file that Sextant knows of' or nil
+end
+
+---Fills the quickfix list with the uses that have a verdict, the companions, the tests and the other uses.
 ---@param bufnr integer
 ---@param args table as for sextant.impact
 function M.list(bufnr, args)
-  server.execute(bufnr, 'impact', args, function(result)
-    if #result.changed == 0 then
-      return ui.notify('there is no change')
+  args = server.in_folder_of(bufnr, args)
+  server.execute(bufnr, 'impact', args, function(result, client)
+    local message = nothing_to_list(result)
+    if message then
+      return ui.notify(message)
     end
-    local entries = {}
-    for _, section in ipairs({
-      { 'Broken', use_places(result.dependents, true) },
-      { 'Companions', file_places(result.companions) },
-      { 'Tests', file_places(result.tests) },
-      { 'Dependents', use_places(result.dependents, false) },
-      { 'Warnings', result.warnings },
-    }) do
-      if #section[2] > 0 then
-        table.insert(entries, section[1])
-        vim.list_extend(entries, section[2])
-      end
-    end
-    if #entries == 0 then
-      return ui.notify('the change needs no other file that Sextant knows of')
-    end
-    ui.list(('impact of %d changed %s'):format(#result.changed, #result.changed == 1 and 'file' or 'files'), entries)
+    local id = ui.list(title_of(result), entries_of(result))
+    followed = { id = id, client_id = client.id, args = args, result = result, requests = 0 }
     ui.open_list()
+  end)
+end
+
+---Handles sextant/settled. It asks again if the list is still the current one.
+---@type lsp.Handler
+function M.on_settled(_, _, context)
+  local list, client = followed, vim.lsp.get_client_by_id(context.client_id)
+  if not list or not client or client.id ~= list.client_id or vim.fn.getqflist({ id = 0 }).id ~= list.id then
+    return
+  end
+  list.requests = list.requests + 1
+  local request = list.requests
+  server.request(client, 'impact', list.args, function(problem, result)
+    if request ~= list.requests or result and vim.deep_equal(result, list.result) then
+      return
+    end
+    list.result = result
+    local message = problem or nothing_to_list(result)
+    ui.relist(list.id, result and title_of(result) or 'impact', message and { message } or entries_of(result))
   end)
 end
 

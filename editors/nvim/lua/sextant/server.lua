@@ -90,6 +90,14 @@ function M.node_of_file(bufnr)
   return path and 'mod:' .. path
 end
 
+---The cursor, as the buffer's server counts it.
+---@param bufnr integer the current buffer
+---@return lsp.Position? position nil unless the server has the buffer's text
+function M.cursor(bufnr)
+  local client = vim.lsp.get_clients({ name = 'sextant', bufnr = bufnr })[1]
+  return client and client.root_dir and vim.lsp.util.make_position_params(0, client.offset_encoding).position
+end
+
 ---Replaces JSON's nulls, which Lua takes for true, with nil.
 ---@generic T
 ---@param value T
@@ -113,7 +121,30 @@ local function params(command, args)
   return { command = 'sextant.' .. command, arguments = { next(args) and args or vim.empty_dict() } }
 end
 
----Runs a command of the server. Errors go to the user.
+---Adds to a command's argument what picks the buffer's workspace folder.
+---@param bufnr integer
+---@param args table
+---@return table
+function M.in_folder_of(bufnr, args)
+  local file = M.file(bufnr)
+  return vim.tbl_extend('keep', args, { uri = file and vim.uri_from_fname(file) })
+end
+
+---Runs a command of the server.
+---@param client vim.lsp.Client
+---@param command string without the `sextant.` prefix
+---@param args table
+---@param on_done fun(problem?: string, result?: table)
+---@return integer? id
+function M.request(client, command, args, on_done)
+  -- With no buffer number, Neovim first sends the pending edits of every buffer.
+  local _, id = client:request('workspace/executeCommand', params(command, args), function(err, result)
+    on_done(err and err.message, without_nulls(result))
+  end)
+  return id
+end
+
+---Runs a command of the buffer's server. Errors go to the user.
 ---@param bufnr integer
 ---@param command string without the `sextant.` prefix
 ---@param args table
@@ -123,14 +154,11 @@ function M.execute(bufnr, command, args, on_result)
   if not client then
     return ui.notify(assert(problem), vim.log.levels.ERROR)
   end
-  local file = M.file(bufnr)
-  args = vim.tbl_extend('keep', args, { uri = file and vim.uri_from_fname(file) })
-  -- With no buffer number, Neovim first sends the pending edits of every buffer.
-  client:request('workspace/executeCommand', params(command, args), function(err, result)
-    if err then
-      return ui.notify(err.message, vim.log.levels.ERROR)
+  M.request(client, command, M.in_folder_of(bufnr, args), function(failure, result)
+    if failure then
+      return ui.notify(failure, vim.log.levels.ERROR)
     end
-    on_result(without_nulls(result), client)
+    on_result(result, client)
   end)
 end
 

@@ -7,6 +7,10 @@ local M = {}
 ---@field column? integer from 1, in bytes
 ---@field text string why it is listed
 
+---A line of a list that opens nothing.
+---@class sextant.Heading
+---@field text string
+
 ---@param message string
 ---@param level? vim.log.levels
 function M.notify(message, level)
@@ -38,18 +42,74 @@ function M.jump(place)
   vim.cmd('normal! ^')
 end
 
----Fills a new quickfix list. A string among the entries is a heading.
 ---@param title string
 ---@param entries (sextant.Place|string)[]
-function M.list(title, entries)
+---@return vim.fn.setqflist.what
+local function quickfix(title, entries)
   local items = vim.tbl_map(function(entry)
-    if type(entry) == 'string' then
-      return { text = M.printable(entry), valid = false }
+    if type(entry) == 'string' or not entry.uri then
+      return { text = M.printable(type(entry) == 'string' and entry or entry.text), valid = false }
     end
     local filename = vim.uri_to_fname(entry.uri)
     return { filename = filename, lnum = entry.line or 1, col = entry.column, text = M.printable(entry.text) }
   end, entries)
-  vim.fn.setqflist({}, ' ', { title = 'Sextant: ' .. M.printable(title), items = items })
+  return { title = 'Sextant: ' .. M.printable(title), items = items }
+end
+
+---Fills a new quickfix list. A string among the entries is a heading.
+---@param title string
+---@param entries (sextant.Place|string)[]
+---@return integer id
+function M.list(title, entries)
+  vim.fn.setqflist({}, ' ', quickfix(title, entries))
+  return vim.fn.getqflist({ id = 0 }).id
+end
+
+---Where an entry of a list is among new ones: the same entry, or else one of the same file, or else
+---the nearest before it that is still there, so that :cnext skips none.
+---@param old table[]
+---@param index integer
+---@param new table[]
+---@param by_file boolean
+---@return integer?
+local function follow(old, index, new, by_file)
+  local function find(accept)
+    return (vim.iter(ipairs(new)):find(function(_, item)
+      return accept(item)
+    end))
+  end
+  for before = index, 1, -1 do
+    local was = old[before]
+    local kept = find(function(item)
+      return item.bufnr == was.bufnr and item.lnum == was.lnum and item.text == was.text
+    end) or by_file and was.valid == 1 and find(function(item)
+      return item.bufnr == was.bufnr
+    end)
+    if kept then
+      return kept
+    end
+  end
+end
+
+---Replaces the entries of a quickfix list. The current entry, and the cursor, stay on what they were on.
+---@param id integer
+---@param title string
+---@param entries (sextant.Place|sextant.Heading|string)[]
+---@param by_file? boolean an entry stands for its file, whatever its line and text become
+function M.relist(id, title, entries, by_file)
+  local old = vim.fn.getqflist({ id = id, idx = 0, items = true })
+  local current = vim.fn.getqflist({ id = 0, winid = true })
+  local row = current.id == id and current.winid ~= 0 and vim.api.nvim_win_get_cursor(current.winid)[1]
+  vim.fn.setqflist({}, 'r', vim.tbl_extend('error', quickfix(title, entries), { id = id }))
+  local new = vim.fn.getqflist({ id = id, items = true }).items
+  local index = follow(old.items, old.idx, new, by_file)
+  if index then
+    vim.fn.setqflist({}, 'a', { id = id, idx = index })
+  end
+  row = row and follow(old.items, math.min(row, #old.items), new, by_file)
+  if row then
+    vim.api.nvim_win_set_cursor(current.winid, { row, 0 })
+  end
 end
 
 function M.open_list()
@@ -79,6 +139,7 @@ end
 ---Shows text in a new window, in a buffer that goes away with it.
 ---@param lines string[]
 ---@param filetype? string
+---@return integer bufnr
 function M.scratch(lines, filetype)
   local bufnr = vim.api.nvim_create_buf(false, true)
   vim.api.nvim_buf_set_lines(bufnr, 0, -1, false, lines)
@@ -86,6 +147,7 @@ function M.scratch(lines, filetype)
   vim.bo[bufnr].modeline = false -- the text comes from the workspace
   vim.api.nvim_open_win(bufnr, true, { split = 'below', win = -1 })
   vim.bo[bufnr].filetype = filetype or ''
+  return bufnr
 end
 
 return M

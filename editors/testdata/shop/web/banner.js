@@ -1,0 +1,1 @@
+export const banner = (t) => t("banner.closed");
