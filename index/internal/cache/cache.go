@@ -23,7 +23,7 @@ import (
 
 // FormatVersion changes with anything that changes what is stored for the same
 // input. Each version has a folder of its own, so none ever reads another's.
-const FormatVersion = 12
+const FormatVersion = 13
 
 const (
 	segmentSuffix = ".segment"

@@ -53,3 +53,16 @@ func visitTemplate(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	x.InScope(func() { x.VisitChildren(n) })
 	return facts.Unknown
 }
+
+// visitCaptures declares the variables that a lambda makes, as in "[n = 1]".
+func visitCaptures(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for c := range n.Children {
+		if c.Kind() == "assignment_expression" {
+			name := c.Field("left")
+			x.Declare(name.Field("argument").Or(name), x.Visit(c.Field("right")))
+		} else {
+			x.Visit(c)
+		}
+	}
+	return facts.Unknown
+}

@@ -39,7 +39,7 @@ func visitDefine(x *extract.Extractor, n syntax.Node) facts.ExprID {
 // declarator if that is a function rather than a pointer to one.
 func declaredName(n syntax.Node) (name, function syntax.Node) {
 	function = n.Absent()
-	for n.KindEndsIn("declarator") {
+	for n.KindEndsIn("declarator") && n.Kind() != "structured_binding_declarator" {
 		switch n.Kind() {
 		case "function_declarator":
 			function = n

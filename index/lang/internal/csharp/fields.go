@@ -137,3 +137,22 @@ func visitTupleElement(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	x.Label(n.Field("name"))
 	return x.VisitType(n.Field("type"))
 }
+
+// visitDelegate takes the type parameters first, since the result that precedes them may name one.
+func visitDelegate(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	name, parameters := n.Field("name"), n.Field("type_parameters")
+	return x.Define(n, name, facts.Type, func() {
+		x.Visit(parameters)
+		x.VisitExcept(n, name, parameters)
+	})
+}
+
+// visitLabeled passes over a statement's label. What follows "goto case" is a value.
+func visitLabeled(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if syntax.HasWord(n.TextBefore(n.First()), "case") {
+		return x.VisitChildren(n)
+	}
+	x.Label(n.First())
+	x.VisitExcept(n, n.First())
+	return facts.Unknown
+}

@@ -70,6 +70,15 @@ func OnlyField(field string) Handler {
 	}
 }
 
+// ButField handles a node whose child in the given field is a label, and no reference.
+func ButField(field string) Handler {
+	return func(x *Extractor, n syntax.Node) facts.ExprID {
+		x.Label(n.Field(field))
+		x.VisitExcept(n, n.Field(field))
+		return facts.Unknown
+	}
+}
+
 // ListOf makes a handler evaluate to a container of what h gives.
 func ListOf(h Handler) Handler {
 	return func(x *Extractor, n syntax.Node) facts.ExprID { return x.List(h(x, n)) }

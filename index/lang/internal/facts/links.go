@@ -131,7 +131,7 @@ type Expr struct {
 }
 
 // An Op is the kind of an Expr.
-type Op uint8
+type Op int32 // as wide as the other fields, so that an Expr has no padding and is hashed in one step
 
 // The kinds of expression.
 const (

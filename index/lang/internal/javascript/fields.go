@@ -41,6 +41,7 @@ func visitEnumBody(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for c := range n.Children {
 		addProperty(x, c, c.Field("name").Or(c), facts.EnumMember, x.Self)
 		x.Visit(c.Field("value"))
+		x.Bind(c.Field("name").Or(c).Bytes(), x.Self) // the later values may name it
 	}
 	return facts.Unknown
 }

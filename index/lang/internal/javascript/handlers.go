@@ -100,6 +100,14 @@ func visitClosure(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.Function(visitBody(x, n, false))
 }
 
+// declareInnerName handles the "b" of "const a = function b", or of a class that is written so. It
+// means the open definition, and only inside that.
+func declareInnerName(x *extract.Extractor, name syntax.Node) {
+	if x.Current >= 0 && name.Exists() && !name.TextIs(x.Defs[x.Current].Name) {
+		x.Declare(name, x.Expr(facts.OpDef, facts.Unknown, int32(x.Current)))
+	}
+}
+
 // visitBody visits a function, and returns its parameters and its result. If it is that
 // of the open Def, those are recorded. What it does not declare may be expected of it.
 func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (parameters, result facts.ExprID) {
@@ -113,6 +121,8 @@ func visitBody(x *extract.Extractor, n syntax.Node, ofDef bool) (parameters, res
 			case "name":
 				if !ofDef {
 					x.Declare(c, facts.Unknown)
+				} else if n.Kind() != "method_definition" {
+					declareInnerName(x, c)
 				}
 			case "parameter":
 				x.Declare(c, x.Expr(facts.OpParameter, expected, 0))
@@ -223,6 +233,7 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	case value.Kind() == "class":
 		x.Define(n, name, facts.Class, func() {
 			hideUnlessExported(x, n)
+			declareInnerName(x, value.Field("name"))
 			x.VisitExcept(value, value.Field("name"))
 		})
 	default:

@@ -160,10 +160,12 @@ func table(language string, load func() *sitter.Language) *extract.Table {
 			"statement_block for_statement switch_body":             extract.Block,
 			"call_signature":                                        visitCallSignature,
 			"constructor_type":                                      extract.Block,
-			"construct_signature index_signature conditional_type": extract.Block,
-			"parenthesized_expression non_null_expression":         extract.FirstChild,
-			"type_annotation parenthesized_type type_query":        extract.FirstChild,
-			"readonly_type": extract.FirstChild,
+			"index_signature":                                       visitIndexSignature,
+			"tuple_type":                                            visitTupleType,
+			"construct_signature conditional_type":                  extract.Block,
+			"parenthesized_expression non_null_expression":          extract.FirstChild,
+			"type_annotation parenthesized_type type_query":         extract.FirstChild,
+			"readonly_type":                                         extract.FirstChild,
 		},
 	}
 }

@@ -146,6 +146,23 @@ func visitObjectType(x *extract.Extractor, n syntax.Node) (object facts.ExprID) 
 	return object
 }
 
+func visitIndexSignature(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InBlock(func() { extract.ButField("name")(x, n) })
+	return facts.Unknown
+}
+
+// visitTupleType passes over the labels in "[name: string]".
+func visitTupleType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for c := range n.Children {
+		if c.KindEndsIn("_parameter") {
+			extract.ButField("name")(x, c)
+		} else {
+			x.Visit(c)
+		}
+	}
+	return facts.Unknown
+}
+
 func visitIntersection(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.Both(x.Visit(n.First()), x.Visit(n.Last()))
 }

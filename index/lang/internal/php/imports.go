@@ -33,6 +33,15 @@ func visitNamespace(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
+// visitSubscripted evaluates what has a subscript. In "$a[KEY]" within a string, the key is text,
+// unless braces surround it all.
+func visitSubscripted(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if kind := n.Parent().Kind(); (kind == "encapsed_string" || kind == "heredoc_body") && x.Text[n.Start()-1] != '{' && n.Last().Kind() == "name" {
+		return x.Visit(n.First())
+	}
+	return extract.FirstChild(x, n)
+}
+
 func visitUse(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	prefix, clauses := "", n
 	if group := n.Child("namespace_use_group"); group.Exists() {

@@ -111,7 +111,7 @@ func table() *extract.Table {
 			"expression_statement":             visitStatement,
 			"foreach_statement":                visitForEach,
 			"catch_clause":                     visitCatch,
-			"subscript_expression":             extract.ElementOf(extract.FirstChild),
+			"subscript_expression":             extract.ElementOf(visitSubscripted),
 			"argument":                         func(x *extract.Extractor, n syntax.Node) facts.ExprID { return x.Visit(n.Last()) },
 			"string encapsed_string":           extract.Builtin,
 			"declare_directive goto_statement named_label_statement": extract.Ignore,

@@ -81,3 +81,11 @@ func visitDottedName(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	}
 	return value
 }
+
+// visitSplatPattern handles the "*rest" of a case, which captures as a bare name does.
+func visitSplatPattern(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if x.Blocks > 0 {
+		return extract.DeclareAll(x, n)
+	}
+	return facts.Unknown
+}

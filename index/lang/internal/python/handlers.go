@@ -15,13 +15,16 @@ func visitClass(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	name, parents := n.Field("name"), n.Field("superclasses")
 	// The bases are evaluated before the class has its name.
 	var values []facts.ExprID
-	for c := range parents.Children {
-		if c.Kind() == "subscript" {
-			values = append(values, extract.FirstChild(x, c))
-		} else if value := x.Visit(c); c.Kind() != "keyword_argument" {
-			values = append(values, value)
+	x.InScope(func() {
+		x.Visit(n.Field("type_parameters"))
+		for c := range parents.Children {
+			if c.Kind() == "subscript" {
+				values = append(values, extract.FirstChild(x, c))
+			} else if value := x.Visit(c); c.Kind() != "keyword_argument" {
+				values = append(values, value)
+			}
 		}
-	}
+	})
 	return x.Define(n, name, facts.Class, func() {
 		for _, value := range values {
 			x.Inherit(value)
@@ -55,7 +58,34 @@ func visitTypeAlias(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for !name.IsLeaf() {
 		name = name.First()
 	}
-	return x.Define(n, name, facts.Type, func() { x.SetType(x.Visit(n.Last())) })
+	return x.Define(n, name, facts.Type, func() {
+		declareTypeParameters(x, name.Next())
+		x.SetType(x.Visit(n.Last()))
+	})
+}
+
+// visitTypeParameters tells the brackets of "def f[T]" from those of "list[T]", which the
+// grammar gives one kind.
+func visitTypeParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.FieldName() == "type_parameters" {
+		declareTypeParameters(x, n)
+		return facts.Unknown
+	}
+	return x.VisitChildren(n)
+}
+
+func declareTypeParameters(x *extract.Extractor, list syntax.Node) {
+	for parameter := range list.Children {
+		name := parameter
+		for !name.IsLeaf() {
+			name = name.First()
+		}
+		bound := facts.Unknown
+		if parameter.First().Kind() == "constrained_type" {
+			bound = x.Visit(parameter.First().Last())
+		}
+		x.Declare(name, bound)
+	}
 }
 
 func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {

@@ -100,6 +100,8 @@ func table() *extract.Table {
 			"as_pattern":                     visitAs,
 			"class_pattern":                  visitClassPattern,
 			"dotted_name":                    visitDottedName,
+			"splat_pattern":                  visitSplatPattern,
+			"type_parameter":                 visitTypeParameters,
 			"global_statement":               visitGlobal,
 			"import_statement":               visitImport,
 			"import_from_statement":          visitImportFrom,

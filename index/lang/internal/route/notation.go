@@ -3,6 +3,7 @@ package route
 import (
 	"cmp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"sextant/index/lang/internal/layer"
@@ -71,7 +72,7 @@ func FromRegexp(pattern string) string {
 			}
 		case re.Op == syntax.OpBeginText || re.Op == syntax.OpEndText || re.Op == syntax.OpEmptyMatch:
 		case re.Op == syntax.OpQuest && re.Sub[0].Op != syntax.OpCapture: // the path is also right without it
-		case strings.Contains(re.String(), ".*") || strings.Contains(re.String(), ".+") || re.Op == syntax.OpStar && re.Sub[0].Op == syntax.OpAnyCharNotNL:
+		case takesAnything(re):
 			path.WriteString("{" + re.Name + restMark + "}")
 		case re.Op == syntax.OpQuest:
 			path.WriteString("{" + re.Sub[0].Name + optionalMark + "}")
@@ -81,4 +82,10 @@ func FromRegexp(pattern string) string {
 	}
 	write(parsed)
 	return path.String()
+}
+
+// takesAnything reports whether an expression holds ".*" or ".+", and so may take many segments.
+func takesAnything(re *syntax.Regexp) bool {
+	repeats := re.Op == syntax.OpStar || re.Op == syntax.OpPlus
+	return repeats && (re.Sub[0].Op == syntax.OpAnyCharNotNL || re.Sub[0].Op == syntax.OpAnyChar) || slices.ContainsFunc(re.Sub, takesAnything)
 }

@@ -185,6 +185,15 @@ func visitVariable(kind facts.Kind) extract.Handler {
 	}
 }
 
+// visitTypeName passes over the "Item" of "Iterator<Item: Clone>", which is the trait's own.
+func visitTypeName(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.Next().Kind() == "trait_bounds" && n.Parent().Kind() == "type_arguments" {
+		x.Label(n)
+		return facts.Unknown
+	}
+	return extract.Identifier(x, n)
+}
+
 // visitTypeParameters declares each parameter as its first bound.
 func visitTypeParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for p := range n.Children {
@@ -307,13 +316,20 @@ func visitTokens(x *extract.Extractor, tokens syntax.Node) {
 			}
 		case declareFromTokens(x, c):
 			value = facts.Unknown
-		case strings.HasSuffix(gap, ".") && c.Previous().Exists(), bytes.HasPrefix(x.Text[c.End():], []byte(": ")):
+		case strings.HasSuffix(gap, ".") && c.Previous().Exists(), isMacroLabel(x, c, gap):
 			value = facts.Unknown // a member of something unknown, or a label
 		default:
 			value = x.Visit(c)
 		}
 		callable = c.Kind() == "identifier" && (selected || !x.Local(c).Declared)
 	}
+}
+
+// isMacroLabel reports whether a token, which follows a gap, is written as "name: value" or as a
+// macro's named argument.
+func isMacroLabel(x *extract.Extractor, token syntax.Node, gap string) bool {
+	rest := x.Text[token.End():]
+	return bytes.HasPrefix(rest, []byte(": ")) || bytes.HasPrefix(rest, []byte(" = ")) && (strings.HasSuffix(gap, ",") || !token.Previous().Exists())
 }
 
 // typedParameter matches the rest of a closure's parameter that has a plain type.

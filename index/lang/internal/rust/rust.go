@@ -81,8 +81,9 @@ func table() *extract.Table {
 		},
 		Paths: "scoped_identifier scoped_type_identifier",
 		Handlers: map[string]extract.Handler{
-			"identifier type_identifier crate super": extract.Identifier,
-			"self":                                   visitSelf,
+			"identifier crate super": extract.Identifier,
+			"type_identifier":        visitTypeName,
+			"self":                   visitSelf,
 			"scoped_type_identifier field_expression": extract.Selection,
 			"scoped_identifier":                       extract.MethodValue(extract.Selection),
 
@@ -103,6 +104,7 @@ func table() *extract.Table {
 			"field_declaration":                     visitField,
 			"enum_variant":                          visitVariant,
 			"type_parameters":                       visitTypeParameters,
+			"type_binding":                          extract.ButField("name"),
 			"parameter let_declaration":             visitLet,
 			"let_condition":                         visitLet,
 			"for_expression":                        visitFor,
