@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -63,9 +64,13 @@ routes too. If there is none, the exit code is 1.
 		if err != nil {
 			return err
 		}
+		breadth := drawnAtRoot
+		if flags.all || a.json {
+			breadth = 0
+		}
 		result, err := w.Dependencies(cmd.Context(), session.DependenciesRequest{
 			NodeRequest: req, To: w.fromShell(flags.to), Reverse: flags.reverse, Depth: given(cmd, "depth", flags.depth),
-			Kinds: flags.kinds, AllPossible: flags.all,
+			Breadth: breadth, Kinds: flags.kinds, AllPossible: flags.all,
 		})
 		if err != nil {
 			return err
@@ -123,7 +128,11 @@ func (a *app) showDeps(w *workspace, found *answer.Lookup, graph *answer.Graph, 
 		printSpellings(a.out, w, graph, flags.all)
 	}
 	if shown < len(graph.Edges) {
-		a.note(faint, "note:", fmt.Sprintf("showing %d of %d edges; --all or --json lists every one", shown, len(graph.Edges)))
+		total := strconv.Itoa(len(graph.Edges))
+		if graph.Narrowed {
+			total = "at least " + total
+		}
+		a.note(faint, "note:", fmt.Sprintf("showing %d of %s edges; --all or --json lists every one", shown, total))
 	}
 	return nil
 }
@@ -150,11 +159,13 @@ func (b *branch) closesCycle() bool {
 	return false
 }
 
+// A tree has about a screen of edges for the node itself, and a few screens in all.
+const drawnAtRoot, drawnAtOthers, drawnInAll = 40, 8, 150
+
 // growTree arranges the edges for drawing, and counts those that it took. It
 // goes breadth first, so that what is nearest is the last to be left out.
 func growTree(deps *answer.Graph, all bool) (root *branch, shown int) {
-	// About a screen for the node itself, and a few for the whole tree.
-	atRoot, atOthers, inAll := 40, 8, 150
+	atRoot, atOthers, inAll := drawnAtRoot, drawnAtOthers, drawnInAll
 	if all {
 		atRoot, atOthers, inAll = math.MaxInt, math.MaxInt, math.MaxInt
 	}

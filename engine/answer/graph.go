@@ -17,6 +17,9 @@ type Graph struct {
 	Edges []Edge `json:"edges"`
 	// Nodes describes the ends of every edge, Node first.
 	Nodes []Node `json:"nodes"`
+	// Narrowed says that the request's Breadth has kept some node from being followed, so that
+	// there may be more edges within its depth.
+	Narrowed bool `json:"-"`
 	// Possible are the sites that may use Node, likeliest first. They are sought
 	// only in reverse, and only for a definition.
 	Possible []PossibleUse `json:"possible"`

@@ -57,6 +57,9 @@ type DependenciesRequest struct {
 	Reverse bool
 	// Depth is the most edges to follow in a row. If it is nil, that is 1.
 	Depth *int
+	// Breadth, if positive, is how many of each node's edges are followed further. The others are
+	// still listed. It spares a caller that shows only the first few most of the work on a hub.
+	Breadth int
 	// TestsOnly keeps only the tests that are one edge away.
 	TestsOnly bool
 	// Kinds are the kinds of edge to follow, from [answer.EdgeKinds]. None means all.
@@ -89,7 +92,7 @@ func (s *Session) dependencies(ctx context.Context, req DependenciesRequest) (*a
 }
 
 func (req DependenciesRequest) walk(ctx context.Context, snapshot *index.Snapshot, from node.Node, found node.Options) (*answer.Graph, error) {
-	opts := node.WalkOptions{Reverse: req.Reverse, Scope: found.Scope, TestsOnly: req.TestsOnly, Kinds: req.Kinds, MaxPossible: maxPossible}
+	opts := node.WalkOptions{Reverse: req.Reverse, Breadth: req.Breadth, Scope: found.Scope, TestsOnly: req.TestsOnly, Kinds: req.Kinds, MaxPossible: maxPossible}
 	if req.AllPossible {
 		opts.MaxPossible = math.MaxInt
 	}

@@ -18,6 +18,8 @@ type WalkOptions struct {
 	Reverse bool
 	// Depth is the most edges to follow in a row. It counts as at least 1.
 	Depth int
+	// Breadth, if positive, is how many of each node's edges are followed further.
+	Breadth int
 	// Scope is a folder, relative to the root, that the walk stays inside.
 	Scope string
 	// TestsOnly keeps only the tests that are one edge away.
@@ -56,7 +58,7 @@ func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*an
 		}
 		g.Edges, g.Nodes = slices.Grow(g.Edges, count), slices.Grow(g.Nodes, count)
 		for i, near := range frontier {
-			for _, far := range found[i] {
+			for place, far := range found[i] {
 				edge := answer.Edge{From: near.ID, To: far.ID, Kind: far.edge.String(), Depth: hop, Through: far.through, Sites: far.sites}
 				if opts.Reverse {
 					edge.From, edge.To = edge.To, edge.From
@@ -68,7 +70,11 @@ func Walk(ctx context.Context, s *index.Snapshot, n Node, opts WalkOptions) (*an
 				}
 				// If A imports a file, and that file imports this name, A need not depend on the
 				// name. So the walk stops at such an import.
-				if hop < opts.Depth && !followed[far.ID] && (far.edge != graph.Imports || near.IsFile()) {
+				switch {
+				case hop == opts.Depth || followed[far.ID] || far.edge == graph.Imports && !near.IsFile():
+				case opts.Breadth > 0 && place >= opts.Breadth:
+					g.Narrowed = true
+				default:
 					followed[far.ID] = true
 					next = append(next, far.Node)
 				}
