@@ -23,9 +23,10 @@ install:
 test:
 	go test ./...
 
-## race: run the Go tests under the race detector, but for those of single languages
+# The tests that it leaves out are slow under the detector, and those of the commands run the same code.
+## race: run the Go tests under the race detector, but for those of single languages and of packs
 race:
-	GORACE=atexit_sleep_ms=0 go test -race $$(go list ./... | grep -v /index/lang/internal/)
+	GORACE=atexit_sleep_ms=0 go test -race $$(go list ./... | grep -v -e /index/lang/internal/ -e /internal/pack)
 
 ## lint: run gofmt, go vet, golangci-lint and actionlint
 lint: $(linter)
