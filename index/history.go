@@ -22,7 +22,7 @@ func (s *Snapshot) History() *History {
 
 // Changes is a file's past.
 type Changes struct {
-	// Commits are those of the History that touched the file, newest first.
+	// Commits are those of the History that touched the file, newest first. They must not be changed.
 	Commits []int
 	// Age is the time from the file's last change to the date of HEAD, or to now
 	// outside git. It is 0 for an uncommitted file.
@@ -50,7 +50,7 @@ func (s *Snapshot) Changes(f FileID) Changes {
 		modified := time.Unix(s.segments[seg].Sighting(at).ModTime, 0)
 		return Changes{Age: max(time.Since(modified), 0), Known: true}
 	}
-	past := h.File(file.Path)
+	past := s.past(f)
 	c := Changes{Commits: past.Commits}
 	age := func(commit int) time.Duration { return time.Duration(max(h.Time-h.Date(commit), 0)) * time.Second }
 	differs := unsaved
@@ -66,6 +66,15 @@ func (s *Snapshot) Changes(f FileID) Changes {
 		c.Age, c.Known = age(h.Len()-1), true
 	}
 	return c
+}
+
+// Commits is [Changes.Commits] alone, for a snapshot that has a History.
+func (s *Snapshot) Commits(f FileID) []int { return s.past(f).Commits }
+
+// past keeps what the history has of a file, since each ranking asks that of hundreds.
+func (s *Snapshot) past(f FileID) *history.File {
+	h := s.History()
+	return s.FileMemo(f, h, func() any { return new(h.File(s.Path(f))) }).(*history.File)
 }
 
 // UnlikeHead returns, sorted, the paths at or below which the disk may differ from the

@@ -193,6 +193,13 @@ func (s *Snapshot) Defs(f FileID) []lang.Def {
 	return seg.Defs(file)
 }
 
+// KeptDefs is AllDefs for a file that later questions are likely to read too. It is decoded
+// once for all of them, so the result must not be changed.
+func (s *Snapshot) KeptDefs(f FileID) []lang.Def {
+	type key struct{}
+	return s.FileMemo(f, key{}, func() any { return s.AllDefs(f) }).([]lang.Def)
+}
+
 // Links returns a file's lang.Facts.Links. The bytes are the cache's own: they
 // must not be changed, or kept after the View.
 func (s *Snapshot) Links(f FileID) []byte {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"sextant/index/files"
+	"sextant/index/internal/live"
 )
 
 // This file answers questions about what the index lacks, or could not read well.
@@ -48,7 +49,7 @@ func (s *Snapshot) UnlistedNearby(ctx context.Context, wanted func(file string) 
 		return nil
 	}
 	type key struct{}
-	folders := s.Memo(key{}, func() any { return s.indexedFolders() }).([]indexedFolder)
+	folders := live.Memo(s.disk, key{}, s.indexedFolders)
 	unknown := make([][]string, len(folders))
 	s.Share(len(folders), func(_, i int) {
 		if ctx.Err() == nil {
@@ -58,7 +59,7 @@ func (s *Snapshot) UnlistedNearby(ctx context.Context, wanted func(file string) 
 	return s.Unlisted(ctx, slices.DeleteFunc(slices.Concat(unknown...), func(file string) bool { return !wanted(file) }))
 }
 
-// An indexedFolder is a folder with an indexed file, and what was last seen in it.
+// An indexedFolder is a folder with an indexed file on disk, and what was last seen in it.
 type indexedFolder struct {
 	prefix string // "" or "dir/"
 
@@ -69,9 +70,11 @@ type indexedFolder struct {
 
 func (s *Snapshot) indexedFolders() []indexedFolder {
 	var prefixes []string
-	for f := range s.Files() {
-		if prefix, _ := path.Split(s.Path(f)); len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix {
-			prefixes = append(prefixes, prefix)
+	for _, seg := range s.disk.Segments {
+		for i := range seg.Files {
+			if prefix, _ := path.Split(seg.Files[i].Path); seg.IsIndexed(i) && (len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix) {
+				prefixes = append(prefixes, prefix)
+			}
 		}
 	}
 	slices.Sort(prefixes)

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +33,24 @@ func (r Root) WorkTrees() (trees []Root) {
 		}
 	}
 	return trees
+}
+
+// HeadCommit returns the commit that is checked out, if git's files say so plainly and the clone has
+// all its history. Otherwise it returns "", and only git can tell. Starting git takes as long as
+// a third of a ranking.
+func (r Root) HeadCommit() string {
+	repository := gitDir(r.Dir)
+	if repository == "" || exists(filepath.Join(commonDir(repository), "shallow")) {
+		return ""
+	}
+	head := strings.TrimSpace(readGitFile(filepath.Join(repository, "HEAD")))
+	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && filepath.IsLocal(branch) {
+		head = strings.TrimSpace(readGitFile(filepath.Join(commonDir(repository), "refs", "heads", branch)))
+	}
+	if _, err := hex.DecodeString(head); err != nil {
+		return ""
+	}
+	return head
 }
 
 // Head returns the branch that is checked out or, if none is, the commit. Both are "" outside git.

@@ -29,7 +29,6 @@ type part uint8
 const (
 	headerPart part = iota
 	bodyPart
-	defsPart
 	mentionsPart
 	mentionNamesPart
 	lineStartsPart
@@ -65,7 +64,7 @@ func (f *file) mentions() []lang.Mention {
 
 func (f *file) Defs() []lang.Def {
 	if f.decoded.defs == nil {
-		f.decoded.defs = *kept(f.s, f.id, defsPart, func() *[]lang.Def { return new(nonNil(f.s.AllDefs(f.id))) })
+		f.decoded.defs = nonNil(f.s.KeptDefs(f.id))
 	}
 	return f.decoded.defs
 }

@@ -58,14 +58,15 @@ func (w *workspace) extent(n index.DefRef) *extent {
 	for _, f := range e.files {
 		defs, mayJoin := f.Defs(), isType && slices.ContainsFunc(f.Body().Signatures, hasReceiver)
 		// No Def before the node can be a part of it, unless a type has parts in several places.
-		first := 0
+		// Nor can one whose parent comes after the last part so far, which spares a look at the map.
+		first, last := 0, len(defs)
 		if !mayJoin && len(e.files) == 1 && len(e.defs) == 1 {
-			first = max(n.Def, 0)
+			first, last = max(n.Def, 0), n.Def
 		}
 		for i := first; i < len(defs); i++ {
-			if parent := defs[i].Parent; n.Def == wholeFile || parent >= first && e.defs[f.ref(parent)] ||
+			if parent := defs[i].Parent; n.Def == wholeFile || first <= parent && parent <= last && e.defs[f.ref(parent)] ||
 				mayJoin && f.mayJoinType(i) && b.isMethodOf(f, i, n) {
-				e.defs[f.ref(i)] = true
+				e.defs[f.ref(i)], last = true, max(last, i)
 			}
 		}
 	}

@@ -71,6 +71,14 @@ func Of(text string) []Term {
 	return all
 }
 
+// Parts returns the term of each word that [Split] gives.
+func Parts(word string) (parts []Term) {
+	for _, part := range Split(word) {
+		parts = append(parts, Whole(part))
+	}
+	return parts
+}
+
 // Split cuts an identifier at underscores, case changes and digits, and
 // lowers its case: HTTPServer2_url gives http, server, 2, url.
 func Split(word string) (parts []string) {

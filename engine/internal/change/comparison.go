@@ -143,12 +143,12 @@ type Version struct {
 // since the snapshot was taken.
 func VersionOf(s *index.Snapshot, f index.FileID) Version {
 	text, _ := s.Text(f)
-	return Version{LinesOf(text), s.AllDefs(f), s, f}
+	return Version{LinesOf(text), s.KeptDefs(f), s, f}
 }
 
 func versionAt(s *index.Snapshot, path string, text []byte) Version {
 	if f, ok := s.Lookup(path); ok && text != nil {
-		return Version{LinesOf(text), s.AllDefs(f), s, f}
+		return Version{LinesOf(text), s.KeptDefs(f), s, f}
 	}
 	return Version{Lines: LinesOf(text)}
 }

@@ -203,7 +203,6 @@ type search struct {
 	found   []*Companion
 	// byFile holds nil for a file that Keep has refused.
 	byFile  map[index.FileID]*Companion
-	defs    map[index.FileID][]lang.Def
 	commits map[index.FileID][]int
 	passing map[index.FileID]*source // the files that passOn has gone through
 	users   map[index.DefRef][]graph.Edge
@@ -238,7 +237,7 @@ type source struct {
 func newSearch(ctx context.Context, s *index.Snapshot, sources []Source, opts Options) *search {
 	q := &search{
 		Options: opts, ctx: ctx, s: s, graph: graph.Of(s).WithContext(ctx).Lane(opts.Lane),
-		byFile: map[index.FileID]*Companion{}, defs: map[index.FileID][]lang.Def{},
+		byFile:  map[index.FileID]*Companion{},
 		commits: map[index.FileID][]int{}, users: map[index.DefRef][]graph.Edge{}, passing: map[index.FileID]*source{},
 		paths: map[index.FileID]*weighedPath{}, pathRarities: map[terms.Term]float64{},
 		parts:    map[string][]terms.Term{},
@@ -290,12 +289,7 @@ func (q *search) add(f index.FileID, signal int, value float64, c *Clue) {
 }
 
 func (q *search) def(ref index.DefRef) *lang.Def {
-	defs, ok := q.defs[ref.File]
-	if !ok {
-		defs = q.s.Defs(ref.File)
-		q.defs[ref.File] = defs
-	}
-	return &defs[ref.Def]
+	return &q.s.KeptDefs(ref.File)[ref.Def]
 }
 
 func (from *source) ref(def int) index.DefRef { return index.DefRef{File: from.File, Def: def} }

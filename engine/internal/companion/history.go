@@ -214,7 +214,7 @@ var Busy = &Signal{
 func (q *search) commitsOf(f index.FileID) []int {
 	commits, ok := q.commits[f]
 	if !ok {
-		commits = q.s.History().File(q.s.Path(f)).Commits
+		commits = q.s.Commits(f)
 		q.commits[f] = commits
 	}
 	return commits

@@ -18,11 +18,15 @@ import (
 type Gate struct {
 	sources []*source
 	byPath  map[string][]*source
-	// known holds the secrets of the first sources, as many as indexed says, that cannot
-	// be ordinary words. Those are masked wherever they stand.
-	known   secret.Set
-	indexed int
-	report  report
+	// searched is how many of the sources have been searched for secrets. hiding lists those
+	// that may have any. known holds the secrets that cannot be ordinary words, which are
+	// masked wherever they stand.
+	searched int
+	hiding   []*source
+	known    secret.Set
+	// distinctive keeps the results of [secret.IsDistinctive], since a large answer repeats its words.
+	distinctive map[string]bool
+	report      report
 }
 
 type contextKey struct{}
@@ -96,7 +100,7 @@ func (g *Gate) NoteFiles(s *index.Snapshot, answer any) {
 		}
 		if t := (judged{v.String(), at.kind}); isOpen && harmless[t] {
 			return
-		} else if isOpen && isHarmless(t.text, at) {
+		} else if isOpen && g.isHarmless(t.text, at) {
 			harmless[t] = true
 			return
 		}
@@ -114,7 +118,7 @@ func (g *Gate) NoteFiles(s *index.Snapshot, answer any) {
 }
 
 // isHarmless reports whether a string about a file of code can be let through unjudged.
-func isHarmless(text string, at place) bool {
+func (g *Gate) isHarmless(text string, at place) bool {
 	switch at.kind {
 	case lines:
 		return false
@@ -124,7 +128,7 @@ func isHarmless(text string, at place) bool {
 	if at.kind != prose && strings.ContainsAny(text, " \"'`") {
 		return false // no identifier, but the title of a test, say
 	}
-	return !slices.ContainsFunc(wordsIn(text), func(word secret.Span) bool { return secret.IsDistinctive(text[word.Start:word.End]) })
+	return !slices.ContainsFunc(wordsIn(text), func(word secret.Span) bool { return g.isDistinctive(text[word.Start:word.End]) })
 }
 
 // Mask returns a file's text with its secrets masked, and remembers them.
@@ -134,13 +138,33 @@ func (g *Gate) Mask(path, text string) string { return g.add(path, text, listed)
 // texts have given away. [Gate.Pass] does that too, so this serves only a caller that
 // must know how long the lines will be.
 func (g *Gate) MaskKnown(text string) string {
-	for _, s := range g.sources[g.indexed:] {
+	g.searchSources()
+	return secret.Replace(text, g.known.Find(text))
+}
+
+// searchSources brings hiding and known up to date.
+func (g *Gate) searchSources() {
+	for _, s := range g.sources[g.searched:] {
+		if s.unread || len(s.secrets()) > 0 {
+			g.hiding = append(g.hiding, s)
+		}
 		for _, span := range s.secrets() {
 			g.known.Add(s.text[span.Start:span.End])
 		}
 	}
-	g.indexed = len(g.sources)
-	return secret.Replace(text, g.known.Find(text))
+	g.searched = len(g.sources)
+}
+
+func (g *Gate) isDistinctive(word string) bool {
+	is, known := g.distinctive[word]
+	if !known {
+		if g.distinctive == nil {
+			g.distinctive = map[string]bool{}
+		}
+		is = secret.IsDistinctive(word)
+		g.distinctive[word] = is
+	}
+	return is
 }
 
 // Pass masks the secrets in every string of an answer, which must be a pointer. If

@@ -41,9 +41,10 @@ func (g *Gate) pass(text string, at place) string {
 		return shown
 	}
 	// The sources come first, so that the warning can name a file and a line.
+	g.searchSources()
 	masked := g.maskWords(g.maskExcerpts(text, at), at)
 	alone := g.MaskKnown(masked)
-	if strings.ContainsAny(alone, " =:") || secret.IsDistinctive(alone) {
+	if strings.ContainsAny(alone, " =:") || g.isDistinctive(alone) {
 		alone = secret.Mask("", alone)
 	}
 	if alone != masked {
@@ -61,10 +62,10 @@ func (g *Gate) maskExcerpts(text string, at place) string {
 	}
 	changes := false
 	for i := 1; i < len(pieces); i += 2 {
-		if len(g.sources) == 0 || len(wordsIn(pieces[i])) < 2 {
+		if len(g.hiding) == 0 || len(wordsIn(pieces[i])) < 2 {
 			continue
 		}
-		for _, s := range g.sources {
+		for _, s := range g.hiding {
 			if !at.isAbout(s) && (s.origin != changed || at.kind != prose) {
 				continue
 			}
@@ -90,7 +91,7 @@ func (at place) isAbout(s *source) bool {
 // maskWords masks the words of a string that a source has only in its secrets. Where an
 // excerpt has several, all from the first to the last is masked.
 func (g *Gate) maskWords(text string, at place) string {
-	if !slices.ContainsFunc(g.sources, (*source).mayHide) {
+	if len(g.hiding) == 0 {
 		return text
 	}
 	var spans []secret.Span
@@ -132,7 +133,7 @@ func isInPath(text string, word secret.Span) bool {
 // from: for a name that is its own file, and for a quote also the changed files.
 func (g *Gate) hider(word string, at place, inQuote bool) *source {
 	folded := fold(word)
-	for _, s := range g.sources {
+	for _, s := range g.hiding {
 		if !s.hides(folded) {
 			continue
 		}
@@ -142,11 +143,11 @@ func (g *Gate) hider(word string, at place, inQuote bool) *source {
 			if own && at.kind == excerpt {
 				return s
 			}
-		case secret.IsDistinctive(word) && !secret.Withheld(s.path), s.origin == requested && (at.path == "" || at.kind == prose):
+		case g.isDistinctive(word) && !secret.Withheld(s.path), s.origin == requested && (at.path == "" || at.kind == prose):
 			return s
 		case at.kind == excerpt && own:
 			return s
-		case (inQuote && (own || s.origin == changed) || at.kind == excerpt && at.path == "" || secret.IsDistinctive(word)) && !g.changeShows(folded):
+		case (inQuote && (own || s.origin == changed) || at.kind == excerpt && at.path == "" || g.isDistinctive(word)) && !g.changeShows(folded):
 			return s
 		}
 	}

@@ -85,9 +85,6 @@ func (s *source) shows(word string) bool {
 // shortestPart is how long a piece of a longer word must be to say anything about it.
 const shortestPart = 4
 
-// mayHide reports whether [source.hides] holds for any word.
-func (s *source) mayHide() bool { return s.unread || len(s.secrets()) > 0 }
-
 // hides reports whether the text has a folded word only in its secrets. The word
 // may have been split from a longer one there, or cut short.
 func (s *source) hides(word string) bool {

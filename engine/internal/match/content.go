@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"sextant/engine/answer"
 	"sextant/engine/internal/query"
@@ -39,6 +40,8 @@ type Unit struct {
 
 // Content is how the inside of one file matches, definition by definition.
 type Content struct {
+	// Path is shared with other rankings.
+	Path *PathWords
 	// Units[i+1] is for the file's definition i, and Units[0] for the rest of it.
 	Units []Unit
 	// BestUnit holds the highest of each score over Units. Tests inside the file count
@@ -62,14 +65,14 @@ type Content struct {
 // BestDefs returns the indexes of up to limit definitions that match, best first.
 func (c *Content) BestDefs(limit int) []int {
 	score := func(def int) float32 { u := &c.Units[def+1]; return u.Body + u.BodyTitle + u.NameTitle }
-	var defs []int
+	var best []int
 	for def := range len(c.Units) - 1 {
-		if score(def) > 0 {
-			defs = append(defs, def)
+		if x := score(def); x > 0 && (len(best) < limit || x > score(best[limit-1])) {
+			place := sort.Search(len(best), func(i int) bool { return score(best[i]) < x })
+			best = slices.Insert(best, place, def)[:min(len(best)+1, limit)]
 		}
 	}
-	slices.SortStableFunc(defs, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
-	return defs[:min(len(defs), limit)]
+	return best
 }
 
 // HasTests reports whether any definition in the file is a test.
@@ -129,7 +132,7 @@ func (r *Reader) Read(f index.FileID) Content {
 	origin := r.query.Origin
 	holdsGoal := func(unit int) bool { return origin.In(f) && unit == origin.Unit }
 	r.scratch = r.snapshot.Units(r.scratch[:0], f)
-	c := Content{Units: make([]Unit, len(r.scratch))}
+	c := Content{Path: wordsOfPath(r.snapshot, f), Units: make([]Unit, len(r.scratch))}
 	var tokens float64
 	for i, unit := range r.scratch {
 		if holdsGoal(i) {
@@ -139,7 +142,7 @@ func (r *Reader) Read(f index.FileID) Content {
 		tokens += float64(unit.Tokens)
 	}
 
-	inPath := terms.Of(r.snapshot.Path(f))
+	inPath := c.Path.All
 	fields := newFieldCounter(r.snapshot, r.query, inPath, tokens)
 	var inText [maxProbed]bool
 	r.probe.Uses(f, func(key, unit, count int) {

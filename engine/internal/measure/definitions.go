@@ -72,7 +72,7 @@ var bestFunctions = perPool(func(p *pool) functionOdds {
 		if p.ctx.Err() != nil {
 			break
 		}
-		for d := range matchingDefs(p.Pool, c, p.Snapshot.Defs(c.File)) {
+		for d := range matchingDefs(p.Pool, c, p.Defs(c)) {
 			if !d.Kind.IsFunc() || d.isUnwantedTest() {
 				continue
 			}

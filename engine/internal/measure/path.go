@@ -7,7 +7,6 @@ import (
 
 	"sextant/engine/internal/match"
 	"sextant/engine/internal/query"
-	"sextant/index/files"
 	"sextant/index/terms"
 )
 
@@ -28,7 +27,7 @@ var pathWords = &Signal{
 var fileNameInGoal = &Signal{
 	Name: "file_name_in_goal", Group: "path", Factors: Semantic | Structural, Prior: slight, about: itsPath,
 	measure: func(p *pool, c *candidate) reading {
-		x := fractionInGoal(p, fileNames(p)[c.Index], func(t *query.Term) bool { return t.Prose+t.Compound > 0 })
+		x := fractionInGoal(p, c.Content.Path.Name, func(t *query.Term) bool { return t.Prose+t.Compound > 0 })
 		return shownIf(x == 1, x, "its name is in the goal")
 	},
 }
@@ -42,8 +41,8 @@ var rareWordInName = &Signal{
 	Name: "rare_word_in_name", Group: "rare words", Factors: Structural, Fixed: 0.75, about: itsPath,
 	measure: func(p *pool, c *candidate) (best reading) {
 		const worthShowing = 0.5
-		for _, word := range terms.Split(fileNames(p)[c.Index]) {
-			asked := p.Query.Find(terms.Whole(word))
+		for _, word := range c.Content.Path.Name {
+			asked := p.Query.Find(word)
 			if asked == nil || asked.Title < 1 {
 				continue
 			}
@@ -72,36 +71,22 @@ var highestTitleIDF = perPool(func(p *pool) (highest float32) {
 var folderInTitle = &Signal{
 	Name: "folder_in_title", Group: "path", Factors: Structural, Prior: slight, about: itsPath,
 	measure: func(p *pool, c *candidate) reading {
-		x := fractionInGoal(p, path.Base(path.Dir(c.Path)), func(t *query.Term) bool { return t.Title+t.Compound > 0 })
+		x := fractionInGoal(p, c.Content.Path.Folder, func(t *query.Term) bool { return t.Title+t.Compound > 0 })
 		return shownIf(x == 1, x, "its folder's name is in the title")
 	},
 }
 
 // fractionInGoal returns the fraction of a name's words that are terms of the query for
 // which counts is true.
-func fractionInGoal(p *pool, name string, counts func(*query.Term) bool) float64 {
-	words, having := terms.Split(name), 0
+func fractionInGoal(p *pool, words []terms.Term, counts func(*query.Term) bool) float64 {
+	having := 0
 	for _, word := range words {
-		if t := p.Query.Find(terms.Whole(word)); t != nil && counts(t) {
+		if t := p.Query.Find(word); t != nil && counts(t) {
 			having++
 		}
 	}
 	return float64(having) / float64(max(len(words), 1))
 }
-
-// fileNames has each candidate's name, or for a test the name of what it tests.
-var fileNames = perPool(func(p *pool) []string {
-	names := make([]string, len(p.Candidates))
-	for i, c := range p.Candidates {
-		if c.Role == files.Test {
-			names[i] = p.Snapshot.Language(c.File).TestSubject(c.Path)
-		}
-		if names[i] == "" {
-			names[i] = match.FileStem(c.Path)
-		}
-	}
-	return names
-})
 
 // outsideTopicFolder says that the title has a prefix such as "proxy:" that names a
 // folder, and that neither the file's name nor any of its folders is like it.
@@ -137,7 +122,7 @@ var topicMatches = perPool(func(p *pool) *topicScores {
 					nearness := max(1-0.25*float64(len(folders)-1-depth), 0.5)
 					best = max(best, nearness*likeness(part, folder))
 				}
-				m.related[i] = m.related[i] || best > 0 || likeness(part, fileNames(p)[i]) > 0
+				m.related[i] = m.related[i] || best > 0 || likeness(part, c.Content.Path.OwnName) > 0
 				m.bestFolder = max(m.bestFolder, best)
 			}
 		}

@@ -44,7 +44,7 @@ func newCatalog(s *index.Snapshot) *catalog {
 func (c *catalog) defsOf(f index.FileID) []lang.Def {
 	defs, ok := c.defs[f]
 	if !ok {
-		defs = c.s.AllDefs(f)
+		defs = c.s.KeptDefs(f)
 		c.defs[f] = defs
 	}
 	return defs

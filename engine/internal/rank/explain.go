@@ -80,7 +80,7 @@ func (r *ranking) bestSymbols(f scoredFile, limit int) []answer.RankedSymbol {
 	if secret.Withheld(f.Path) { // its passages are named by their first words, which the gate would mask
 		return []answer.RankedSymbol{}
 	}
-	defs := r.pool.Snapshot.Defs(f.Candidate.File)
+	defs := r.pool.Defs(f.Candidate)
 	ids := lang.IDs(f.Path, defs)
 	symbols := []answer.RankedSymbol{}
 	for i, values := range measure.Symbols(r.pool, f.Candidate, defs, f.confidence) {

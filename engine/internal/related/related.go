@@ -120,7 +120,7 @@ func starts(p *retrieve.Pool, results []*retrieve.Candidate) []index.DefRef {
 // the one that matches best, or -1 for the whole file. The name comes first because a
 // function's callers often match its name better than it does.
 func meantDef(p *retrieve.Pool, c *retrieve.Candidate) int {
-	best, defs := -1, p.Snapshot.Defs(c.File)
+	best, defs := -1, p.Defs(c)
 	if matching := c.Content.BestDefs(1); len(matching) > 0 {
 		best = matching[0]
 	}

@@ -78,7 +78,7 @@ func called(p *retrieve.Pool, g *graph.Graph, from index.DefRef) reached {
 // callers yields the files that call, use or inherit from a definition.
 func callers(p *retrieve.Pool, g *graph.Graph, of index.DefRef) reached {
 	return func(yield func(index.FileID, string) bool) {
-		defs := p.Snapshot.Defs(of.File)
+		defs := p.Snapshot.KeptDefs(of.File)
 		for use := range g.Uses(of, graph.Query{Kinds: graph.Calls | graph.Inherits, Members: true}) {
 			if use.To.Def < 0 {
 				continue

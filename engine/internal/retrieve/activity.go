@@ -6,15 +6,14 @@ import (
 
 	"sextant/engine/internal/match"
 	"sextant/index"
-	"sextant/index/files"
 )
 
 // Activity says which files and folders the workspace's recent commits have changed. It
 // does not depend on the goal, so it is computed once for each snapshot.
 type Activity struct {
-	// files holds a count of each file's commits, in which older and larger commits
-	// count for less.
-	files map[index.FileID]float64
+	// files says how busy each file is, from a count of its commits in which older and
+	// larger commits count for less.
+	files map[index.FileID]float32
 	// Folders holds each folder's fraction of the sum of those counts.
 	Folders map[string]float64
 }
@@ -28,10 +27,10 @@ func ActivityOf(s *index.Snapshot) *Activity {
 		for commit := range min(h.Len(), 2*horizon) {
 			votes.cast(h, commit, math.Exp(-float64(commit)/horizon))
 		}
-		a := &Activity{make(map[index.FileID]float64, len(votes)), votes.FolderShares()}
+		a := &Activity{make(map[index.FileID]float32, len(votes)), votes.FolderShares()}
 		for name, x := range votes {
 			if f, ok := s.Lookup(name); ok {
-				a.files[f] = x
+				a.files[f] = float32(math.Log1p(x / commitScale))
 			}
 		}
 		return a
@@ -61,25 +60,27 @@ func (v Votes) FolderShares() map[string]float64 {
 // candidate.
 const byActivity = 80
 
+// A file's score in addOftenChanged is ln(1 + its count of commits / commitScale), plus textWeight
+// times its relevance. Both numbers were chosen by how many right files they admit.
+const commitScale, textWeight = 0.3, 4
+
 // addOftenChanged adds the files that match the goal less well but change often, as
 // routes, settings and style sheets do.
 func addOftenChanged(found *set, text *match.Text) {
 	s, best := found.snapshot, shortlist{limit: byActivity}
 	activity := ActivityOf(s)
-	offer := func(f index.FileID, role files.Role) {
-		if found.byFile[f] == nil && found.isPlausible(f, role) {
-			// The constants of this blend were chosen by how many right files it
-			// admits.
-			best.offer(s, scored{f, float32(math.Log1p(activity.files[f]/0.3)) + 4*text.Relevance(f)})
+	offer := func(f index.FileID, busy float32) {
+		if score := busy + textWeight*text.Relevance(f); best.mayTake(score) && found.byFile[f] == nil && found.isPlausible(f, s.Role(f)) {
+			best.offer(s, scored{f, score})
 		}
+	}
+	for f, busy := range activity.files {
+		offer(f, busy)
 	}
 	for i := range text.Files {
-		if f := &text.Files[i]; activity.files[f.ID] == 0 {
-			offer(f.ID, f.Role)
+		if f := text.Files[i].ID; best.mayTake(textWeight*text.Relevance(f)) && activity.files[f] == 0 {
+			offer(f, 0)
 		}
-	}
-	for f := range activity.files {
-		offer(f, s.Role(f))
 	}
 	found.addAll(best)
 }

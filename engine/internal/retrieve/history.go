@@ -47,6 +47,9 @@ func (v Votes) cast(h *index.History, commit int, weight float64) {
 func addMostVoted(found *set, votes Votes, limit int) {
 	best := shortlist{limit: limit}
 	for path, x := range votes {
+		if !best.mayTake(float32(x)) {
+			continue
+		}
 		if f, ok := found.snapshot.Lookup(path); ok && found.wants(f) && found.allows(f) {
 			best.offer(found.snapshot, scored{f, float32(x)})
 		}
@@ -116,7 +119,7 @@ func addByNamedCommits(ctx context.Context, found *set) {
 func addChangedWith(found *set, matches []scored) Votes {
 	s, votes := found.snapshot, Votes{}
 	for _, m := range matches {
-		commits := s.Changes(m.file).Commits
+		commits := s.Commits(m.file)
 		commits = commits[:min(len(commits), commitsPerFile)]
 		// Adding 2 to the divisor keeps a file with very few commits from giving each
 		// of them a large vote.

@@ -20,6 +20,7 @@ import (
 	"sextant/engine/internal/trail"
 	"sextant/index"
 	"sextant/index/files"
+	"sextant/index/lang"
 )
 
 // Options are the settings that bear on retrieval.
@@ -154,6 +155,11 @@ func Candidates(ctx context.Context, s *index.Snapshot, q *query.Query, opts Opt
 	}
 	p.Candidates, p.BestUnit = found.list, bestUnit(q, found.list)
 	return p, nil
+}
+
+// Defs returns the definitions to which a candidate's units belong. They must not be changed.
+func (p *Pool) Defs(c *Candidate) []lang.Def {
+	return p.Snapshot.KeptDefs(c.File)[:len(c.Content.Units)-1]
 }
 
 // Release lets a later ranking use the pool's memory. Calling it is optional,

@@ -97,8 +97,14 @@ type shortlist struct {
 	entries []scored
 }
 
+// mayTake reports whether a score is high enough to be offered. Most are not, and this
+// costs less than to find out whether their files are wanted.
+func (l *shortlist) mayTake(score float32) bool {
+	return score > 0 && (len(l.entries) < l.limit || score >= l.entries[l.limit-1].score)
+}
+
 func (l *shortlist) offer(s *index.Snapshot, entry scored) {
-	if entry.score <= 0 || len(l.entries) == l.limit && entry.score < l.entries[l.limit-1].score {
+	if !l.mayTake(entry.score) {
 		return
 	}
 	i, _ := slices.BinarySearchFunc(l.entries, entry, func(x, y scored) int {

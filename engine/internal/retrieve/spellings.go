@@ -31,18 +31,18 @@ func (w *walker) followSpellings(seed *Candidate, weight float64) {
 		name         string
 	}
 	s, ties, seen := w.found.snapshot, map[index.FileID]tie{}, map[terms.Term]bool{}
-	for _, def := range s.AllDefs(seed.File) {
-		share := w.shareInTitle(def.Name)
-		if share == 0 || def.Kind == lang.Section || seen[terms.Whole(def.Name)] || len(seen) == maxSpelledNames {
+	for _, name := range compoundNames(s, seed.File) {
+		share := w.shareInTitle(name.words)
+		if share == 0 || seen[name.whole] || len(seen) == maxSpelledNames {
 			continue
 		}
-		seen[terms.Whole(def.Name)] = true
-		having, _ := s.RarePostings(terms.Whole(def.Name), maxSpellers)
+		seen[name.whole] = true
+		having, _ := s.RarePostings(name.whole, maxSpellers)
 		having = slices.DeleteFunc(having, func(p index.Posting) bool { return p.File == seed.File || s.Role(p.File) != files.Source })
 		for _, p := range having {
 			t, x := ties[p.File], share*share/float64(len(having))
 			if t.sum += x; x > t.largest {
-				t.largest, t.name = x, def.Name
+				t.largest, t.name = x, name.text
 			}
 			ties[p.File] = t
 		}
@@ -62,16 +62,34 @@ func (w *walker) followSpellings(seed *Candidate, weight float64) {
 	}
 }
 
-// shareInTitle returns the fraction of a name's words that the title has. It is 0 for a name of one
-// word, which the search of the text has found already.
-func (w *walker) shareInTitle(name string) float64 {
-	words, having := terms.Split(name), 0
-	if len(words) < 2 {
-		return 0
-	}
+// A compoundName is a name of several words.
+type compoundName struct {
+	text  string
+	whole terms.Term
+	words []terms.Term
+}
+
+// compoundNames returns those that a file defines. A name of one word needs no following, since
+// the search of the text has found it already.
+func compoundNames(s *index.Snapshot, f index.FileID) []compoundName {
+	type key struct{}
+	return s.FileMemo(f, key{}, func() any {
+		var names []compoundName
+		for _, def := range s.KeptDefs(f) {
+			if words := terms.Parts(def.Name); len(words) > 1 && def.Kind != lang.Section {
+				names = append(names, compoundName{def.Name, terms.Whole(def.Name), words})
+			}
+		}
+		return names
+	}).([]compoundName)
+}
+
+// shareInTitle returns the fraction of a name's words that the title has.
+func (w *walker) shareInTitle(words []terms.Term) float64 {
+	having := 0
 	for _, word := range words {
 		// A word that any goal might use weighs less than a half.
-		if t := w.found.query.Find(terms.Whole(word)); t != nil && t.Title >= 0.5 {
+		if t := w.found.query.Find(word); t != nil && t.Title >= 0.5 {
 			having++
 		}
 	}

@@ -180,22 +180,13 @@ var (
 // textsOf returns what a line may show, with "{}" for each value: its strings, its text as
 // markup, and the same when it is joined with the lines that follow.
 func textsOf(line string, following []string) (texts []string) {
-	joined := seam().ReplaceAllStringFunc(line+strings.Join(following, ""), func(between string) string {
-		if between == "\n" {
-			return " "
-		}
-		return ""
-	})
-	withHoles := func(code string) string {
-		if !strings.ContainsAny(code, `"'{\%`) {
-			return code
-		}
-		code = value().ReplaceAllLiteralString(code, "{}")
-		return operandAfter().ReplaceAllString(operandBefore().ReplaceAllString(code, "${1}{}"), "{}${1}")
-	}
+	joined := withoutSeams(line + strings.Join(following, ""))
 	// The line as it is comes first, since a value may be an expression with strings of its own.
 	for _, code := range slices.Compact([]string{line, withHoles(line), withHoles(joined[:min(len(joined), maxLineSize)])}) {
 		texts = append(texts, code)
+		if !strings.ContainsAny(code, "\"'`>") {
+			continue
+		}
 		for _, re := range []*regexp.Regexp{literal(), betweenTags()} {
 			for _, match := range re.FindAllStringSubmatch(code, -1) {
 				texts = append(texts, escapes.Replace(strings.Join(match[1:], "")))
@@ -203,4 +194,29 @@ func textsOf(line string, following []string) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// withoutSeams joins lines. Like withHoles, it spares most of them the patterns, which are slow.
+func withoutSeams(lines string) string {
+	if !strings.ContainsAny(lines, `"'`) {
+		return strings.ReplaceAll(lines, "\n", " ")
+	}
+	return seam().ReplaceAllStringFunc(lines, func(between string) string {
+		if between == "\n" {
+			return " "
+		}
+		return ""
+	})
+}
+
+// withHoles puts "{}" in the place of each value that code puts into a text.
+func withHoles(code string) string {
+	mayAdd := strings.ContainsAny(code, `"'`) && strings.ContainsAny(code, "+.")
+	if mayAdd || strings.ContainsAny(code, `{\%`) {
+		code = value().ReplaceAllLiteralString(code, "{}")
+	}
+	if mayAdd {
+		code = operandAfter().ReplaceAllString(operandBefore().ReplaceAllString(code, "${1}{}"), "{}${1}")
+	}
+	return code
 }

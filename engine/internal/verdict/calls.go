@@ -3,7 +3,6 @@ package verdict
 import (
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"sextant/engine/internal/change"
 	"sextant/index"
@@ -69,16 +68,11 @@ func (j *judge) parseCallers(uses []use) {
 		}
 	}
 	callers = slices.Compact(callers)
-	var next atomic.Int64
-	parse := func() {
-		for i := next.Add(1) - 1; int(i) < len(callers) && j.ctx.Err() == nil; i = next.Add(1) - 1 {
+	j.After.Share(len(callers), func(_, i int) {
+		if j.ctx.Err() == nil {
 			callers[i].Signatures()
 		}
-	}
-	if len(callers) > 1 {
-		defer j.After.Meanwhile(parse)()
-		parse()
-	}
+	})
 }
 
 // callees returns the targets of a call, with a class that has no constructor replaced by

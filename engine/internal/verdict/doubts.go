@@ -125,31 +125,42 @@ func (j *judge) addDoubtsOf(lost lostName) {
 			}
 		}
 	}
-	for _, file := range j.after.SortByPath(slices.Collect(maps.Keys(spellers))) {
-		if j.ctx.Err() != nil {
-			return
-		}
-		for _, offset := range j.doubtedSpellings(file, lost) {
-			doubt(graph.Site{File: file, Offset: offset}, graph.Uses, "spells")
+	sorted := j.after.SortByPath(slices.Collect(maps.Keys(spellers)))
+	for i, offsets := range j.doubtedSpellings(sorted, lost) {
+		for _, offset := range offsets {
+			doubt(graph.Site{File: sorted[i], Offset: offset}, graph.Uses, "spells")
 		}
 	}
 }
 
-// doubtedSpellings returns where a file holds a lost name as a use might, with no mention.
-func (j *judge) doubtedSpellings(file index.FileID, lost lostName) []int {
-	offsets := j.withoutPlainlyExplained(file, lost.word, j.loneSpellings(file, lost), map[int]bool{})
-	if len(offsets) == 0 || !j.after.Language(file).IsCode() {
-		return offsets
+// doubtedSpellings returns where each of some files holds a lost name as a use might, with no
+// mention. To read and to parse the files is most of the work, so both are done on two cores.
+func (j *judge) doubtedSpellings(spellers []index.FileID, lost lostName) [][]int {
+	j.after.read(j.ctx, spellers)
+	doubted := make([][]int, len(spellers))
+	var toParse []int
+	for i, file := range spellers {
+		if j.ctx.Err() != nil {
+			return nil
+		}
+		doubted[i] = j.withoutPlainlyExplained(file, lost.word, j.loneSpellings(file, lost), map[int]bool{})
+		switch size := j.after.Size(file); {
+		case len(doubted[i]) == 0 || !j.after.Language(file).IsCode():
+		case j.parsed+size <= maxParsed:
+			j.parsed, toParse = j.parsed+size, append(toParse, i)
+		default:
+			// A bare word may be a local, but one after a receiver or in quotes is not.
+			v := *j.after.version(file)
+			doubted[i] = slices.DeleteFunc(doubted[i], func(offset int) bool {
+				return qualifier(v.All(), offset) == "" && spellingOf(v, offset, lost.word) != asString
+			})
+		}
 	}
-	if size := j.after.Size(file); j.parsed+size <= maxParsed {
-		j.parsed += size
-		return j.unexplained(file, lost.word, offsets, map[int]bool{})
-	}
-	// A bare word may be a local, but one after a receiver or in quotes is not.
-	v := *j.after.version(file)
-	return slices.DeleteFunc(offsets, func(offset int) bool {
-		return qualifier(v.All(), offset) == "" && spellingOf(v, offset, lost.word) != asString
+	j.after.Share(len(toParse), func(_, n int) {
+		i := toParse[n]
+		doubted[i] = j.unexplained(spellers[i], lost.word, doubted[i], map[int]bool{})
 	})
+	return doubted
 }
 
 // spellers returns the files in which to seek a lost name. Documents, data and generated

@@ -136,11 +136,10 @@ type side struct {
 	*index.Snapshot
 	graph    *graph.Graph
 	versions map[index.FileID]*change.Version
-	defs     map[index.FileID][]lang.Def
 }
 
 func newSide(ctx context.Context, s *index.Snapshot) side {
-	return side{s, graph.Of(s).WithContext(ctx), map[index.FileID]*change.Version{}, map[index.FileID][]lang.Def{}}
+	return side{s, graph.Of(s).WithContext(ctx), map[index.FileID]*change.Version{}}
 }
 
 func (s side) version(f index.FileID) *change.Version {
@@ -150,13 +149,22 @@ func (s side) version(f index.FileID) *change.Version {
 	return s.versions[f]
 }
 
-// def returns a definition without reading its file.
-func (s side) def(ref index.DefRef) lang.Def {
-	if s.defs[ref.File] == nil {
-		s.defs[ref.File] = s.AllDefs(ref.File)
+// read makes the versions of some files ready, on two cores. From then on several goroutines may
+// ask for them.
+func (s side) read(ctx context.Context, all []index.FileID) {
+	versions := make([]*change.Version, len(all))
+	s.Share(len(all), func(_, i int) {
+		if versions[i] = s.versions[all[i]]; versions[i] == nil && ctx.Err() == nil {
+			versions[i] = new(change.VersionOf(s.Snapshot, all[i]))
+		}
+	})
+	for i, f := range all {
+		s.versions[f] = versions[i]
 	}
-	return s.defs[ref.File][ref.Def]
 }
+
+// def returns a definition without reading its file.
+func (s side) def(ref index.DefRef) lang.Def { return s.KeptDefs(ref.File)[ref.Def] }
 
 // namesakes returns the definitions in code that have a name, fields among them.
 func (s side) namesakes(name string) (all []index.DefRef) {

@@ -11,10 +11,12 @@ import (
 // UnlikeHead returns, sorted, the paths at which the live files may differ from the last
 // commit of the History, which must not be nil. The caller must not change the list.
 func (x *Index) UnlikeHead() []string {
+	type key struct{}
+	return Memo(x, key{}, x.compareWithHead)
+}
+
+func (x *Index) compareWithHead() []string {
 	h := x.History
-	if known := x.unlikeHead.Load(); known != nil {
-		return *known
-	}
 	paths := slices.Collect(maps.Keys(x.Skipped))
 	// The commit's files and each segment are sorted, so one pass through them all will do.
 	next := make([]int, len(x.Segments))
@@ -42,18 +44,15 @@ func (x *Index) UnlikeHead() []string {
 		}
 	}
 	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	x.unlikeHead.Store(&paths)
-	return paths
+	return slices.Compact(paths)
 }
 
 // LFSPointerID returns history.LFSPointerID for a file as it is on disk. The file is read
 // once for each index. One that has gone counts as empty, which LFS stores with no pointer.
 func (x *Index) LFSPointerID(path string, read func(string) ([]byte, files.Reason)) uint64 {
-	id, ok := x.lfsPointers.Load(path)
-	if !ok {
+	type key string
+	return Memo(x, key(path), func() uint64 {
 		raw, _ := read(path)
-		id, _ = x.lfsPointers.LoadOrStore(path, history.LFSPointerID(raw))
-	}
-	return id.(uint64)
+		return history.LFSPointerID(raw)
+	})
 }

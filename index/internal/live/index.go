@@ -34,10 +34,7 @@ type Index struct {
 	// Listed is false only in the empty index that a Workspace starts with.
 	Listed bool
 
-	// lfsPointers and unlikeHead remember the answers of LFSPointerID and UnlikeHead.
-	// They are kept here so that they outlast the snapshots that typing makes.
-	lfsPointers sync.Map
-	unlikeHead  atomic.Pointer[[]string]
+	memo sync.Map // see Memo
 	// refs counts the users: the Workspace while this is its latest index, and
 	// each View that is reading it. While there are any, it holds one reference
 	// to each of its cache files.
@@ -49,6 +46,16 @@ type History struct {
 	*history.History
 	Stored *store.File
 	Tip    history.Tip
+}
+
+// Memo returns the value that build gives for key, building it once for this index. It is for
+// what should outlast the snapshots that typing makes. Goroutines that race may each build it.
+func Memo[T any](x *Index, key any, build func() T) T {
+	value, ok := x.memo.Load(key)
+	if !ok {
+		value, _ = x.memo.LoadOrStore(key, build())
+	}
+	return value.(T)
 }
 
 // Fingerprint is a hash of the last commit, and of the path and the text of each live

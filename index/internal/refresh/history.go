@@ -16,7 +16,7 @@ func (r *run) refreshHistory(ctx context.Context) error {
 	if !r.Root.Git {
 		return nil
 	}
-	tip, err := history.Resolve(ctx, r.Root.Dir, r.Source.Revision())
+	tip, err := r.tip(ctx)
 	if err == nil {
 		r.next.History, err = r.historyAt(ctx, tip)
 	}
@@ -24,6 +24,15 @@ func (r *run) refreshHistory(ctx context.Context) error {
 		r.warn(fmt.Sprintf("ranking without git history: %v", err))
 	}
 	return ctx.Err()
+}
+
+// tip returns where the history ends. Git is not asked if HEAD is at a commit whose history is in the
+// cache, as it nearly always is.
+func (r *run) tip(ctx context.Context) (history.Tip, error) {
+	if commit := r.Root.HeadCommit(); r.Source.IsDisk() && commit != "" && slices.Contains(r.Cache.Histories(), r.Cache.HistoryName(commit, 0)) {
+		return history.Tip{Commit: commit}, nil
+	}
+	return history.Resolve(ctx, r.Root.Dir, r.Source.Revision())
 }
 
 // historyAt returns the history up to tip. That is the one in use or one in the cache, if
