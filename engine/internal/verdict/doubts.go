@@ -17,6 +17,9 @@ const (
 	// maxSpellers is how many files may spell a name before only those are searched that
 	// also spell the name of its owner. It was chosen by eye.
 	maxSpellers = 150
+	// maxQuietSpellers is the same for files of code, if nothing shows that the change is unfinished.
+	// A name that so many use without a binding is mostly a library's. It was chosen by eye.
+	maxQuietSpellers = 8
 	// maxParsed is how many bytes of code are parsed in a change, to tell what is code from
 	// comments and locals. In further files the look of a line decides. So many bytes take
 	// about a fifth of the time of a search through a large project.
@@ -115,6 +118,9 @@ func (j *judge) timesWritten(word string) int {
 func (j *judge) addDoubtsOf(lost lostName) {
 	f, name := lost.fate, lost.word
 	spellers := j.spellers(f, name)
+	if !lost.isUnfinished {
+		j.keepLikelySpellers(f, spellers)
+	}
 	doubt := func(at graph.Site, kind graph.EdgeKind, verb string) {
 		j.pronounce(doubtful, charge{at: at, name: name, kind: kind, of: f, verb: verb, reason: f.describe()})
 	}
@@ -180,6 +186,18 @@ func (j *judge) spellers(f *fate, name string) map[index.FileID]bool {
 		all = slices.DeleteFunc(all, func(file index.FileID) bool { return !near[file] })
 	}
 	return setOf(all)
+}
+
+// keepLikelySpellers drops the files whose spelling of a member is no ground for a doubt by itself.
+func (j *judge) keepLikelySpellers(f *fate, spellers map[index.FileID]bool) {
+	if !f.isMember() {
+		return
+	}
+	inCode := slices.DeleteFunc(slices.Collect(maps.Keys(spellers)), func(file index.FileID) bool { return !j.after.Language(file).IsCode() })
+	if len(inCode) > maxQuietSpellers {
+		near := setOf(j.after.graph.Spelling(lastName(f.def.Owner)))
+		maps.DeleteFunc(spellers, func(file index.FileID, _ bool) bool { return !near[file] && j.after.Language(file).IsCode() })
+	}
 }
 
 func setOf(list []index.FileID) map[index.FileID]bool {

@@ -31,6 +31,7 @@ var excuses = []excuse{
 	(*judge).isGenerated,
 	(*judge).filledAGap,
 	(*judge).wasAmbient,
+	(*judge).wasMisread,
 }
 
 // isLanguages excuses a name that the language itself provides.
@@ -49,6 +50,18 @@ func (j *judge) wasAmbient(m miss) (certainty, string) {
 	isOwn := m.def.Owner == "" && j.after.Path(m.File) == m.oldPath && j.after.Role(m.File) != files.Test
 	if wasAmbient && m.Import == nil && m.End == graph.InScope && !isOwn {
 		return doubtful, "another script or a plugin may supply it"
+	}
+	return proved, ""
+}
+
+// wasMisread excuses a move that leaves the definition's line as it was, in a file that the parser
+// could not read whole. It may only have lost track of the braces.
+func (j *judge) wasMisread(m miss) (certainty, string) {
+	if m.what != moved || m.isFile() || m.edit.Old.Header().Faults+m.edit.New.Header().Faults == 0 {
+		return proved, ""
+	}
+	if _, kept := m.edit.Hunks.Follow(m.def.Line); kept {
+		return doubtful, "its file has syntax that could not be read"
 	}
 	return proved, ""
 }

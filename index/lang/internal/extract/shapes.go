@@ -48,18 +48,35 @@ func (x *Extractor) Function(parameters, result facts.ExprID) facts.ExprID {
 	return x.intern(facts.Expr{Op: facts.OpFunc, X: result, N: int32(parameters)})
 }
 
-// A returned gathers what the open function returns.
+// A returned gathers what the open function returns, and what ends with it.
 type returned struct {
 	declared, value facts.ExprID
 	differs         bool
+	// isOpen is false outside any function. hoisted has the names that [Extractor.OutliveBlock] was given.
+	isOpen  bool
+	hoisted []int32
+}
+
+// OutliveBlock makes the local that has just been declared last as long as the open function, as
+// JavaScript's "var" does. One that hides another local is left to end with its block.
+func (x *Extractor) OutliveBlock(name syntax.Node) {
+	last := len(x.shadowed) - 1
+	if x.returned.isOpen && last >= 0 && x.shadowed[last] == (shadow{name: x.NameID(name.Bytes())}) {
+		x.returned.hoisted, x.shadowed = append(x.returned.hoisted, x.shadowed[last].name), x.shadowed[:last]
+	}
 }
 
 // InFunction runs inside as the body of a function, and returns the value that all
 // of its return statements give, if they agree.
 func (x *Extractor) InFunction(inside func()) facts.ExprID {
 	outer := x.returned
-	x.returned = returned{}
-	defer func() { x.returned = outer }()
+	x.returned = returned{isOpen: true}
+	defer func() {
+		for _, name := range x.returned.hoisted {
+			x.locals[name] = Local{}
+		}
+		x.returned = outer
+	}()
 	if x.InBlock(inside); x.returned.differs {
 		return facts.Unknown
 	}

@@ -243,6 +243,9 @@ func visitVariable(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			return typeOrValue(x, n.Field("type"), value)
 		})
 	}
+	if name.IsLeaf() && n.Parent().Kind() == "variable_declaration" { // that is "var"
+		x.OutliveBlock(name)
+	}
 	return facts.Unknown
 }
 

@@ -11,10 +11,13 @@ import (
 // newSyntax has what is to be blanked in whichever of its groups matched.
 var newSyntax = lazy.Regexp(`\bfrom\s*["'][^"'\n]*["'] *((?:with|assert)\s*\{[^{}]*\})|\bexport (type) \*|\bimport (defer) \*`)
 
-// withoutNewSyntax blanks the parts of imports and exports that are newer than the
-// grammars, and that do not change what is imported.
+// usingDeclaration matches the start of "using a = b" and of "await using a = b".
+var usingDeclaration = lazy.Regexp(`(?m)^[ \t]*((?:await )?using) [\w$]+ *[:=]`)
+
+// withoutNewSyntax rewrites what is newer than the grammars. It blanks those parts of imports and
+// exports that do not change what is imported, and makes a constant of a "using".
 func withoutNewSyntax(text []byte) []byte {
-	clues := []string{`" with`, `' with`, `" assert`, `' assert`, "export type *", "import defer *"}
+	clues := []string{`" with`, `' with`, `" assert`, `' assert`, "export type *", "import defer *", "  using ", "\tusing ", "await using "}
 	if !slices.ContainsFunc(clues, func(clue string) bool { return bytes.Contains(text, []byte(clue)) }) {
 		return text
 	}
@@ -25,6 +28,10 @@ func withoutNewSyntax(text []byte) []byte {
 				syntax.Blank(text[m[i]:m[i+1]])
 			}
 		}
+	}
+	for _, m := range usingDeclaration().FindAllSubmatchIndex(text, -1) {
+		syntax.Blank(text[m[2]:m[3]])
+		copy(text[m[2]:], "const")
 	}
 	return text
 }

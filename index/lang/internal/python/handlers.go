@@ -293,7 +293,14 @@ func visitQuotedType(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 		offset, op := content.Start()+m[0], facts.OpName
 		value = facts.Unknown
 		for name := range bytes.SplitSeq(content.Bytes()[m[0]:m[1]], []byte(".")) {
-			value = x.Expr(op, value, x.NameID(name))
+			// A variable may well be named like a type, but a local that starts with a capital is one.
+			if local := x.LocalNamed(string(name)); op == facts.OpName && local.Declared && facts.StartsUpper(string(name)) {
+				if value = local.Value; x.Body.Exprs[value].Op != facts.OpDef {
+					break // a type parameter
+				}
+			} else {
+				value = x.Expr(op, value, x.NameID(name))
+			}
 			x.Mention(offset, value)
 			offset, op = offset+len(name)+1, facts.OpMember
 		}
