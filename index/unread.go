@@ -43,7 +43,8 @@ func (s *Snapshot) Unlisted(ctx context.Context, paths []string) []files.Skip {
 }
 
 // UnlistedNearby is Unlisted for the wanted files that lie beside indexed ones. It checks every
-// folder of the workspace, but none that is ignored as a whole, such as a build's.
+// folder of the workspace, but none that is ignored as a whole, such as a build's, and none of the
+// many that hold only translations.
 func (s *Snapshot) UnlistedNearby(ctx context.Context, wanted func(file string) bool) []files.Skip {
 	if !s.source.IsDisk() {
 		return nil
@@ -72,7 +73,9 @@ func (s *Snapshot) indexedFolders() []indexedFolder {
 	var prefixes []string
 	for _, seg := range s.disk.Segments {
 		for i := range seg.Files {
-			if prefix, _ := path.Split(seg.Files[i].Path); seg.IsIndexed(i) && (len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix) {
+			f := &seg.Files[i]
+			prefix, _ := path.Split(f.Path)
+			if isNew := len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix; isNew && seg.IsIndexed(i) && !files.IsTranslation(f.Path) {
 				prefixes = append(prefixes, prefix)
 			}
 		}
@@ -99,6 +102,12 @@ func (s *Snapshot) unknownIn(folder *indexedFolder) []string {
 		}
 	}
 	return folder.unknown
+}
+
+// UnindexedSize returns the size of a file that is not indexed, or 0 if it is not known.
+func (s *Snapshot) UnindexedSize(file string) int64 {
+	info, _ := s.source.Stat(file)
+	return info.Size
 }
 
 // ReadUnindexed returns the text of a file that is not indexed, even if it looks binary or is

@@ -24,10 +24,10 @@ func warnOfGarbled(snapshot *index.Snapshot, result any) {
 // the file that was.
 func warnOfSkipped(ctx context.Context, snapshot *index.Snapshot, result *answer.Dependencies, scope string) {
 	found, graph := result.Found, result.Graph
-	search := unread.Search{Scope: scope}
+	search := unread.Search{Scope: scope, Quick: graph == nil}
 	if n := found.Node; n != nil && n.IsExact() {
 		f, _ := snapshot.Lookup(n.Path)
-		search.Language = snapshot.Language(f)
+		search.Language, search.Quiet = snapshot.Language(f), graph == nil
 		// Ignored files are slow to find, so they are sought only before saying that there is nothing.
 		search.Ignored = graph != nil && graph.Reverse && len(graph.Edges) == 0
 		switch {

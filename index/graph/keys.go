@@ -165,22 +165,20 @@ func (w *workspace) catalogsWith(kind lang.Kind, word string) []index.FileID {
 		return nil
 	}
 	found = slices.Clone(found)
+	var spelling []bool // by file, since a map of all the files with a common word is slow to fill
 	for _, part := range terms.Words(word) {
-		spelling := w.filesWith(terms.Whole(part), terms.Whole(part).In(terms.Path))
+		if len(found) == 0 {
+			break
+		}
+		spelling = append(spelling[:0], make([]bool, w.s.Limit())...)
+		for _, t := range []terms.Term{terms.Whole(part), terms.Whole(part).In(terms.Path)} {
+			for id := range w.s.Having(t) {
+				spelling[id] = true
+			}
+		}
 		found = slices.DeleteFunc(found, func(id index.FileID) bool { return !spelling[id] })
 	}
 	return found
-}
-
-// filesWith returns the set of the files that have one of some terms.
-func (w *workspace) filesWith(list ...terms.Term) map[index.FileID]bool {
-	files := map[index.FileID]bool{}
-	for _, t := range list {
-		for _, p := range w.s.Postings(t) {
-			files[p.File] = true
-		}
-	}
-	return files
 }
 
 // placedFiles returns the keys that whole files provide, among those that may have a word.

@@ -12,7 +12,8 @@ import (
 	"sextant/index"
 )
 
-const maxSuggestions = 5
+// maxSuggestions is how many are given, and maxSpellers how many definitions of one name are read for them.
+const maxSuggestions, maxSpellers = 5, 20
 
 // suggest returns the references that a mistyped or outdated one may have
 // meant, nearest first.
@@ -72,6 +73,11 @@ func (q *search) nearNames(parts []string, distances map[string]int) {
 			for lower, hit := range q.s.NamesContaining(piece) {
 				consider(lower, hit)
 			}
+		}
+		if slices.Contains(slices.Collect(maps.Values(near)), 1) {
+			break // no field is nearer, and on a tie it loses
+		}
+		for _, piece := range pieces {
 			for lower, hit := range q.s.FieldsContaining(piece) {
 				consider(lower, hit)
 			}
@@ -80,10 +86,15 @@ func (q *search) nearNames(parts []string, distances map[string]int) {
 
 	whole := []rune(strings.ToLower(strings.Join(parts, ".")))
 	for _, lower := range nearest(near) {
-		for _, hit := range q.namesakes(lower) {
-			if !strings.HasPrefix(q.s.Path(hit.File), q.scope) {
-				continue
-			}
+		hits := slices.DeleteFunc(q.namesakes(lower), func(hit index.NameHit) bool { return !strings.HasPrefix(q.s.Path(hit.File), q.scope) })
+		// For a bare name the files only give its capitals, and a common field is in thousands.
+		if len(parts) == 1 && len(hits) > maxSpellers {
+			slices.SortFunc(hits, func(a, b index.NameHit) int {
+				return cmp.Or(strings.Compare(q.s.Path(a.File), q.s.Path(b.File)), a.Def-b.Def)
+			})
+			hits = hits[:maxSpellers]
+		}
+		for _, hit := range hits {
 			if def := q.def(hit.DefRef); len(parts) == 1 {
 				distances[def.Name] = near[lower]
 			} else {

@@ -21,8 +21,15 @@ import (
 	"sextant/index/lang"
 )
 
-// maxBytes bounds what one question reads of such files. It was chosen by eye.
-const maxBytes = 64 << 20
+// These limits were chosen by eye.
+const (
+	// maxBytes bounds what one question reads of such files.
+	maxBytes = 64 << 20
+	// A quick search reads nothing if there is more than maxQuickBytes to read, and seeks no
+	// ignored file in a workspace of over maxQuickFiles.
+	maxQuickBytes = 16 << 20
+	maxQuickFiles = 20_000
+)
 
 // A Search looks for names in the files that are not indexed.
 type Search struct {
@@ -35,6 +42,10 @@ type Search struct {
 	// Ignored adds the files that git ignores, where they lie among indexed ones. Finding
 	// them takes a read of every folder.
 	Ignored bool
+	// Quick is for a question that is otherwise answered in milliseconds.
+	Quick bool
+	// Quiet leaves out the files that could not be searched, for an answer that does not claim to be complete.
+	Quiet bool
 }
 
 // Run returns the files that spell one of the names, or could not be searched, and a warning
@@ -45,26 +56,52 @@ func (q Search) Run(ctx context.Context, s *index.Snapshot) (found []files.Skip,
 	}
 	wanted := func(file string) bool { return q.mayUseNames(s, file) }
 	skips := slices.DeleteFunc(s.Skipped(), func(skip files.Skip) bool { return !isFileOfItsOwn(skip.Reason) || !wanted(skip.Path) })
-	if q.Ignored {
+	if q.Ignored && (!q.Quick || s.Len() <= maxQuickFiles) {
 		// What the user has excluded is not wanted in any answer.
 		skips = append(skips, slices.DeleteFunc(s.UnlistedNearby(ctx, wanted), func(skip files.Skip) bool { return skip.Reason != files.Ignored })...)
 	}
 	room := int64(maxBytes)
+	if q.Quick && exceeds(s, skips, maxQuickBytes) {
+		room = 0
+	}
+	var unsearched []files.Skip
 	for _, skip := range skips {
 		if ctx.Err() != nil {
 			break
 		}
-		text, ok := s.ReadUnindexed(skip.Path, max(room, 1))
-		room -= int64(len(text))
-		if !ok {
-			found = append(found, skip)
-			warnings = append(warnings, fmt.Sprintf("%s was not searched (%s), so this answer may be incomplete", skip.Path, describe(skip.Reason)))
+		text, ok := []byte(nil), false
+		if room > 0 {
+			text, ok = s.ReadUnindexed(skip.Path, room)
+			room -= int64(len(text))
+		}
+		if !ok && !q.Quiet {
+			found, unsearched = append(found, skip), append(unsearched, skip)
 		} else if name := firstSpelled(text, q.Names); name != "" {
 			found = append(found, skip)
 			warnings = append(warnings, fmt.Sprintf("%s spells `%s`, but was skipped (%s), so this answer may be incomplete", skip.Path, name, describe(skip.Reason)))
 		}
 	}
-	return found, firstFew(warnings)
+	return found, append(firstFew(warnings), notSearched(unsearched)...)
+}
+
+// exceeds reports whether some files are together larger than limit.
+func exceeds(s *index.Snapshot, skips []files.Skip, limit int64) bool {
+	return slices.ContainsFunc(skips, func(skip files.Skip) bool {
+		limit -= s.UnindexedSize(skip.Path)
+		return limit < 0
+	})
+}
+
+// notSearched returns one warning for all of some files, since they are the same whatever was asked.
+func notSearched(skips []files.Skip) []string {
+	if len(skips) == 0 {
+		return nil
+	}
+	others := ""
+	if len(skips) > 1 {
+		others = fmt.Sprintf(", one of %d such files", len(skips))
+	}
+	return []string{fmt.Sprintf("%s was not searched (%s)%s, so this answer may be incomplete", skips[0].Path, describe(skips[0].Reason), others)}
 }
 
 // isFileOfItsOwn is false for a link, whose target is indexed under its own path, and for
