@@ -297,7 +297,7 @@ func (s *Snapshot) Memo(key any, build func() any) any {
 	return value
 }
 
-// FileMemo is Memo for what depends only on one file's path and text. The value
+// FileMemo is Memo for what depends only on the key and on one file's path and text. The value
 // serves later snapshots that have this version of the file, until they stop asking
 // for it or [Workspace.Forget] is called. Nil is not kept.
 func (s *Snapshot) FileMemo(f FileID, key any, build func() any) any {

@@ -75,7 +75,7 @@ func (s *Snapshot) indexedFolders() []indexedFolder {
 		for i := range seg.Files {
 			f := &seg.Files[i]
 			prefix, _ := path.Split(f.Path)
-			if isNew := len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix; isNew && seg.IsIndexed(i) && !files.IsTranslation(f.Path) {
+			if isNew := len(prefixes) == 0 || prefixes[len(prefixes)-1] != prefix; isNew && seg.IsIndexed(i) && (!files.IsTranslation(f.Path) || f.Language().IsCode()) {
 				prefixes = append(prefixes, prefix)
 			}
 		}

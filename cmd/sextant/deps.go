@@ -143,6 +143,7 @@ type branch struct {
 	edge     answer.Edge
 	parent   *branch
 	children []*branch
+	level    int // 0 at the root
 	// repeat says that the node's edges are drawn at another branch.
 	repeat bool
 	// omitted holds the children that there was no room for.
@@ -185,10 +186,11 @@ func growTree(deps *answer.Graph, all bool) (root *branch, shown int) {
 				parent.omitted = append(parent.omitted, nodes[far])
 				continue
 			}
-			child := &branch{Node: nodes[far], edge: e, parent: parent, repeat: placed[far] && len(edgesFrom[far]) > 0}
+			child := &branch{Node: nodes[far], edge: e, parent: parent, level: parent.level + 1, repeat: placed[far] && len(edgesFrom[far]) > 0}
 			parent.children = append(parent.children, child)
 			shown++
-			if !placed[far] {
+			// A node that was left out higher up has edges that would lie too deep here.
+			if !placed[far] && child.level < deps.Edges[len(deps.Edges)-1].Depth {
 				placed[far] = true
 				queue = append(queue, child)
 			}

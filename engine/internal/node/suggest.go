@@ -74,8 +74,8 @@ func (q *search) nearNames(parts []string, distances map[string]int) {
 				consider(lower, hit)
 			}
 		}
-		if slices.Contains(slices.Collect(maps.Values(near)), 1) {
-			break // no field is nearer, and on a tie it loses
+		if len(parts) == 1 && slices.Contains(slices.Collect(maps.Values(near)), 1) {
+			break // no field can be nearer, since one with that very name would have matched
 		}
 		for _, piece := range pieces {
 			for lower, hit := range q.s.FieldsContaining(piece) {

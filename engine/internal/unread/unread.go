@@ -48,8 +48,8 @@ type Search struct {
 	Quiet bool
 }
 
-// Run returns the files that spell one of the names, or could not be searched, and a warning
-// for each of the first few.
+// Run returns the files that spell one of the names, with a warning for each of the first few. It adds
+// those that could not be searched, which share one warning.
 func (q Search) Run(ctx context.Context, s *index.Snapshot) (found []files.Skip, warnings []string) {
 	if len(q.Names) == 0 {
 		return nil, nil
@@ -61,8 +61,8 @@ func (q Search) Run(ctx context.Context, s *index.Snapshot) (found []files.Skip,
 		skips = append(skips, slices.DeleteFunc(s.UnlistedNearby(ctx, wanted), func(skip files.Skip) bool { return skip.Reason != files.Ignored })...)
 	}
 	room := int64(maxBytes)
-	if q.Quick && exceeds(s, skips, maxQuickBytes) {
-		room = 0
+	if q.Quick {
+		room = quickRoom(s, skips)
 	}
 	var unsearched []files.Skip
 	for _, skip := range skips {
@@ -84,12 +84,19 @@ func (q Search) Run(ctx context.Context, s *index.Snapshot) (found []files.Skip,
 	return found, append(firstFew(warnings), notSearched(unsearched)...)
 }
 
-// exceeds reports whether some files are together larger than limit.
-func exceeds(s *index.Snapshot, skips []files.Skip, limit int64) bool {
-	return slices.ContainsFunc(skips, func(skip files.Skip) bool {
-		limit -= s.UnindexedSize(skip.Path)
-		return limit < 0
-	})
+// quickRoom returns how many bytes a quick search may read. That is none if the files that would each
+// fit do not fit together, since reading a few of them would cost time and settle nothing.
+func quickRoom(s *index.Snapshot, skips []files.Skip) int64 {
+	var total int64
+	for _, skip := range skips {
+		if size := s.UnindexedSize(skip.Path); size <= maxQuickBytes {
+			total += size
+		}
+		if total > maxQuickBytes {
+			return 0
+		}
+	}
+	return maxQuickBytes
 }
 
 // notSearched returns one warning for all of some files, since they are the same whatever was asked.

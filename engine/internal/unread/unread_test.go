@@ -32,4 +32,7 @@ func TestAQuickSearchReadsAllOrNothing(t *testing.T) {
 	check(Search{}, spells)
 	check(Search{Quick: true}, unsearched)
 	check(Search{Quick: true, Quiet: true})
+
+	r.Write("b.c", strings.Repeat("\n", maxQuickBytes+1))
+	check(Search{Quick: true, Quiet: true}, spells)
 }

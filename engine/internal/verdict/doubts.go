@@ -40,7 +40,7 @@ func (j *judge) addDoubts(suspects []*fate) {
 		if f.isMember() && (f.rules.Universal.Has(name) || j.didOverride(f)) || j.before.Language(f.old.File).Scoping.Builtins[name] {
 			continue
 		}
-		if !f.hasBrokenUse && (f.hasWorkingUse || j.isNowADependency(f) || j.isWrittenAtHome(f, name) || j.wasOnlyAnAlias(f, name)) {
+		if !f.hasBrokenUse && (f.hasWorkingUse || j.isNowADependency(f) || j.hasMovedOut(f) || j.isWrittenAtHome(f, name) || j.wasOnlyAnAlias(f, name)) {
 			continue // the name still works
 		}
 		isGone, isUnfinished := len(j.after.namesakes(f.def.Name)) == 0, j.isUnfinished(f)
@@ -195,6 +195,7 @@ func (j *judge) keepLikelySpellers(f *fate, spellers map[index.FileID]bool) {
 	}
 	inCode := slices.DeleteFunc(slices.Collect(maps.Keys(spellers)), func(file index.FileID) bool { return !j.after.Language(file).IsCode() })
 	if len(inCode) > maxQuietSpellers {
+		j.common = append(j.common, f.def.Name)
 		near := setOf(j.after.graph.Spelling(lastName(f.def.Owner)))
 		maps.DeleteFunc(spellers, func(file index.FileID, _ bool) bool { return !near[file] && j.after.Language(file).IsCode() })
 	}

@@ -54,10 +54,10 @@ func (j *judge) wasAmbient(m miss) (certainty, string) {
 	return proved, ""
 }
 
-// wasMisread excuses a move that leaves the definition's line as it was, in a file that the parser
-// could not read whole. It may only have lost track of the braces.
+// wasMisread excuses a move within a file that leaves the definition's line as it was, if the parser
+// could not read that file whole. It may only have lost track of the braces.
 func (j *judge) wasMisread(m miss) (certainty, string) {
-	if m.what != moved || m.isFile() || m.edit.Old.Header().Faults+m.edit.New.Header().Faults == 0 {
+	if m.what != moved || m.isFile() || m.edit.IsGone() || m.edit.Old.Header().Faults+m.edit.New.Header().Faults == 0 {
 		return proved, ""
 	}
 	if _, kept := m.edit.Hunks.Follow(m.def.Line); kept {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"sextant/engine/internal/change"
-	"sextant/engine/internal/lazy"
 	"sextant/index"
 	"sextant/index/files"
 	"sextant/index/graph"
@@ -36,7 +35,8 @@ func (j *judge) isReplacedByLibrary(m miss) (certainty, string) {
 	if m.edit == nil || m.what != removed && m.End != graph.NoModule {
 		return proved, ""
 	}
-	if j.isNowADependency(m.fate) {
+	isByPath := m.Import != nil && strings.HasPrefix(m.Import.Module, ".")
+	if j.isNowADependency(m.fate) || !isByPath && j.hasMovedOut(m.fate) {
 		return sound, ""
 	}
 	// An include passes on all that it brings, so the user's own files need not change.
@@ -51,48 +51,14 @@ func (j *judge) isReplacedByLibrary(m miss) (certainty, string) {
 }
 
 // isNowADependency reports whether a definition's file has gone, and was generated or vendored,
-// is newly named in the change's settings and build scripts, or went with a package that now comes
-// from elsewhere.
+// or else is newly named in the change's settings and build scripts.
 func (j *judge) isNowADependency(f *fate) bool {
 	type key struct {
 		*change.Edit
 		name string
 	}
 	outermost, _, _ := strings.Cut(f.def.Qualified(), ".")
-	return f.edit.IsGone() && remembered(j, key{f.edit, outermost}, func() bool { return j.findsDependency(f, outermost) || j.hasMovedOut(f) })
-}
-
-// packageName matches where manifests name their package.
-var packageName = lazy.Regexp(`(?m)(?:^name ?[:=] ?["']?|"name": ?"|^module |\bapp: :)([\w@/.-]+)`)
-
-// hasMovedOut reports whether a definition has gone together with its package's manifest, while a file
-// of that manifest's name has changed how it depends on the package, as from a path to a version.
-func (j *judge) hasMovedOut(f *fate) bool {
-	for dir := path.Dir(f.oldPath); dir != "."; dir = path.Dir(dir) {
-		type key string
-		if remembered(j, key(dir), func() bool { return j.isNowPublished(dir) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (j *judge) isNowPublished(dir string) bool {
-	for _, manifest := range j.Edits {
-		if manifest.After != nil || path.Dir(manifest.OldPath) != dir {
-			continue
-		}
-		named := packageName().FindStringSubmatch(manifest.Old.All())
-		dependsAnew := func(e *change.Edit) bool {
-			has := func(text string) bool { return lang.WordOffsets(text, named[1]) != nil }
-			return path.Base(e.Path) == path.Base(manifest.OldPath) && has(e.New.All()) &&
-				slices.ContainsFunc(e.Hunks, func(h change.Hunk) bool { return has(e.Old.Text(h.Old)) })
-		}
-		if named != nil && slices.ContainsFunc(j.Edits, dependsAnew) {
-			return true
-		}
-	}
-	return false
+	return f.edit.IsGone() && remembered(j, key{f.edit, outermost}, func() bool { return j.findsDependency(f, outermost) })
 }
 
 // findsDependency seeks a file by its name, its folder, its namespace or its outermost definition.

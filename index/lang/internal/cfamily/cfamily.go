@@ -132,7 +132,7 @@ func table(language string, load func() *sitter.Language) *extract.Table {
 			"template_type template_function":     extract.Generic,
 			"type_parameter_declaration":          extract.TypeParameter,
 			"variadic_type_parameter_declaration": extract.TypeParameter,
-			"optional_type_parameter_declaration": extract.TypeParameter,
+			"optional_type_parameter_declaration": visitDefaultedType,
 			"lambda_capture_specifier":            visitCaptures,
 			"new_expression":                      extract.Invocation("type"),
 			"for_range_loop":                      extract.ForEach("declarator", "right"),

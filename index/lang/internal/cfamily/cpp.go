@@ -54,6 +54,13 @@ func visitTemplate(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
+// visitDefaultedType handles "typename T = A", in which the name may be left out.
+func visitDefaultedType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.Visit(n.Field("default_type"))
+	x.Declare(n.Field("name"), facts.Unknown)
+	return facts.Unknown
+}
+
 // visitCaptures declares the variables that a lambda makes, as in "[n = 1]".
 func visitCaptures(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	for c := range n.Children {

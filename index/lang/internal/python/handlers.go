@@ -80,6 +80,11 @@ func declareTypeParameters(x *extract.Extractor, list syntax.Node) {
 		for !name.IsLeaf() {
 			name = name.First()
 		}
+		// The grammar is older than "T = A", and may take that A for a parameter.
+		if before := bytes.TrimRight(x.Text[:name.Start()], " \t\r\n"); bytes.HasSuffix(before, []byte("=")) {
+			x.Visit(parameter)
+			continue
+		}
 		bound := facts.Unknown
 		if parameter.First().Kind() == "constrained_type" {
 			bound = x.Visit(parameter.First().Last())

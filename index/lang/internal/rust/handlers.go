@@ -329,7 +329,8 @@ func visitTokens(x *extract.Extractor, tokens syntax.Node) {
 // macro's named argument.
 func isMacroLabel(x *extract.Extractor, token syntax.Node, gap string) bool {
 	rest := x.Text[token.End():]
-	return bytes.HasPrefix(rest, []byte(": ")) || bytes.HasPrefix(rest, []byte(" = ")) && (strings.HasSuffix(gap, ",") || !token.Previous().Exists())
+	startsArgument := token.Parent().Parent().Kind() == "macro_invocation" && (strings.HasSuffix(gap, ",") || !token.Previous().Exists())
+	return bytes.HasPrefix(rest, []byte(": ")) || startsArgument && bytes.HasPrefix(rest, []byte(" = "))
 }
 
 // typedParameter matches the rest of a closure's parameter that has a plain type.
