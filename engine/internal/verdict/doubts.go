@@ -188,9 +188,9 @@ func (j *judge) spellers(f *fate, name string) map[index.FileID]bool {
 	return setOf(all)
 }
 
-// keepLikelySpellers drops the files whose spelling of a member is no ground for a doubt by itself.
+// keepLikelySpellers drops the files whose spelling of a removed member is no ground for a doubt by itself.
 func (j *judge) keepLikelySpellers(f *fate, spellers map[index.FileID]bool) {
-	if !f.isMember() {
+	if !f.isMember() || f.what != removed {
 		return
 	}
 	inCode := slices.DeleteFunc(slices.Collect(maps.Keys(spellers)), func(file index.FileID) bool { return !j.after.Language(file).IsCode() })
