@@ -23,6 +23,10 @@ const (
 // memory. All sessions of a process share one heap, so they share this figure.
 var heldAfterRelease atomic.Int64
 
+// These count the questions of all sessions. What a running one holds must not be taken for what an
+// idle process needs, or else it would never be released.
+var questionsBegun, questionsEnded atomic.Int64
+
 // worked restarts the timer after which an idle indexer releases memory.
 func (x *indexer) worked() {
 	if x.idle != nil {
@@ -33,7 +37,8 @@ func (x *indexer) worked() {
 // releaseMemory returns to the system what indexing or a run of questions has
 // left. Go's runtime would take minutes to do so, and C's allocator never would.
 func (x *indexer) releaseMemory() {
-	if !isClosed(x.scanned) || heldMemory() < heldAfterRelease.Load()+worthReleasing {
+	begun := questionsBegun.Load()
+	if !isClosed(x.scanned) || questionsEnded.Load() != begun || heldMemory() < heldAfterRelease.Load()+worthReleasing {
 		return
 	}
 	x.ws.Forget()
@@ -41,7 +46,9 @@ func (x *indexer) releaseMemory() {
 	debug.FreeOSMemory()
 	debug.FreeOSMemory()
 	lang.ReleaseMemory()
-	heldAfterRelease.Store(heldMemory())
+	if held := heldMemory(); questionsBegun.Load() == begun {
+		heldAfterRelease.Store(held)
+	}
 }
 
 // heldMemory returns the bytes that the runtime has from the system.

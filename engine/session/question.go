@@ -132,10 +132,12 @@ func (f *folder) hold(ctx context.Context) (*question, error) {
 		return nil, ErrClosed
 	}
 	f.indexer.users.Add(1)
+	questionsBegun.Add(1)
 	return &question{ctx: ctx, cfg: f.cfg, searcher: f.searcher, indexer: f.indexer}, nil
 }
 
 func (q *question) end() {
+	questionsEnded.Add(1)
 	q.indexer.worked()
 	q.indexer.users.Done()
 }
