@@ -32,6 +32,7 @@ var excuses = []excuse{
 	(*judge).filledAGap,
 	(*judge).wasAmbient,
 	(*judge).wasMisread,
+	(*judge).mayNameField,
 }
 
 // isLanguages excuses a name that the language itself provides.
@@ -62,6 +63,23 @@ func (j *judge) wasMisread(m miss) (certainty, string) {
 	}
 	if _, kept := m.edit.Hunks.Follow(m.def.Line); kept {
 		return doubtful, "its file has syntax that could not be read"
+	}
+	return proved, ""
+}
+
+// mayNameField excuses a whole argument of what may be a macro, if a field has its name. That is
+// how C code finds the struct around a member, or walks a list.
+func (j *judge) mayNameField(m miss) (certainty, string) {
+	if !m.rules.TextMacros || m.isMember() || m.isFile() {
+		return proved, ""
+	}
+	has := func(name string, kind func(lang.Kind) bool) bool {
+		return slices.ContainsFunc(j.after.namesakes(name), func(hit index.DefRef) bool { return kind(j.after.def(hit).Kind) })
+	}
+	isFunction := func(k lang.Kind) bool { return k.IsFunc() && k != lang.Macro }
+	callee := calleeOfArgument(j.after.version(m.File).All(), m.Offset, m.Offset+len(m.Name))
+	if callee != "" && has(m.Name, lang.Kind.IsField) && !has(callee, isFunction) {
+		return doubtful, "a macro may take it for a field's name"
 	}
 	return proved, ""
 }

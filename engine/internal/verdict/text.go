@@ -155,3 +155,24 @@ func spellingAt(line string, start, end int) spelling {
 	}
 	return asCode
 }
+
+// calleeOfArgument returns the name before the brackets in which a range of text is a whole argument,
+// other than the first. Otherwise it returns "".
+func calleeOfArgument(text string, start, end int) string {
+	const space = " \t\r\n"
+	before, after := strings.TrimRight(text[max(start-maxLineSize, 0):start], space), strings.TrimLeft(text[min(end, len(text)):], space)
+	if !strings.HasSuffix(before, ",") || !strings.HasPrefix(after, ",") && !strings.HasPrefix(after, ")") {
+		return ""
+	}
+	for i, depth := len(before)-1, 0; i >= 0 && !strings.ContainsRune(";{}", rune(before[i])); i-- {
+		if before[i] == ')' {
+			depth++
+		} else if before[i] == '(' {
+			if depth--; depth < 0 {
+				head := strings.TrimRight(before[:i], space)
+				return head[len(strings.TrimRightFunc(head, isOfWord)):]
+			}
+		}
+	}
+	return ""
+}

@@ -113,6 +113,7 @@ func table(language string, load func() *sitter.Language) *extract.Table {
 			"initializer_list":                 visitInitializers,
 			"compound_literal_expression":      visitCompoundLiteral,
 			"offsetof_expression":              visitOffsetOf,
+			"parameter_list":                   visitParameters,
 			"parameter_declaration":            visitParameter,
 			"optional_parameter_declaration":   visitParameter,
 			"variadic_parameter_declaration":   visitParameter,

@@ -3,6 +3,8 @@ package cfamily
 import (
 	"bytes"
 
+	"sextant/index/lang/internal/extract"
+	"sextant/index/lang/internal/facts"
 	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/syntax"
 )
@@ -33,6 +35,18 @@ func withoutOldStylePointers(text []byte) []byte {
 			prepared = blankInCopy(prepared, text, start+m[2], start+m[3])
 		}
 	}
+}
+
+// visitParameters takes a bare name in the brackets for an old-style parameter.
+func visitParameters(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	for c := range n.Children {
+		if c.Kind() == "identifier" {
+			x.Declare(c, facts.Unknown)
+		} else {
+			x.Visit(c)
+		}
+	}
+	return facts.Unknown
 }
 
 // blankInCopy blanks a range of prepared, which it copies first if that is still the original.

@@ -119,7 +119,8 @@ func visitIdentifier(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		x.ProbeRange(n.Start(), n.End(), x.Self)
 		return x.Self
 	}
-	if x.LocalNamed(inTypespec).Declared && (operator(n.Parent()) != "::" || n != n.Parent().First()) {
+	isType := x.LocalNamed(inTypespec).Declared && !x.LocalNamed(inTypespec+n.Text()).Declared
+	if isType && (operator(n.Parent()) != "::" || n != n.Parent().First()) {
 		x.Member(x.Self, n)
 	} else {
 		x.Label(n)

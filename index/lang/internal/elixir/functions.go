@@ -230,6 +230,7 @@ func visitAttribute(x *extract.Extractor, n syntax.Node) {
 			x.Define(n, h.name, facts.Type, func() {
 				x.Self = self
 				widenToAnnotations(x, n)
+				declareTypeParameters(x, h.name.Next())
 				visitTypespec(x, value)
 			})
 		}
@@ -239,14 +240,29 @@ func visitAttribute(x *extract.Extractor, n syntax.Node) {
 }
 
 // inTypespec is the name of a marker, which is declared as a local wherever names and
-// calls stand for types.
+// calls stand for types. Before a name, it marks that as a type's variable.
 const inTypespec = "@type"
 
 func visitTypespec(x *extract.Extractor, n syntax.Node) {
 	x.InScope(func() {
 		x.Bind([]byte(inTypespec), facts.Unknown)
+		if operator(n) == "when" {
+			for pair := range n.Last().Children {
+				x.Label(pair.First())
+				x.Bind(append([]byte(inTypespec), bytes.TrimRight(pair.First().Bytes(), ": \t\r\n")...), facts.Unknown)
+			}
+		}
 		visitSignature(x, n)
 	})
+}
+
+// declareTypeParameters handles the brackets of "@type pair(a)".
+func declareTypeParameters(x *extract.Extractor, list syntax.Node) {
+	if list.Kind() == "arguments" {
+		for name := range list.Children {
+			x.Bind(append([]byte(inTypespec), name.Bytes()...), facts.Unknown)
+		}
+	}
 }
 
 // widenToAnnotations makes the open Def take in the annotations before its node.

@@ -96,6 +96,12 @@ func defineFunction(x *extract.Extractor, n, name syntax.Node, inside func()) fa
 	return value
 }
 
+// visitStaticBlock handles "static { }", where a "var" ends as it would with a function.
+func visitStaticBlock(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.InFunction(func() { x.VisitChildren(n) })
+	return facts.Unknown
+}
+
 func visitClosure(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.Function(visitBody(x, n, false))
 }

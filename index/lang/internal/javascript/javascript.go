@@ -158,6 +158,7 @@ func table(language string, load func() *sitter.Language) *extract.Table {
 			"string template_string array regex":                    extract.Builtin,
 			"predefined_type":                                       visitPredefinedType,
 			"statement_block for_statement switch_body":             extract.Block,
+			"class_static_block":                                    visitStaticBlock,
 			"call_signature":                                        visitCallSignature,
 			"constructor_type":                                      extract.Block,
 			"index_signature":                                       visitIndexSignature,

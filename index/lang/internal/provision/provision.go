@@ -18,6 +18,8 @@ type Rules struct {
 	// Linked is set if a top-level definition in any file can serve a use, whatever the
 	// user includes.
 	Linked bool
+	// TextMacros is set if what looks like a call may be a macro, which can put an argument after a dot.
+	TextMacros bool
 	// InheritsConstructors is set if a class with no constructor takes its base's arguments.
 	InheritsConstructors bool
 

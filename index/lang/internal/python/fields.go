@@ -15,10 +15,14 @@ func declareVariable(x *extract.Extractor, n, name syntax.Node, value func() fac
 	switch {
 	case !x.InTypeBody():
 		x.DeclareVariable(n, name, variableKind(name.Text()), value)
+		return
 	case isInEnum(n) && !strings.HasPrefix(name.Text(), "_"):
 		x.AddField(n, name, facts.EnumMember, facts.Declared, value())
 	default:
 		x.AddField(n, name, facts.Field, facts.Memberwise, value())
+	}
+	if n.Field("right").Exists() {
+		markAttribute(x, name)
 	}
 }
 

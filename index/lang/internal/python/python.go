@@ -83,7 +83,8 @@ func table() *extract.Table {
 		Containers: "list List Sequence Iterable Iterator Generator AsyncIterator AsyncGenerator set Set frozenset Collection",
 		Pointers:   "Optional Final ClassVar Annotated",
 		Handlers: map[string]extract.Handler{
-			"identifier":                     extract.Identifier,
+			"identifier":                     visitIdentifier,
+			"block":                          visitBlock,
 			"attribute member_type":          extract.Selection,
 			"call":                           visitCall,
 			"return_statement":               visitReturn,

@@ -5,6 +5,7 @@ import (
 
 	"sextant/index/lang/internal/extract"
 	"sextant/index/lang/internal/facts"
+	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/syntax"
 )
 
@@ -298,6 +299,9 @@ func visitStatements(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 
 // visitBinary evaluates "a || b" to the first side of which something is known.
 // From "list << item" it learns what a list holds that began empty.
+// namedGroup finds the groups of a pattern that become locals when it stands before "=~".
+var namedGroup = lazy.Regexp(`\(\?<([a-z_]\w*)>`)
+
 func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	left, right := n.Field("left"), n.Field("right")
 	a, b := x.Visit(left), x.Visit(right)
@@ -306,6 +310,10 @@ func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		return cmp.Or(a, b)
 	case syntax.HasWord(operator, "<<") && left.Kind() == "identifier" && a == x.List(facts.Unknown):
 		x.Refine(left, x.List(b))
+	case syntax.HasWord(operator, "=~") && left.Kind() == "regex":
+		for _, group := range namedGroup().FindAllSubmatch(left.Bytes(), -1) {
+			x.Bind(group[1], facts.Unknown)
+		}
 	}
 	return facts.Unknown
 }

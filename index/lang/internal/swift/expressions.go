@@ -67,13 +67,21 @@ func visitAlike(x *extract.Extractor, n syntax.Node) (left facts.ExprID) {
 	return facts.Unknown
 }
 
-// isLabel reports whether a name labels what follows it, where the grammar does not say so.
+// isLabel reports whether a name labels what follows it or is a loop's, where the grammar does not say so.
 func isLabel(n syntax.Node) bool {
 	switch n.Parent().Kind() {
 	case "attribute", "tuple_expression", "pattern", "if_statement", "guard_statement":
 		return bytes.HasPrefix(n.TextBetween(n.Next()), []byte(":"))
+	case "control_transfer_statement":
+		keyword := string(bytes.TrimSpace(n.Parent().TextBefore(n)))
+		return keyword == "break" || keyword == "continue"
 	}
 	return false
+}
+
+func visitStatementLabel(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	x.Label(n)
+	return facts.Unknown
 }
 
 func visitTypeName(x *extract.Extractor, n syntax.Node) facts.ExprID {

@@ -120,6 +120,7 @@ func table() *extract.Table {
 			"call_expression constructor_expression":       visitCall,
 			"value_argument":                               extract.OnlyField("value"),
 			"tuple_expression tuple_type":                  visitTuple,
+			"statement_label":                              visitStatementLabel,
 			"tuple_type_item":                              lastOnly,
 			"lambda_literal":                               visitLambda,
 			"capture_list_item":                            visitCapture,
