@@ -93,8 +93,16 @@ export class Workbench {
 
   /** Replaces the window with one on a folder, on a workspace file, or with `ew` on nothing. */
   async load(what: { folder: string } | { workspace: string } | { ew: "true" }): Promise<void> {
-    await this.page.goto(`${this.address}/?${new URLSearchParams(what).toString().replaceAll("+", "%20")}`);
-    await this.statusItem.waitFor({ timeout: 3 * timeoutMs });
+    const visit = async () => {
+      await this.page.goto(`${this.address}/?${new URLSearchParams(what).toString().replaceAll("+", "%20")}`);
+      await this.statusItem.waitFor({ timeout: 3 * timeoutMs });
+    };
+    await visit();
+    // In a browser, VS Code starts from its cached copy of a workspace file, and reads the real one meanwhile.
+    // If that read ends first, it only fills the cache, and the window has no folders. So the first visit is for the cache.
+    if ("workspace" in what) {
+      await visit();
+    }
   }
 
   async stop(): Promise<void> {
