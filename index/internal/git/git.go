@@ -93,6 +93,8 @@ func OutputWithIndex(ctx context.Context, dir, indexFile string, args ...string)
 }
 
 func run(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+	// Git flushes a pipe after each record. Waking the reader so often adds half to the time of a long log.
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	out, err := cmd.Output()
 	if err == nil {
 		return out, nil

@@ -109,7 +109,7 @@ func log(ctx context.Context, dir string, ids []string, format string, flags ...
 }
 
 func readCommits(ctx context.Context, dir string, ids []string, into map[string]commit) error {
-	fields, err := log(ctx, dir, ids, "%H %ct %p%x01%s", "--no-renames")
+	fields, err := log(ctx, dir, ids, "%H %ct %P%x01%s", "--no-renames")
 	if err != nil && isPartialClone(ctx, dir) {
 		return fmt.Errorf("this partial clone lacks the trees of its commits, which Sextant does not fetch; clone with --filter=blob:none instead: %w", err)
 	} else if err != nil {
