@@ -88,7 +88,7 @@ func TestEverySpellingOfAChangeReadsTheSame(t *testing.T) {
 	}
 	readDiffs := func(s *index.Snapshot) error {
 		for name, diff := range diffs {
-			c, err := FromDiff(s, []byte(diff), nil)
+			c, err := FromDiff(t.Context(), s, []byte(diff), nil)
 			check(name, c, err)
 		}
 		return nil
@@ -127,7 +127,7 @@ func TestDiffsOfOtherTools(t *testing.T) {
 			"\nFix the refund\n": "line 2: not a unified diff, which git diff and diff -u write",
 			"":                   "",
 		} {
-			c, err := FromDiff(s, []byte(diff), nil)
+			c, err := FromDiff(t.Context(), s, []byte(diff), nil)
 			got := fmt.Sprint(err)
 			if err == nil {
 				got = describe(c)
@@ -140,7 +140,7 @@ func TestDiffsOfOtherTools(t *testing.T) {
 		for i := range MaxFiles + 1 {
 			fmt.Fprintf(&huge, "--- /dev/null\n+++ f%d.py\n@@ -0,0 +1 @@\n+x\n", i)
 		}
-		if _, err := FromDiff(s, []byte(huge.String()), nil); err != errTooLarge {
+		if _, err := FromDiff(t.Context(), s, []byte(huge.String()), nil); err != errTooLarge {
 			t.Errorf("too many files give %v", err)
 		}
 		return nil
@@ -159,7 +159,7 @@ func TestBinaryFilesInAPlainDiff(t *testing.T) {
 			"Binary files /dev/null and b/born.png differ\r\n":                          `born.png>born.png "">"" binary`,
 			"Binary files gone.png and /dev/null differ":                                `gone.png>gone.png "">"" binary`,
 		} {
-			if c, err := FromDiff(s, []byte(diff), nil); err != nil {
+			if c, err := FromDiff(t.Context(), s, []byte(diff), nil); err != nil {
 				t.Errorf("%q: %v", diff, err)
 			} else if got := describe(c); got != want {
 				t.Errorf("%q gives %s", diff, got)
@@ -207,7 +207,7 @@ func FuzzFromDiff(f *testing.F) {
 	// The fuzzer calls back on other goroutines, while this one holds the snapshot open.
 	repotest.New(f, start).View(func(s *index.Snapshot) error {
 		f.Fuzz(func(t *testing.T, diff string) {
-			c, err := FromDiff(s, []byte(diff), nil)
+			c, err := FromDiff(t.Context(), s, []byte(diff), nil)
 			if _, blamed := err.(*InputError); err != nil && !blamed { //nolint:errorlint // it must not be wrapped
 				t.Fatal(err)
 			} else if err != nil {

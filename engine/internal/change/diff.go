@@ -3,6 +3,7 @@ package change
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 // FromDiff returns the change that a unified diff describes. For each file, it works whether
 // or not the diff has already been applied to the workspace. The diff may be a series of
 // commits, with the oldest or the newest first.
-func FromDiff(s *index.Snapshot, diff []byte, filter Filter) (*Change, error) {
+func FromDiff(ctx context.Context, s *index.Snapshot, diff []byte, filter Filter) (*Change, error) {
 	patches, err := parseDiff(diff)
 	if err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func FromDiff(s *index.Snapshot, diff []byte, filter Filter) (*Change, error) {
 		return nil, err
 	}
 	if !files.IsUTF16(diff) { // or else a shell has decoded it all
-		decodeLines(s.Formats(), patches)
+		repo{ctx: ctx, s: s}.decodeLines(patches)
 	}
 	// "git log" starts with the newest commit, unless it is told otherwise.
 	if isLog := bytes.HasPrefix(withoutColours(diff[:min(len(diff), 64)]), []byte("commit ")); isLog {
@@ -46,14 +47,18 @@ func FromDiff(s *index.Snapshot, diff []byte, filter Filter) (*Change, error) {
 	return c.finish(s, filter)
 }
 
-// decodeLines turns the lines of each patch into UTF-8. A diff has them as their file does, so
-// one diff may hold several encodings.
-func decodeLines(formats files.Formats, patches []*gitdiff.File) {
+// decodeLines turns the lines of each patch into UTF-8. A diff has them as their file does, or
+// as git stores it if it names git's ids. So one diff may hold several encodings.
+func (r repo) decodeLines(patches []*gitdiff.File) {
 	for _, p := range patches {
+		name, formats := cmp.Or(p.NewName, p.OldName), r.s.Formats()
+		if p.OldOIDPrefix != "" {
+			formats = r.storedFormats(name)
+		}
 		for _, hunk := range p.TextFragments {
 			for i, line := range hunk.Lines {
 				raw := strings.ReplaceAll(line.Line, loneCR, "\n")
-				hunk.Lines[i].Line = string(formats.DecodePart(cmp.Or(p.NewName, p.OldName), []byte(raw)))
+				hunk.Lines[i].Line = string(formats.DecodePart(name, []byte(raw)))
 			}
 		}
 	}

@@ -9,7 +9,9 @@ import (
 )
 
 func fromDiff(diff string) question {
-	return func(_ *testing.T, s *index.Snapshot) (*Change, error) { return FromDiff(s, []byte(diff), nil) }
+	return func(t *testing.T, s *index.Snapshot) (*Change, error) {
+		return FromDiff(t.Context(), s, []byte(diff), nil)
+	}
 }
 
 // wantAsSince checks that diffs read as the change since main does, applied or not.

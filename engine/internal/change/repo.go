@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sextant/index"
+	"sextant/index/files"
 )
 
 // A repo is the workspace's repository or one of its submodules, during one request.
@@ -23,6 +24,21 @@ type repo struct {
 func (r repo) git(args ...string) (string, error) {
 	out, err := index.Git(r.ctx, r.s.Root().Abs(r.prefix), args...)
 	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// storedFormats returns how to read a file as git stores it. Git turns one that has the attribute
+// working-tree-encoding into UTF-8, whatever the settings say of it on disk.
+func (r repo) storedFormats(name string) files.Formats {
+	formats := r.s.Formats()
+	if formats.EncodingName(name) == "" {
+		return formats
+	}
+	// This fails outside git, where nothing is converted.
+	out, err := r.git("check-attr", "working-tree-encoding", "--", strings.TrimPrefix(name, r.prefix))
+	if err != nil || strings.HasSuffix(out, ": unspecified") || strings.HasSuffix(out, ": unset") {
+		return formats
+	}
+	return formats.ForUTF8()
 }
 
 // saysNo reports whether git has answered that there is no such thing, and not failed.

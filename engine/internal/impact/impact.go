@@ -129,7 +129,7 @@ func assess(ctx context.Context, s *index.Snapshot, req Request, maxFiles int) (
 func read(ctx context.Context, s *index.Snapshot, req Request) (*change.Change, error) {
 	switch {
 	case req.Diff != nil:
-		return change.FromDiff(s, req.Diff, req.Paths)
+		return change.FromDiff(ctx, s, req.Diff, req.Paths)
 	case req.Staged:
 		return change.Staged(ctx, s, req.Paths)
 	}
