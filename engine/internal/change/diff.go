@@ -51,14 +51,14 @@ func FromDiff(ctx context.Context, s *index.Snapshot, diff []byte, filter Filter
 // as git stores it if it names git's ids. So one diff may hold several encodings.
 func (r repo) decodeLines(patches []*gitdiff.File) {
 	for _, p := range patches {
-		name, formats := cmp.Or(p.NewName, p.OldName), r.s.Formats()
+		name, formatsOf := cmp.Or(p.NewName, p.OldName), func([]byte) files.Formats { return r.s.Formats() }
 		if p.OldOIDPrefix != "" {
-			formats = r.storedFormats(name)
+			formatsOf = r.storedFormats(name)
 		}
 		for _, hunk := range p.TextFragments {
 			for i, line := range hunk.Lines {
-				raw := strings.ReplaceAll(line.Line, loneCR, "\n")
-				hunk.Lines[i].Line = string(formats.DecodePart(name, []byte(raw)))
+				raw := []byte(strings.ReplaceAll(line.Line, loneCR, "\n"))
+				hunk.Lines[i].Line = string(formatsOf(raw).DecodePart(name, raw))
 			}
 		}
 	}

@@ -140,7 +140,7 @@ func (r *reader) text(e entry, name, id string) (text []byte, unread string) {
 	case raw == nil:
 		return nil, ""
 	default:
-		return decode(repo{r.top.ctx, r.s, e.repo}.storedFormats(name), name, raw)
+		return decode(repo{r.top.ctx, r.s, e.repo}.storedFormats(name)(raw), name, raw)
 	}
 }
 

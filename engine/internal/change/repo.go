@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"unicode/utf8"
 
 	"sextant/index"
 	"sextant/index/files"
@@ -26,19 +27,21 @@ func (r repo) git(args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// storedFormats returns how to read a file as git stores it. Git turns one that has the attribute
-// working-tree-encoding into UTF-8, whatever the settings say of it on disk.
-func (r repo) storedFormats(name string) files.Formats {
-	formats := r.s.Formats()
-	if formats.EncodingName(name) == "" {
+// storedFormats returns a function that says how to read bytes of a file as git stores it. Git turns a file
+// with the attribute working-tree-encoding into UTF-8, so what is not UTF-8 is from before it had that.
+func (r repo) storedFormats(name string) func(raw []byte) files.Formats {
+	formats, isConverted := r.s.Formats(), false
+	if formats.EncodingName(name) != "" {
+		// This fails outside git, where nothing is converted.
+		out, err := r.git("check-attr", "working-tree-encoding", "--", strings.TrimPrefix(name, r.prefix))
+		isConverted = err == nil && !strings.HasSuffix(out, ": unspecified") && !strings.HasSuffix(out, ": unset")
+	}
+	return func(raw []byte) files.Formats {
+		if isConverted && utf8.Valid(raw) {
+			return formats.ForUTF8()
+		}
 		return formats
 	}
-	// This fails outside git, where nothing is converted.
-	out, err := r.git("check-attr", "working-tree-encoding", "--", strings.TrimPrefix(name, r.prefix))
-	if err != nil || strings.HasSuffix(out, ": unspecified") || strings.HasSuffix(out, ": unset") {
-		return formats
-	}
-	return formats.ForUTF8()
 }
 
 // saysNo reports whether git has answered that there is no such thing, and not failed.
