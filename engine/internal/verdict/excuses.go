@@ -33,6 +33,7 @@ var excuses = []excuse{
 	(*judge).wasAmbient,
 	(*judge).wasMisread,
 	(*judge).mayNameField,
+	(*judge).isAssignedFromInside,
 }
 
 // isLanguages excuses a name that the language itself provides.
@@ -67,8 +68,8 @@ func (j *judge) wasMisread(m miss) (certainty, string) {
 	return proved, ""
 }
 
-// mayNameField excuses a whole argument of what may be a macro, if a field has its name. That is
-// how C code finds the struct around a member, or walks a list.
+// mayNameField excuses an argument of what may be a macro, if a field has its name. That is how C code
+// finds the struct around a member, or walks a list. A library's macro names the field after other arguments.
 func (j *judge) mayNameField(m miss) (certainty, string) {
 	if !m.rules.TextMacros || m.isMember() || m.isFile() {
 		return proved, ""
@@ -76,10 +77,29 @@ func (j *judge) mayNameField(m miss) (certainty, string) {
 	has := func(name string, kind func(lang.Kind) bool) bool {
 		return slices.ContainsFunc(j.after.namesakes(name), func(hit index.DefRef) bool { return kind(j.after.def(hit).Kind) })
 	}
-	isFunction := func(k lang.Kind) bool { return k.IsFunc() && k != lang.Macro }
-	callee := calleeOfArgument(j.after.version(m.File).All(), m.Offset, m.Offset+len(m.Name))
-	if callee != "" && has(m.Name, lang.Kind.IsField) && !has(callee, isFunction) {
+	callee, isFirst := calleeOfArgument(j.after.version(m.File).All(), m.Offset, m.Offset+len(m.Name))
+	if callee == "" || !has(m.Name, lang.Kind.IsField) {
+		return proved, ""
+	}
+	if has(callee, func(k lang.Kind) bool { return k == lang.Macro }) || !isFirst && !has(callee, lang.Kind.IsFunc) {
 		return doubtful, "a macro may take it for a field's name"
+	}
+	return proved, ""
+}
+
+// isAssignedFromInside excuses a variable of a module while a function there still declares it as global.
+func (j *judge) isAssignedFromInside(m miss) (certainty, string) {
+	if m.rules.Outer == "" || m.isFile() || m.def.Owner != "" || m.edit == nil || m.edit.IsGone() {
+		return proved, ""
+	}
+	type key struct{ *fate }
+	if remembered(j, key{m.fate}, func() bool {
+		return slices.ContainsFunc(lang.WordOffsets(m.edit.New.All(), m.def.Name), func(offset int) bool {
+			keyword, _, _ := strings.Cut(strings.TrimSpace(m.edit.New.Slice(lineAround(m.edit.New, offset))), " ")
+			return m.rules.Outer.Has(keyword)
+		})
+	}) {
+		return doubtful, "a function may still assign it as a global"
 	}
 	return proved, ""
 }

@@ -157,12 +157,13 @@ func spellingAt(line string, start, end int) spelling {
 }
 
 // calleeOfArgument returns the name before the brackets in which a range of text is a whole argument,
-// other than the first. Otherwise it returns "".
-func calleeOfArgument(text string, start, end int) string {
+// or the start of a path that is one. Otherwise it returns "".
+func calleeOfArgument(text string, start, end int) (callee string, isFirst bool) {
 	const space = " \t\r\n"
 	before, after := strings.TrimRight(text[max(start-maxLineSize, 0):start], space), strings.TrimLeft(text[min(end, len(text)):], space)
-	if !strings.HasSuffix(before, ",") || !strings.HasPrefix(after, ",") && !strings.HasPrefix(after, ")") {
-		return ""
+	isFirst = strings.HasSuffix(before, "(")
+	if !isFirst && !strings.HasSuffix(before, ",") || after == "" || !strings.ContainsRune(",).", rune(after[0])) {
+		return "", false
 	}
 	for i, depth := len(before)-1, 0; i >= 0 && !strings.ContainsRune(";{}", rune(before[i])); i-- {
 		if before[i] == ')' {
@@ -170,9 +171,9 @@ func calleeOfArgument(text string, start, end int) string {
 		} else if before[i] == '(' {
 			if depth--; depth < 0 {
 				head := strings.TrimRight(before[:i], space)
-				return head[len(strings.TrimRightFunc(head, isOfWord)):]
+				return head[len(strings.TrimRightFunc(head, isOfWord)):], isFirst
 			}
 		}
 	}
-	return ""
+	return "", false
 }

@@ -54,6 +54,8 @@ type Rules struct {
 	Generators Words
 	// MainExports give a module a value of its own, which importers may call anything.
 	MainExports Words
+	// Outer is the keyword of a statement after which a function's assignment makes a variable of its module.
+	Outer Words
 	// Guards test whether the name on their line exists.
 	Guards Words
 	// Rescues catch or expect the failure of a use on a line near theirs.

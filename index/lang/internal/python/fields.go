@@ -22,7 +22,7 @@ func declareVariable(x *extract.Extractor, n, name syntax.Node, value func() fac
 		x.AddField(n, name, facts.Field, facts.Memberwise, value())
 	}
 	if n.Field("right").Exists() {
-		markAttribute(x, name)
+		markAttribute(x, name, facts.Unknown)
 	}
 }
 

@@ -25,12 +25,14 @@ func visitClass(x *extract.Extractor, n syntax.Node) facts.ExprID {
 			}
 		}
 	})
-	return x.Define(n, name, facts.Class, func() {
+	class := x.Define(n, name, facts.Class, func() {
 		for _, value := range values {
 			x.Inherit(value)
 		}
 		x.VisitExcept(n, name, parents)
 	})
+	markAttribute(x, name, class)
+	return class
 }
 
 func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
@@ -41,6 +43,7 @@ func visitFunction(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		}
 	}
 	mark := fixtureMark(n)
+	defer markAttribute(x, name, facts.Unknown)
 	return x.Define(n, name, kind, func() {
 		if mark.Exists() && name.Start() < name.End() {
 			defineFixture(x, mark)
@@ -299,7 +302,9 @@ func visitQuotedType(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 		value = facts.Unknown
 		for name := range bytes.SplitSeq(content.Bytes()[m[0]:m[1]], []byte(".")) {
 			// A variable may well be named like a type, but a local that starts with a capital is one.
-			if local := x.LocalNamed(string(name)); op == facts.OpName && local.Declared && facts.StartsUpper(string(name)) {
+			if _, isAttribute := attribute(x, n, name); op == facts.OpName && isAttribute {
+				value = x.Expr(facts.OpMember, x.Self, x.NameID(name))
+			} else if local := x.LocalNamed(string(name)); op == facts.OpName && local.Declared && facts.StartsUpper(string(name)) {
 				if value = local.Value; x.Body.Exprs[value].Op != facts.OpDef {
 					break // a type parameter
 				}

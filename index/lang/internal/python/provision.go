@@ -20,6 +20,7 @@ var provided = provision.Rules{
 	Super:      "super",
 	Hooks:      "__getattr__ __getattribute__",
 	Generators: "setattr globals exec metaclass __dict__",
+	Outer:      "global",
 	Guards:     "hasattr",
 	Rescues:    "ImportError ModuleNotFoundError AttributeError NameError",
 	Globals: `aiter anext ascii bin breakpoint memoryview oct BaseExceptionGroup BrokenPipeError ConnectionError ExceptionGroup

@@ -297,11 +297,11 @@ func visitStatements(x *extract.Extractor, n syntax.Node) (value facts.ExprID) {
 	return value
 }
 
+// namedGroup finds the groups of a pattern that become locals when it stands before "=~".
+var namedGroup = lazy.Regexp(`\(\?[<']([a-z_]\w*)[>']`)
+
 // visitBinary evaluates "a || b" to the first side of which something is known.
 // From "list << item" it learns what a list holds that began empty.
-// namedGroup finds the groups of a pattern that become locals when it stands before "=~".
-var namedGroup = lazy.Regexp(`\(\?<([a-z_]\w*)>`)
-
 func visitBinary(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	left, right := n.Field("left"), n.Field("right")
 	a, b := x.Visit(left), x.Visit(right)
