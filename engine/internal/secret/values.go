@@ -153,10 +153,10 @@ var (
 	wordyKinds = lazy.Regexp(`^(?:` + strings.Join([]string{
 		`(?:\.{0,2}|~|[A-Z]:)[/\\][\w./\\{}:$=@-]*|[\w./-]+\.(?:[a-z]{2,4}|p12|j2)`, // a path or a host
 		`[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]*(?::[^|]*)?)+|(?:min|max|size|same):\w+`,   // rules of validation
-		`[A-Z]+(?:_[A-Z]+)+`, // the name of a variable
-		`[A-Za-z_]+(?:(?:\.|::|\\+|#|->)(?:[A-Za-z_]+|[a-z]+\d\.[a-z_]+))+`, // a qualified name
-		`[#.@:*&!-]+[A-Za-z][A-Za-z_-]*(?:[ /].*)?`,                         // a selector, a symbol, an alias, a tag or a flag
-		`[A-Za-z_.]*[(\[].*[)\]]`,                                           // a call
+		`[A-Z]+\d?(?:_[A-Z]+\d?)*_[A-Z]+`,                                           // the name of a variable
+		`[A-Za-z_]+(?:(?:\.|::|\\+|#|->)(?:[A-Za-z_]+|[a-z]+\d\.[a-z_]+))+`,         // a qualified name
+		`[#.@:*&!-]+[A-Za-z][A-Za-z_-]*(?:[ /].*)?`,                                 // a selector, a symbol, an alias, a tag or a flag
+		`[A-Za-z_.]*[(\[].*[)\]]`,                                                   // a call
 	}, "|") + `)$`)
 
 	uuid = lazy.Regexp(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
