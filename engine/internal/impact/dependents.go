@@ -97,7 +97,8 @@ func (a *assessment) addUse(list dependentList, at graph.Site, length int, d ans
 		return // the last means that the file has changed since it was indexed
 	}
 	site := spanAt(v.Lines, at.Offset, length)
-	if holder := v.Holder(site.Line); holder >= 0 {
+	// A passage is named by its first word, which says nothing of a later line.
+	if holder := v.Holder(site.Line); holder >= 0 && (v.Defs[holder].Kind != lang.Section || a.after.Language(at.File).IsProse()) {
 		d.Name = v.Defs[holder].Qualified()
 	}
 	key := dependentKey{d.Path, d.Name, d.Uses, d.Evidence}

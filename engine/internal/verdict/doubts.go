@@ -246,16 +246,36 @@ func (j *judge) loneSpellings(file index.FileID, lost lostName) []int {
 			return true
 		}
 		if !language.IsCode() {
-			return !isDistinctive(name) && !looksLikeUse(v.All(), offset, name)
+			return !isDistinctive(name) && !looksLikeUse(v.All(), offset, name) || j.declaresKeyInUse(file, offset, name)
 		}
 		switch spellingOf(*v, offset, name) {
 		case asString:
-			return !isDistinctive(name) && (!isKin || !f.rules.Dynamic && !lost.isGone)
+			return !isDistinctive(name) && (!isKin || !f.rules.Dynamic && !lost.isGone) || j.readsSetting(file, offset)
 		case asCode:
 			return !isKin || !lost.isUnfinished && qualifier(v.All(), offset) == "" || j.isOfAnotherType(graph.Site{File: file, Offset: offset}, lost)
 		}
 		return true
 	})
+}
+
+// readsSetting reports whether a place lies in the key of a setting that is read. That is judged as a key.
+func (j *judge) readsSetting(file index.FileID, offset int) bool {
+	return slices.ContainsFunc(j.after.Layers(file).Uses, func(u lang.KeyUse) bool {
+		return u.Kind == lang.Setting && u.At.Start <= offset && offset < u.At.End
+	})
+}
+
+// declaresKeyInUse reports whether a name in a file declares a key that code still reads. A constant
+// is often named after the setting that gave it its value, and the setting may outlive it.
+func (j *judge) declaresKeyInUse(file index.FileID, offset int, name string) bool {
+	providers := j.after.Layers(file).Providers
+	i := slices.IndexFunc(providers, func(p lang.Provider) bool { return p.At.Start == offset })
+	if i < 0 {
+		return false
+	}
+	// A project's own function may read it, and then only the quotes show that.
+	isQuotedAnew := slices.ContainsFunc(j.newSpellings(name), func(s newSpelling) bool { return s.isString })
+	return isQuotedAnew || len(j.after.graph.UsesOfKey(providers[i].Kind, providers[i].Key)) > 0
 }
 
 // looksLikeUse reports whether a word in a template is selected from something, selected
