@@ -31,6 +31,11 @@ func (l Lookup) IsKey() bool { return l.mention.Role == lang.Key }
 // IsLabel reports whether the mention labels an argument, and so may name a mere parameter.
 func (l Lookup) IsLabel() bool { return l.mention.Role == lang.Argument }
 
+// Selects reports whether a mention takes a member from something, be it with a dot or with a pattern.
+func (g *Graph) Selects(l Lookup) bool {
+	return !l.IsKey() && !l.IsLabel() && locked(g, func() bool { return g.w.file(l.File).Body().Exprs[l.mention.Expr].Op == lang.OpMember })
+}
+
 // Lookups binds the mentions in a file that wanted accepts, and returns them in order. A
 // name that the syntax mentions twice in one place is given once, unless it is both a key
 // and a variable.

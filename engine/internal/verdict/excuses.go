@@ -274,5 +274,5 @@ func (j *judge) isNewDef(ref index.DefRef) bool {
 }
 
 func (j *judge) isNewLine(e *change.Edit, line int) bool {
-	return remembered(j, e, e.Hunks.Reversed).Replacing(line) >= 0
+	return j.hunksBack(e).Replacing(line) >= 0
 }

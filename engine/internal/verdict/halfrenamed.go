@@ -75,6 +75,21 @@ func changedWord(before, after string) (old, now string, column int) {
 	return strings.TrimSuffix(before[column:], oldRest), now, column
 }
 
+// onlyRenames reports whether all that has changed in a new line is that a definition has lost a name.
+func (j *judge) onlyRenames(e *change.Edit, line int, name string) bool {
+	i := j.hunksBack(e).Replacing(line)
+	if i < 0 {
+		return false
+	}
+	h := e.Hunks[i]
+	oldLine := h.Old.Start + line - h.New.Start
+	if !h.Old.Has(oldLine) {
+		return false
+	}
+	old, _, column := changedWord(e.Old.Line(oldLine), e.New.Line(line))
+	return old == name && slices.ContainsFunc(e.Old.Defs, func(d lang.Def) bool { return d.NameStart == e.Old.Offset(oldLine)+column })
+}
+
 // isMemberOfShape reports whether a word opens a line of an interface or an alias as a
 // member does, and not as a parameter.
 func isMemberOfShape(v change.Version, holder lang.Def, offset int, word string) bool {
@@ -96,17 +111,19 @@ func (j *judge) doubtSelections(f *fate, left index.DefRef, why string) {
 		if !j.after.Language(file).SameFamily(language) || j.ctx.Err() != nil {
 			continue
 		}
-		v, isBoundToIt := j.after.version(file), map[int]bool{}
+		v, isBoundToIt, isSelected := j.after.version(file), map[int]bool{}, map[int]bool{}
 		for _, l := range j.after.graph.Lookups(file, func(other string, _ graph.EdgeKind) bool { return other == name }) {
 			if len(l.Targets) > 0 {
 				isBoundToIt[l.Offset] = slices.Contains(l.Targets, left)
+			} else if !l.Found && j.after.graph.Selects(l) {
+				isSelected[l.Offset] = true
 			}
 		}
 		for _, offset := range lang.WordOffsets(v.All(), name) {
 			at := graph.Site{File: file, Offset: offset}
 			isUse, isBound := isBoundToIt[offset]
 			if !isBound {
-				isUse = qualifier(v.All(), offset) != "" && spellingOf(*v, offset, name) == asCode &&
+				isUse = (isSelected[offset] || qualifier(v.All(), offset) != "") && spellingOf(*v, offset, name) == asCode &&
 					!lang.LooksLikeComment(v.Slice(lineAround(*v, offset))) && !j.isOfAnotherType(at, lostName{fate: f})
 			}
 			if isUse {

@@ -62,7 +62,10 @@ func (j *judge) newSpellings(name string) []newSpelling {
 				}
 			}
 			for _, offset := range j.unexplained(file, name, offsets, known) {
-				if how := spellingOf(e.New, offset, name); how != asProse {
+				// What stood beside the renamed name is not new, though a string may be an alias that now takes effect.
+				how := spellingOf(e.New, offset, name)
+				isOld := j.onlyRenames(e, e.New.At(offset), name) && (how != asString || j.readsSetting(file, offset))
+				if how != asProse && !isOld {
 					all = append(all, newSpelling{graph.Site{File: file, Offset: offset}, how == asString, false, isInFunction(e.New, offset)})
 				}
 			}
