@@ -31,11 +31,23 @@ func lineAround(v change.Version, offset int) (start, end int) {
 	return max(v.Offset(line), offset-maxLineSize), min(v.Offset(line+1), offset+maxLineSize)
 }
 
+// withoutSentences empties the strings of a line, since a word such as "defined" tests nothing there.
+// One with a bracket or a sigil may hold code, and stays.
+func withoutSentences(line string) string {
+	parts := strings.Split(line, `"`)
+	for i := 1; i < len(parts)-1; i += 2 {
+		if !strings.ContainsAny(parts[i], "({$") {
+			parts[i] = ""
+		}
+	}
+	return strings.Join(parts, `"`)
+}
+
 // isTestedFor reports whether a file asks if a name exists.
 func isTestedFor(v change.Version, name string, rules *lang.Provision) bool {
 	return rules.Guards.In(v.All()) && slices.ContainsFunc(lang.WordOffsets(v.All(), name), func(offset int) bool {
 		line := v.Slice(lineAround(v, offset))
-		return rules.Guards.In(line) && !lang.LooksLikeComment(line)
+		return rules.Guards.In(withoutSentences(line)) && !lang.LooksLikeComment(line)
 	})
 }
 
