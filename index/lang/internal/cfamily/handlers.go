@@ -43,6 +43,10 @@ func declaredName(n syntax.Node) (name, function syntax.Node) {
 		switch n.Kind() {
 		case "function_declarator":
 			function = n
+			// In "int EXPORT name(a)", the grammar may take the macro for the name, and skip the real one.
+			if lost := n.Field("parameters").Previous(); lost.IsError() && lost.Last().Kind() == "identifier" && inCapitals(n.Field("declarator")) {
+				return lost.Last(), function
+			}
 		case "pointer_declarator", "array_declarator":
 			function = n.Absent()
 		}
@@ -56,6 +60,8 @@ func declaredName(n syntax.Node) (name, function syntax.Node) {
 	}
 	return n, function
 }
+
+func inCapitals(n syntax.Node) bool { return bytes.Equal(n.Bytes(), bytes.ToUpper(n.Bytes())) }
 
 // statementKeywords are words that the grammar may take for a function's name, when a
 // macro has confused it.
@@ -160,7 +166,7 @@ func visitDeclaration(x *extract.Extractor, n syntax.Node) facts.ExprID {
 		case x.AtTopLevel() && n.IsBroken() && d.Kind() != "init_declarator":
 			// This is too often a fragment of a declaration that a macro has made
 			// unreadable.
-		case x.InTypeBody() && n.IsBroken() && bytes.Equal(name.Bytes(), bytes.ToUpper(name.Bytes())):
+		case x.InTypeBody() && n.IsBroken() && inCapitals(name):
 			// This is a macro that stands for some fields, and has no semicolon after it.
 		default:
 			kind := facts.Variable
