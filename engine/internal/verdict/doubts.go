@@ -178,7 +178,7 @@ func (j *judge) spellers(f *fate, name string) map[index.FileID]bool {
 		if isOfTest && l.IsCode() && role != files.Test && j.after.Path(file) != f.edit.Path {
 			return true
 		}
-		return role == files.Generated || role == files.Vendored || !l.IsCode() && (role == files.Doc || l.IsProse() || l.IsData())
+		return role == files.Generated || role == files.Vendored || !l.IsCode() && (role == files.Doc || l.IsProse() || l.IsData() || isOfThePast(j.after.Path(file)))
 	})
 	if len(all) > maxSpellers && f.def.Owner != "" {
 		j.common = append(j.common, name)
@@ -186,6 +186,11 @@ func (j *judge) spellers(f *fate, name string) map[index.FileID]bool {
 		all = slices.DeleteFunc(all, func(file index.FileID) bool { return !near[file] })
 	}
 	return setOf(all)
+}
+
+// isOfThePast reports whether a file records how things once were: a migration, or a schema named after its version.
+func isOfThePast(file string) bool {
+	return files.IsMigration(file) || strings.Contains(file, "schema") && strings.Trim(strings.TrimSuffix(path.Base(file), path.Ext(file)), "0123456789") == ""
 }
 
 // keepLikelySpellers drops the files whose spelling of a removed member is no ground for a doubt by itself.

@@ -21,6 +21,8 @@ func (j *judge) isInherited(m miss) (certainty, string) {
 		switch {
 		case j.didOverride(m.fate), slices.ContainsFunc(m.Foreign, j.isNewBase):
 			return sound, ""
+		case j.hadOverridingOverload(m.fate):
+			return doubtful, "a library's type has a member of that name"
 		case isOwnMember && m.rules.AlwaysMarked:
 		// A member that is given another name or signature was the project's to shape. Only
 		// if its name is plain, and overrides go unmarked, may a library well have it too.
@@ -116,6 +118,17 @@ func (j *judge) didOverride(f *fate) bool {
 			}
 		}
 		return isMarkedOverride(*v, f.def, f.rules)
+	})
+}
+
+// hadOverridingOverload reports whether an old member shared its name with one that was marked as an override.
+func (j *judge) hadOverridingOverload(f *fate) bool {
+	type key struct{ *fate }
+	return remembered(j, key{f}, func() bool {
+		v := j.before.version(f.old.File)
+		return slices.ContainsFunc(v.Defs, func(d lang.Def) bool {
+			return d.Parent == f.def.Parent && d.Name == f.def.Name && isMarkedOverride(*v, d, f.rules)
+		})
 	})
 }
 

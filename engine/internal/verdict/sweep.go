@@ -277,12 +277,12 @@ func lookupAt(all []graph.Lookup, offset int, like graph.Lookup) *graph.Lookup {
 func pairAcrossEdit(e *change.Edit, uses []use, earlier []graph.Lookup) {
 	const anywhere = -1
 	type likeness struct {
-		qualifier, name   string
-		kind              graph.EdgeKind
-		isKey, inFunction bool
+		qualifier, name            string
+		kind                       graph.EdgeKind
+		isKey, isLabel, inFunction bool
 	}
 	likenessOf := func(v change.Version, l graph.Lookup) likeness {
-		return likeness{qualifier(v.All(), l.Offset), l.Name, l.Kind, l.IsKey(), isInFunction(v, l.Offset)}
+		return likeness{qualifier(v.All(), l.Offset), l.Name, l.Kind, l.IsKey(), l.IsLabel(), isInFunction(v, l.Offset)}
 	}
 	type key struct {
 		hunk int
