@@ -26,6 +26,7 @@ var excuses = []excuse{
 	(*judge).isReplacedByLibrary,
 	(*judge).isDefinedElsewhere,
 	(*judge).isInherited,
+	(*judge).mayBeReceivers,
 	(*judge).isUnchecked,
 	(*judge).isSpelledAnew,
 	(*judge).isGenerated,

@@ -46,6 +46,19 @@ func (j *judge) isInherited(m miss) (certainty, string) {
 	return proved, ""
 }
 
+// mayBeReceivers excuses a bare name that the change has just written, if some other type has such a
+// member. Its author is likely to know of a lambda's receiver that the graph does not.
+func (j *judge) mayBeReceivers(m miss) (certainty, string) {
+	e := j.Making(j.after.Path(m.File))
+	if !j.after.Language(m.File).Provision().LambdaReceivers || m.End != graph.InScope || e == nil || !j.isNewLine(e, e.New.At(m.Offset)) {
+		return proved, ""
+	}
+	if slices.ContainsFunc(j.after.namesakes(m.Name), func(hit index.DefRef) bool { return j.after.def(hit).Owner != "" }) {
+		return doubtful, "a lambda's receiver may have it"
+	}
+	return proved, ""
+}
+
 // noteAssignment records a use that may bring a lost member into being.
 func (j *judge) noteAssignment(u use) {
 	const reach = 20 // bytes in which to seek the sign

@@ -20,6 +20,8 @@ type Rules struct {
 	Linked bool
 	// TextMacros is set if what looks like a call may be a macro, which can put an argument after a dot.
 	TextMacros bool
+	// LambdaReceivers is set if a library can run a lambda on an object, whose members are then bare names.
+	LambdaReceivers bool
 	// InheritsConstructors is set if a class with no constructor takes its base's arguments.
 	InheritsConstructors bool
 
