@@ -210,7 +210,12 @@ func (a *app) configureNuxt(w rule.Workspace, s settings) {
 		}
 	}
 	if a.client.components == nil && s.value(nuxt+".components", "") != "false" {
-		for _, dir := range []string{"components/global", "components/islands", "components"} {
+		dirs := []string{"components/global", "components/islands", "components"}
+		// Nuxt Content, which a theme may bring, has a folder of its own.
+		if slices.Contains(s.values(nuxt+".modules"), "@nuxt/content") || len(a.extends) > 0 && w.HasDir(relpath.Join(a.dir, "content")) {
+			dirs = slices.Insert(dirs, 0, "components/content")
+		}
+		for _, dir := range dirs {
 			a.client.components = append(a.client.components, componentDir{dir: fromSource(dir), prefixed: true, lazy: true})
 		}
 	}
