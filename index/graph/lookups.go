@@ -21,6 +21,8 @@ type Lookup struct {
 	Found bool
 	// Targets are the nodes that it names, fields included. An imported folder is given as its first file.
 	Targets []index.DefRef
+	// From is the module as an import spells it. It is "" for any other mention.
+	From string
 
 	mention lang.Mention
 }
@@ -59,7 +61,10 @@ func (g *Graph) Lookups(id index.FileID, wanted func(name string, kind EdgeKind)
 				continue
 			}
 			v := b.meaning(f, m)
-			l := Lookup{Site{id, int(m.Offset)}, name, kindOf(m), v.Found(), slices.Clone(v.Named()), m}
+			l := Lookup{Site{id, int(m.Offset)}, name, kindOf(m), v.Found(), slices.Clone(v.Named()), "", m}
+			if l.Kind == Imports && f.Body().Exprs[m.Expr].Op == lang.OpImport {
+				l.From = f.importOf(m).Module
+			}
 			if l.Kind == Imports && l.Targets == nil && v.Module.Dir != "" {
 				if files := v.Language.Rule.Holders(g.w, f.id, v.Module, ""); len(files) > 0 {
 					l.Targets = []index.DefRef{{File: files[0], Def: wholeFile}}

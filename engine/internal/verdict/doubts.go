@@ -20,6 +20,9 @@ const (
 	// maxQuietSpellers is the same for files of code, if nothing shows that the change is unfinished.
 	// A name that so many use without a binding is mostly a library's. It was chosen by eye.
 	maxQuietSpellers = 8
+	// maxSpellingsInText is how often a file that is neither code nor a template may spell a name
+	// before it is taken for a list of records. It was chosen by eye.
+	maxSpellingsInText = 20
 	// maxParsed is how many bytes of code are parsed in a change, to tell what is code from
 	// comments and locals. In further files the look of a line decides. So many bytes take
 	// about a fifth of the time of a search through a large project.
@@ -246,7 +249,11 @@ func (j *judge) loneSpellings(file index.FileID, lost lostName) []int {
 	v, language := j.after.version(file), j.after.Language(file)
 	isKin := language.IsCode() && language.SameFamily(j.before.Language(f.old.File))
 	e := j.Making(j.after.Path(file))
-	return slices.DeleteFunc(lang.WordOffsets(v.All(), name), func(offset int) bool {
+	offsets := lang.WordOffsets(v.All(), name)
+	if len(offsets) > maxSpellingsInText && !language.IsCode() && !language.IsTemplate() {
+		return nil
+	}
+	return slices.DeleteFunc(offsets, func(offset int) bool {
 		if j.mentioned[graph.Site{File: file, Offset: offset}] || e != nil && (e.Unread != "" || j.isNewLine(e, v.At(offset))) {
 			return true
 		}

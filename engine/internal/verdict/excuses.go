@@ -33,6 +33,7 @@ var excuses = []excuse{
 	(*judge).filledAGap,
 	(*judge).wasAmbient,
 	(*judge).wasMisread,
+	(*judge).isStillWritten,
 	(*judge).mayNameField,
 	(*judge).isAssignedFromInside,
 }
@@ -65,6 +66,27 @@ func (j *judge) wasMisread(m miss) (certainty, string) {
 	}
 	if _, kept := m.edit.Hunks.Follow(m.def.Line); kept {
 		return doubtful, "its file has syntax that could not be read"
+	}
+	return proved, ""
+}
+
+// isStillWritten excuses a function or a type whose file still has a line that seems to define it, and that
+// is no comment. The parser may not follow it into the body of a macro.
+func (j *judge) isStillWritten(m miss) (certainty, string) {
+	home, ok := j.fileNow(m.old.File)
+	if !ok || m.what != removed || m.isFile() || !m.def.Kind.IsFunc() && !m.def.Kind.IsType() {
+		return proved, ""
+	}
+	type key struct{ *fate }
+	if remembered(j, key{m.fate}, func() bool {
+		v, opening := j.after.version(home), strings.TrimSpace(modifiers(m.edit.Old, m.def))
+		offsets := slices.DeleteFunc(lang.WordOffsets(v.All(), m.def.Name), func(offset int) bool {
+			start, _ := lineAround(*v, offset)
+			return opening == "" || strings.TrimSpace(v.Slice(start, offset)) != opening
+		})
+		return len(j.unexplained(home, m.def.Name, offsets, map[int]bool{})) > 0
+	}) {
+		return doubtful, "a line that could not be read still seems to define it"
 	}
 	return proved, ""
 }

@@ -273,7 +273,8 @@ func lookupAt(all []graph.Lookup, offset int, like graph.Lookup) *graph.Lookup {
 
 // pairAcrossEdit finds what each use of an edited file was. A use on a new line is taken
 // for one on a line that went, if both are written alike: first in the lines that it
-// replaced, and then anywhere in the file, since code is often moved about.
+// replaced, and then anywhere in the file, since code is often moved about. Before either,
+// an import is taken for one from the same module.
 func pairAcrossEdit(e *change.Edit, uses []use, earlier []graph.Lookup) {
 	const anywhere = -1
 	type likeness struct {
@@ -286,13 +287,16 @@ func pairAcrossEdit(e *change.Edit, uses []use, earlier []graph.Lookup) {
 	}
 	type key struct {
 		hunk int
+		from string
 		likeness
 	}
 	replaced := map[key]*graph.Lookup{}
 	for i, l := range slices.Backward(earlier) {
 		if hunk := e.Hunks.Replacing(e.Old.At(l.Offset)); hunk >= 0 {
 			like := likenessOf(e.Old, l)
-			replaced[key{hunk, like}], replaced[key{anywhere, like}] = &earlier[i], &earlier[i]
+			for _, k := range []key{{hunk, l.From, like}, {anywhere, l.From, like}, {hunk, "", like}, {anywhere, "", like}} {
+				replaced[k] = &earlier[i]
+			}
 		}
 	}
 	back := e.Hunks.Reversed()
@@ -302,8 +306,8 @@ func pairAcrossEdit(e *change.Edit, uses []use, earlier []graph.Lookup) {
 		if oldLine, kept := back.Follow(line); kept {
 			u.was = lookupAt(earlier, e.Old.Offset(oldLine)+u.Offset-e.New.Offset(line), u.Lookup)
 		} else {
-			like := likenessOf(e.New, u.Lookup)
-			u.was = cmp.Or(replaced[key{back.Replacing(line), like}], replaced[key{anywhere, like}])
+			hunk, like := back.Replacing(line), likenessOf(e.New, u.Lookup)
+			u.was = cmp.Or(replaced[key{hunk, u.From, like}], replaced[key{anywhere, u.From, like}], replaced[key{hunk, "", like}], replaced[key{anywhere, "", like}])
 		}
 	}
 }

@@ -45,9 +45,12 @@ func withoutSentences(line string) string {
 
 // isTestedFor reports whether a file asks if a name exists.
 func isTestedFor(v change.Version, name string, rules *lang.Provision) bool {
-	return rules.Guards.In(v.All()) && slices.ContainsFunc(lang.WordOffsets(v.All(), name), func(offset int) bool {
-		line := v.Slice(lineAround(v, offset))
-		return rules.Guards.In(withoutSentences(line)) && !lang.LooksLikeComment(line)
+	const operatorSize = 2
+	return (rules.Fallbacks != "" || rules.Guards.In(v.All())) && slices.ContainsFunc(lang.WordOffsets(v.All(), name), func(offset int) bool {
+		line, end := v.Slice(lineAround(v, offset)), offset+len(name)
+		isDirective := rules.TextMacros && strings.HasPrefix(strings.TrimSpace(line), "#")
+		isTest := rules.Guards.In(withoutSentences(line)) || rules.Fallbacks.Has(v.Slice(end, end+operatorSize))
+		return isTest && (isDirective || !lang.LooksLikeComment(line))
 	})
 }
 

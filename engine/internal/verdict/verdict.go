@@ -219,6 +219,9 @@ func (j *judge) pronounce(how certainty, c charge) {
 	if earlier, ok := j.verdicts[c.at]; how == sound || ok && (earlier.Broken || how == doubtful) || c.at.Offset >= len(text.All()) {
 		return // the last means that the file has changed since it was indexed
 	}
+	if j.takesPublishedCopy(c.at.File, c.of) {
+		return
+	}
 	written := text.NameAt(c.at.Offset, c.name)
 	subject := "`" + written + "`"
 	if c.of.isFile() {

@@ -60,6 +60,8 @@ type Rules struct {
 	Outer Words
 	// Guards test whether the name on their line exists.
 	Guards Words
+	// Fallbacks are operators of two characters, which say what to do if the name before them has no value.
+	Fallbacks Words
 	// Rescues catch or expect the failure of a use on a line near theirs.
 	Rescues Words
 	// MayReopen reports whether a type may only add to a library's, going by its file
