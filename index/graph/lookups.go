@@ -33,6 +33,9 @@ func (l Lookup) IsKey() bool { return l.mention.Role == lang.Key }
 // IsLabel reports whether the mention labels an argument, and so may name a mere parameter.
 func (l Lookup) IsLabel() bool { return l.mention.Role == lang.Argument }
 
+// IsShadowed reports whether a key in the same place may be what the mention means.
+func (l Lookup) IsShadowed() bool { return l.mention.Role == lang.Shadowed }
+
 // Selects reports whether a mention takes a member from something, be it with a dot or with a pattern.
 func (g *Graph) Selects(l Lookup) bool {
 	return !l.IsKey() && !l.IsLabel() && locked(g, func() bool { return g.w.file(l.File).Body().Exprs[l.mention.Expr].Op == lang.OpMember })

@@ -15,7 +15,8 @@ import (
 // nothing knows the types of the arguments.
 func (j *judge) weighCall(u use, targets []index.DefRef) {
 	f, was, is := j.reshaping(u, targets)
-	if f == nil {
+	// Outside a function, what looks like a call of one in C is a prototype that a macro has disguised.
+	if f == nil || f.rules.TextMacros && f.def.Kind == lang.Function && !isInFunction(*j.after.version(u.File), u.Offset) {
 		return
 	}
 	call := j.after.version(u.File).Signatures().CallAt(u.Offset)
@@ -32,7 +33,7 @@ func (j *judge) weighCall(u use, targets []index.DefRef) {
 		}
 	}
 	// A call that the change has rewritten, and that fits neither version, may be of something else.
-	if fit, _ := call.Fit(was); fit == lang.CannotFit {
+	if fit, _ := call.Fit(was); fit == lang.CannotFit || j.isNewBareName(u) {
 		how = min(how, doubtful)
 	}
 	if fit, why := call.Refit(is, old, was); fit == lang.CannotFit {

@@ -46,15 +46,38 @@ func (j *judge) isInherited(m miss) (certainty, string) {
 	return proved, ""
 }
 
-// mayBeReceivers excuses a bare name that the change has just written, if some other type has such a
-// member. Its author is likely to know of a lambda's receiver that the graph does not.
+// mayBeReceivers excuses a bare name that may be a member of something that is not written: of a
+// switch's subject, or of a lambda's receiver.
 func (j *judge) mayBeReceivers(m miss) (certainty, string) {
-	e := j.Making(j.after.Path(m.File))
-	if !j.after.Language(m.File).Provision().LambdaReceivers || m.End != graph.InScope || e == nil || !j.isNewLine(e, e.New.At(m.Offset)) {
+	if m.End != graph.InScope || !j.after.Language(m.File).Scoping.ImplicitThis {
 		return proved, ""
 	}
-	if slices.ContainsFunc(j.after.namesakes(m.Name), func(hit index.DefRef) bool { return j.after.def(hit).Owner != "" }) {
-		return doubtful, "a lambda's receiver may have it"
+	isName := func(name string, _ graph.EdgeKind) bool { return name == m.Name }
+	isMember := func(hit index.DefRef) bool { return j.after.def(hit).Owner != "" }
+	if m.IsShadowed() && slices.ContainsFunc(j.after.graph.Lookups(m.File, isName), func(l graph.Lookup) bool { return l.Site == m.Site && l.Found }) {
+		return sound, ""
+	}
+	isNew := j.isNewBareName(m.use)
+	if isNew && m.what == removed || (isNew || m.IsShadowed()) && slices.ContainsFunc(j.after.namesakes(m.Name), isMember) {
+		return doubtful, "it may be a member of something that is not written here"
+	}
+	return proved, ""
+}
+
+// isNewBareName reports whether the change has just written a name that a lambda's receiver could
+// supply. Its author is likely to know of a receiver that the graph does not.
+func (j *judge) isNewBareName(u use) bool {
+	e := j.Making(j.after.Path(u.File))
+	return j.after.Language(u.File).Provision().LambdaReceivers && e != nil && j.isNewLine(e, e.New.At(u.Offset)) && qualifier(e.New.All(), u.Offset) == ""
+}
+
+// isInAnotherPart excuses a member that has gone from a type which is joined from several.
+func (j *judge) isInAnotherPart(m miss) (certainty, string) {
+	if m.what == removed && m.seeksMember() && slices.ContainsFunc(m.Types, func(t index.DefRef) bool {
+		d := j.after.def(t)
+		return d.Kind == lang.Type && strings.Contains(j.after.version(t.File).Slice(d.NameStart, d.End), "> &")
+	}) {
+		return doubtful, "another part of its type may have it"
 	}
 	return proved, ""
 }
@@ -148,6 +171,10 @@ func (j *judge) hadOverridingOverload(f *fate) bool {
 // isUnchecked excuses a member of a mere description of a type, for code that no compiler
 // holds to that description. The object itself may still have the member.
 func (j *judge) isUnchecked(m miss) (certainty, string) {
+	text, casts := j.after.version(m.File).All(), j.after.Language(m.File).Provision().Casts
+	if m.End == graph.InValue && qualifier(text, m.Offset) == "" && casts.Has(wordAfterBraces(text, m.Offset)) {
+		return doubtful, "a cast allows keys that its type lacks"
+	}
 	if m.isFile() || m.def.Parent < 0 || m.rules.Dynamic || !j.after.Language(m.File).Provision().Dynamic {
 		return proved, ""
 	}

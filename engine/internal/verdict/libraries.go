@@ -16,6 +16,9 @@ import (
 // isModuleProvided excuses an import whose file has gone, if the language supplies a module
 // of that name. So it does an import that has only lost its way, unless that is a relative path.
 func (j *judge) isModuleProvided(m miss) (certainty, string) {
+	if m.what == intact && m.rules.TextMacros && !m.isFile() && m.End != graph.InValue {
+		return sound, "" // a mere declaration serves as well, and the graph has none
+	}
 	if m.End != graph.NoModule {
 		return proved, ""
 	}

@@ -18,6 +18,9 @@ func (j *judge) isSpelledAnew(m miss) (certainty, string) {
 	if m.isFile() {
 		return how, ""
 	}
+	if j.isNowALocal(m.fate) {
+		return sound, ""
+	}
 	for _, s := range j.newSpellings(m.Name) {
 		isAtHome := slices.Contains(j.homes(m), s.File)
 		switch {
@@ -30,6 +33,23 @@ func (j *judge) isSpelledAnew(m miss) (certainty, string) {
 		}
 	}
 	return how, "the change also writes the name in a way that may define it"
+}
+
+// isNowALocal reports whether a function inside another has become a variable there. The graph does not
+// follow such a one out of its function, nor to the lines above it.
+func (j *judge) isNowALocal(f *fate) bool {
+	if f.what != removed || !f.def.Kind.IsFunc() || f.isMember() && !isNested(f) {
+		return false
+	}
+	v, parent := f.edit.New, f.def.Parent
+	if parent >= 0 {
+		parent = f.edit.NewOf[parent]
+	}
+	return slices.ContainsFunc(lang.WordOffsets(v.All(), f.def.Name), func(offset int) bool {
+		start, end := lineAround(v, offset)
+		return j.isNewLine(f.edit, v.At(offset)) && v.Holder(v.At(offset)) == parent && isAssigned(v.Slice(offset+len(f.def.Name), end)) &&
+			qualifier(v.All(), offset) == "" && !lang.LooksLikeComment(v.Slice(start, end))
+	})
 }
 
 // A newSpelling is a name in the new lines of code that is neither a definition, nor a use
@@ -53,7 +73,9 @@ func (j *judge) newSpellings(name string) []newSpelling {
 			}
 			known, imports := map[int]bool{}, map[int]bool{}
 			for _, u := range j.sweep(plan{file: {names: map[string]bool{name: true}}}) {
-				known[u.Offset] = u.Found || u.was != nil || u.Kind == graph.Calls && isInFunction(e.New, u.Offset)
+				inFunction := isInFunction(e.New, u.Offset)
+				mayBeDeclared := !inFunction && isMacroArgument(e.New.All(), u.Offset, u.Offset+len(name))
+				known[u.Offset] = u.Found || u.was != nil && !mayBeDeclared || u.Kind == graph.Calls && inFunction
 				imports[u.Offset] = u.Kind == graph.Imports
 			}
 			for _, offset := range offsets {

@@ -186,9 +186,30 @@ func calleeOfArgument(text string, start, end int) (callee string, isFirst bool)
 		} else if before[i] == '(' {
 			if depth--; depth < 0 {
 				head := strings.TrimRight(before[:i], space)
-				return head[len(strings.TrimRightFunc(head, isOfWord)):], isFirst
+				return head[len(strings.TrimRightFunc(strings.TrimSuffix(head, "!"), isOfWord)):], isFirst
 			}
 		}
 	}
 	return "", false
+}
+
+// isMacroArgument reports whether a range of text is a whole argument of a call whose name ends in "!".
+func isMacroArgument(text string, start, end int) bool {
+	callee, _ := calleeOfArgument(text, start, end)
+	return strings.HasSuffix(callee, "!")
+}
+
+// wordAfterBraces returns the word that follows the braces around an offset, if they end soon enough.
+func wordAfterBraces(text string, offset int) string {
+	for i, depth := offset, 0; i < min(offset+maxLineSize, len(text)); i++ {
+		if text[i] == '{' {
+			depth++
+		} else if text[i] == '}' {
+			if depth--; depth < 0 {
+				rest := strings.TrimLeft(text[i+1:], " ")
+				return strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isOfWord))
+			}
+		}
+	}
+	return ""
 }

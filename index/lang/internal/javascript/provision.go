@@ -20,11 +20,13 @@ var provided = provision.Rules{
 	Hooks:       "Proxy",
 	Generators:  "Object.assign defineProperty defineProperties setPrototypeOf",
 	MainExports: "default exports",
+	Casts:       "as",
 	Rescues:     "@ts-expect-error @ts-ignore MODULE_NOT_FOUND toBeUndefined",
 	Globals: `AbortController AbortSignal AggregateError Awaited BigInt Blob CustomEvent DOMException EventTarget File FormData
 		Headers Iterator NoInfer NonNullable Parameters ReadableStream TextDecoder TextEncoder URLSearchParams WeakRef
 		WebSocket WritableStream atob btoa crypto performance queueMicrotask requestAnimationFrame requestIdleCallback
-		setImmediate structuredClone`,
+		setImmediate structuredClone Animation Attr Audio Cache Comment Document History Image Location Notification Option
+		Range Selection Storage Text Window Worker`,
 	Private: "private",
 }
 

@@ -58,6 +58,8 @@ type Rules struct {
 	MainExports Words
 	// Outer is the keyword of a statement after which a function's assignment makes a variable of its module.
 	Outer Words
+	// Casts follow a literal, and give it a type that need not have all its keys.
+	Casts Words
 	// Guards test whether the name on their line exists.
 	Guards Words
 	// Fallbacks are operators of two characters, which say what to do if the name before them has no value.
