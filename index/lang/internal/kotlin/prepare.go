@@ -3,14 +3,25 @@ package kotlin
 import (
 	"bytes"
 
+	"sextant/index/lang/internal/lazy"
 	"sextant/index/lang/internal/syntax"
 )
 
-// prepare mends three faults of the grammar. It does not know "fun interface", it takes the
-// comment above a file's first definition for a part of the header, and it wants a line end or a
-// semicolon after the last member of a type.
+// wrappedConstructor matches the head of a class up to its primary constructor. Its group is what lies between.
+var wrappedConstructor = lazy.Regexp(`class \w+(?:<.*>)?((?:\s+(?:@[\w.]+(?:\(.*\))?|private|protected|internal|public))*\s+)constructor\b`)
+
+// prepare mends four faults of the grammar. It does not know "fun interface", it ends a class at a line
+// break before its constructor, it takes the comment above a file's first definition for a part of the
+// header, and it wants a line end or a semicolon after the last member of a type.
 func prepare(text []byte) []byte {
 	text = bytes.ReplaceAll(text, []byte("fun interface "), []byte("interface     "))
+	for _, m := range wrappedConstructor().FindAllSubmatchIndex(text, -1) {
+		for i := m[2]; i < m[3]; i++ {
+			if text[i] == '\n' || text[i] == '\r' {
+				text[i] = ' '
+			}
+		}
+	}
 	var header []byte // the line before, if that was an import or a package clause
 	for line := range bytes.Lines(text) {
 		if len(header) > 0 && len(bytes.TrimSpace(line)) == 0 {
