@@ -31,6 +31,7 @@ var excuses = []excuse{
 	(*judge).isUnchecked,
 	(*judge).isSpelledAnew,
 	(*judge).isGenerated,
+	(*judge).hidNamesake,
 	(*judge).filledAGap,
 	(*judge).wasAmbient,
 	(*judge).wasMisread,

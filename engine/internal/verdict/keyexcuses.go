@@ -33,6 +33,9 @@ func (j *judge) weighLoss(l keyLoss, beside neighbours) certainty {
 		l.Kind == lang.Route && len(j.after.namesakes(text.Slice(l.At.Start, l.At.End))) > 0 { // a function now stands for a route's helper
 		return sound
 	}
+	if loss.Test && strings.HasSuffix(loss.Path, ".html") {
+		return sound // it is a page that was saved from some other site
+	}
 	// A test that the change has seen to may well expect the failure.
 	isTended := loss.Test && j.Making(loss.Path) != nil
 	if harm == lang.Doubtful || isTended || j.mayBeProvidedUnseen(l) {

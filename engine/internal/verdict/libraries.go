@@ -105,6 +105,21 @@ func (j *judge) includesNewLibrary(f index.FileID) bool {
 	})
 }
 
+// hidNamesake excuses a removed type that hid another of its name: a class that extended the global
+// one, as in "class File < ::File", or a typedef of C where the use is a struct's tag.
+func (j *judge) hidNamesake(m miss) (certainty, string) {
+	if m.what != removed || !m.def.Kind.IsType() {
+		return proved, ""
+	}
+	old, text := j.before.version(m.old.File), j.after.version(m.File).All()
+	_, end := lineAround(*old, m.def.NameStart)
+	if m.End == graph.InScope && strings.HasSuffix(strings.TrimSpace(old.Slice(m.def.NameStart, end)), " ::"+m.def.Name) ||
+		m.rules.TextMacros && m.def.Kind == lang.Type && strings.HasSuffix(text[:m.Offset], "struct ") {
+		return sound, ""
+	}
+	return proved, ""
+}
+
 // filledAGap excuses a removed definition that may only have stood in for a library's, or
 // added to it.
 func (j *judge) filledAGap(m miss) (certainty, string) {

@@ -18,7 +18,9 @@ func (j *judge) isSpelledAnew(m miss) (certainty, string) {
 	if m.isFile() {
 		return how, ""
 	}
-	if j.isNowALocal(m.fate) {
+	// Any function of a component may hand its variables to the template.
+	anywhere := func(int) bool { return true }
+	if j.isNowALocal(m.fate) || j.after.Language(m.File).IsComponent() && j.assignsAnew(j.Making(j.after.Path(m.File)), m.Name, anywhere) {
 		return sound, ""
 	}
 	for _, s := range j.newSpellings(m.Name) {
@@ -41,14 +43,19 @@ func (j *judge) isNowALocal(f *fate) bool {
 	if f.what != removed || !f.def.Kind.IsFunc() || f.isMember() && !isNested(f) {
 		return false
 	}
-	v, parent := f.edit.New, f.def.Parent
+	parent := f.def.Parent
 	if parent >= 0 {
 		parent = f.edit.NewOf[parent]
 	}
-	return slices.ContainsFunc(lang.WordOffsets(v.All(), f.def.Name), func(offset int) bool {
-		start, end := lineAround(v, offset)
-		return j.isNewLine(f.edit, v.At(offset)) && v.Holder(v.At(offset)) == parent && isAssigned(v.Slice(offset+len(f.def.Name), end)) &&
-			qualifier(v.All(), offset) == "" && !lang.LooksLikeComment(v.Slice(start, end))
+	return j.assignsAnew(f.edit, f.def.Name, func(holder int) bool { return holder == parent })
+}
+
+// assignsAnew reports whether a new line of an edit, which may be nil, assigns a bare name inside a chosen definition.
+func (j *judge) assignsAnew(e *change.Edit, name string, isChosen func(holder int) bool) bool {
+	return e != nil && slices.ContainsFunc(lang.WordOffsets(e.New.All(), name), func(offset int) bool {
+		start, end := lineAround(e.New, offset)
+		return j.isNewLine(e, e.New.At(offset)) && isChosen(e.New.Holder(e.New.At(offset))) && isAssigned(e.New.Slice(offset+len(name), end)) &&
+			qualifier(e.New.All(), offset) == "" && !lang.LooksLikeComment(e.New.Slice(start, end))
 	})
 }
 
@@ -171,9 +178,26 @@ func (j *judge) isGenerated(m miss) (certainty, string) {
 		if has(holder, m.rules.Hooks) {
 			return doubtful, "a hook may answer for the name"
 		}
+		if m.what == removed && j.hasNewAnnotation(holder) {
+			return doubtful, "its type's new annotation may generate it"
+		}
 		if m.what != renamed && has(holder, m.rules.Generators) {
 			return doubtful, "it may now be generated"
 		}
 	}
 	return proved, ""
+}
+
+// hasNewAnnotation reports whether the change has written a line that begins with an annotation above a type.
+func (j *judge) hasNewAnnotation(t index.DefRef) bool {
+	e := j.Making(j.after.Path(t.File))
+	if e == nil || t.Def < 0 {
+		return false
+	}
+	for line := j.after.def(t).StartLine; line < j.after.def(t).Line; line++ {
+		if text := strings.TrimSpace(e.New.Line(line)); j.isNewLine(e, line) && (strings.HasPrefix(text, "@") || strings.HasPrefix(text, "#[")) {
+			return true
+		}
+	}
+	return false
 }

@@ -26,7 +26,8 @@ var provided = provision.Rules{
 		Headers Iterator NoInfer NonNullable Parameters ReadableStream TextDecoder TextEncoder URLSearchParams WeakRef
 		WebSocket WritableStream atob btoa crypto performance queueMicrotask requestAnimationFrame requestIdleCallback
 		setImmediate structuredClone Animation Attr Audio Cache Comment Document History Image Location Notification Option
-		Range Selection Storage Text Window Worker`,
+		Range Selection Storage Text Window Worker ArrayLike AsyncGenerator AsyncIterable AsyncIterator Exclude Extract
+		Generator InstanceType Iterable IterableIterator IteratorResult PromiseLike PropertyKey`,
 	Private: "private",
 }
 
