@@ -8,19 +8,16 @@ import (
 )
 
 // wrappedConstructor matches the head of a class up to its primary constructor. Its group is what lies between.
-var wrappedConstructor = lazy.Regexp(`class \w+(?:<.*>)?((?:\s+(?:@[\w.]+(?:\(.*\))?|private|protected|internal|public))*\s+)constructor\b`)
+// A line with a slash before the word is left alone, since it may be a comment above a secondary constructor.
+var wrappedConstructor = lazy.Regexp(`(?m)^[^/\n]*\bclass \w+(?:<.*>)?((?:\s+(?:@[\w.]+(?:\(.*\))?|private|protected|internal|public))*\s+)constructor\b`)
 
 // prepare mends four faults of the grammar. It does not know "fun interface", it ends a class at a line
 // break before its constructor, it takes the comment above a file's first definition for a part of the
 // header, and it wants a line end or a semicolon after the last member of a type.
 func prepare(text []byte) []byte {
 	text = bytes.ReplaceAll(text, []byte("fun interface "), []byte("interface     "))
-	for _, m := range wrappedConstructor().FindAllSubmatchIndex(text, -1) {
-		for i := m[2]; i < m[3]; i++ {
-			if text[i] == '\n' || text[i] == '\r' {
-				text[i] = ' '
-			}
-		}
+	if bytes.Contains(text, []byte("constructor")) { // which is much faster than the pattern
+		unwrapConstructors(text)
 	}
 	var header []byte // the line before, if that was an import or a package clause
 	for line := range bytes.Lines(text) {
@@ -51,6 +48,16 @@ func endMembers(line []byte) {
 			inString = !inString
 		case !inString && body[i] == ' ' && body[i+1] == '}' && bytes.IndexByte([]byte(" {;,"), body[i-1]) < 0 && !bytes.HasSuffix(body[:i], []byte("->")):
 			body[i] = ';'
+		}
+	}
+}
+
+func unwrapConstructors(text []byte) {
+	for _, m := range wrappedConstructor().FindAllSubmatchIndex(text, -1) {
+		for i := m[2]; i < m[3]; i++ {
+			if text[i] == '\n' || text[i] == '\r' {
+				text[i] = ' '
+			}
 		}
 	}
 }
