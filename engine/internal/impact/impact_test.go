@@ -156,6 +156,21 @@ func TestASyntaxErrorRemovesNoDefinition(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNoLongerParsedIsNamedInAWarning(t *testing.T) {
+	for name, test := range map[string]struct {
+		ending  string
+		isNamed bool
+	}{"readable": {"return 1 # a remark", false}, "minified": {"return 1 # " + strings.Repeat("a remark ", 20_000), true}} {
+		r := repotest.New(t, shop)
+		r.Replace("shop/pay.py", "return 1", test.ending)
+		result := assess(r, impact.Request{})
+		isNamed := slices.ContainsFunc(result.Warnings, func(w string) bool { return strings.Contains(w, "shop/pay.py minified") })
+		if isNamed != test.isNamed || broken(result) != nil {
+			t.Errorf("%s: broke %v, with the warnings %q", name, broken(result), result.Warnings)
+		}
+	}
+}
+
 func TestJudgeGivesTheVerdictsOfAssessAndNoMore(t *testing.T) {
 	r := repotest.New(t, shop+"-- shop/order.html --\n{{ order.refund() }}\n")
 	r.Replace("shop/pay.py", "def refund", "def repay")

@@ -40,6 +40,7 @@ func (a *assessment) take(findings *verdict.Findings) {
 	}
 	a.judged, a.suspects = found.sorted(), findings.Suspects
 	a.warnOf("syntax errors or conflict markers hide which definitions are left in %s, so their uses are not checked", findings.Damaged)
+	a.warnOf("the change leaves %s minified or in another language, so the uses of what was defined there are not checked", findings.Unparsed)
 	a.warnOf("so many files spell %s that some possibly broken uses may be missing", findings.Common)
 }
 

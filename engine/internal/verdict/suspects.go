@@ -75,8 +75,7 @@ func (j *judge) fateOf(old index.DefRef) *fate {
 		return f
 	}
 	f.now.File, exists = e.New.File()
-	isComparable := exists && e.Unread == "" && j.after.Language(f.now.File).SameFamily(j.before.Language(old.File))
-	if e.Damaged || e.After != nil && !isComparable {
+	if e.Damaged || !j.canFollow(e, old.File) {
 		f.what = unproved
 		return f
 	}
@@ -97,6 +96,12 @@ func (j *judge) fateOf(old index.DefRef) *fate {
 		f.what = moved
 	}
 	return f
+}
+
+// canFollow reports whether an edit has removed an old file, or left one that is read in the same way.
+func (j *judge) canFollow(e *change.Edit, old index.FileID) bool {
+	now, exists := e.New.File()
+	return e.After == nil || exists && e.Unread == "" && j.after.Language(now).SameFamily(j.before.Language(old))
 }
 
 // isMisread reports whether a definition looks like a member or a local that a syntax error

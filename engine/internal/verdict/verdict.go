@@ -53,6 +53,8 @@ type Findings struct {
 	// Damaged lists the changed files whose definitions were not checked, since they have
 	// syntax errors or conflict markers.
 	Damaged []string
+	// Unparsed lists those that had definitions, and are now minified or in another language.
+	Unparsed []string
 	// Common lists the names that so many files spell that the search for possibly broken
 	// uses was cut short. The search for broken ones never is.
 	Common []string
@@ -97,6 +99,8 @@ func Find(ctx context.Context, c *change.Comparison) (*Findings, error) {
 	for _, e := range c.Edits {
 		if e.Damaged && slices.Contains(e.NewOf, -1) || slices.Contains(hidingKeys, e.Path) {
 			found.Damaged = append(found.Damaged, e.Path)
+		} else if old, _ := e.Old.File(); len(e.Old.Defs) > 0 && !j.canFollow(e, old) {
+			found.Unparsed = append(found.Unparsed, e.Path)
 		}
 	}
 	return found, nil
