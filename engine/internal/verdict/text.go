@@ -181,9 +181,10 @@ func calleeOfArgument(text string, start, end int) (callee string, isFirst bool)
 		return "", false
 	}
 	for i, depth := len(before)-1, 0; i >= 0 && !strings.ContainsRune(";{}", rune(before[i])); i-- {
-		if before[i] == ')' {
+		switch before[i] {
+		case ')':
 			depth++
-		} else if before[i] == '(' {
+		case '(':
 			if depth--; depth < 0 {
 				head := strings.TrimRight(before[:i], space)
 				return head[len(strings.TrimRightFunc(strings.TrimSuffix(head, "!"), isOfWord)):], isFirst
@@ -202,9 +203,10 @@ func isMacroArgument(text string, start, end int) bool {
 // wordAfterBraces returns the word that follows the braces around an offset, if they end soon enough.
 func wordAfterBraces(text string, offset int) string {
 	for i, depth := offset, 0; i < min(offset+maxLineSize, len(text)); i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth < 0 {
 				rest := strings.TrimLeft(text[i+1:], " ")
 				return strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isOfWord))
