@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -27,6 +28,7 @@ const (
 	maxQuote         = 1000 // bytes of a text
 	maxQuoteCatalogs = 48   // that are read for one text
 	maxShelfCatalogs = 4    // of those, that are translations of each other
+	maxSearched      = 48   // further translations that are only searched for the text as it is
 )
 
 // FindText returns the messages that best explain a text, with its placeholders filled in and in
@@ -39,11 +41,14 @@ func (g *Graph) FindText(text string) []Quoted {
 	quote := lang.NewQuote(text)
 	return locked(g, func() (best []Quoted) {
 		score, tries := 0.0, map[string]int{}
-		budget := maxQuoteCatalogs
+		budget, searched, isExplained := maxQuoteCatalogs, 0, false
 		for _, id := range g.w.catalogsNear(text) {
 			shelf, _ := lang.ShelfOf(g.w.s.Path(id))
 			if tries[shelf]++; tries[shelf] > maxShelfCatalogs {
-				continue
+				// Many languages share the stems of a short text, so the right one may come late.
+				if searched++; isExplained || searched > maxSearched || !g.w.spells(id, text) {
+					continue
+				}
 			}
 			if budget--; budget < 0 || g.ctx.Err() != nil {
 				break
@@ -59,12 +64,18 @@ func (g *Graph) FindText(text string) []Quoted {
 				}
 				best = append(best, Quoted{g.w.keysOf(index.ProviderRef(id, i))[0], fit})
 				if fit.Whole && fit.Share > 0.5 {
-					tries[shelf] = maxShelfCatalogs // its translations have nothing to add
+					tries[shelf], isExplained = maxShelfCatalogs, true // its translations have nothing to add
 				}
 			}
 		}
 		return withoutTranslations(best)
 	})
+}
+
+// spells reports whether a file has a text letter for letter, which is much cheaper than reading its messages.
+func (w *workspace) spells(id index.FileID, text string) bool {
+	content, err := w.s.Text(id)
+	return err == nil && (bytes.Contains(content, []byte(text)) || bytes.Contains(content, []byte(escaped(text))))
 }
 
 // withoutTranslations keeps the first of the messages that have one key in one catalog.
