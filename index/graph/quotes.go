@@ -33,20 +33,20 @@ const (
 
 // FindText returns the messages that best explain a text, with its placeholders filled in and in
 // any of the project's languages. All that it returns fit equally well. It reads only the few
-// catalogs that have the most of the text's words.
+// catalogs that have the most of the text's words, and those of their translations that spell it out.
 func (g *Graph) FindText(text string) []Quoted {
 	if len(text) > maxQuote {
 		return nil
 	}
-	quote := lang.NewQuote(text)
+	quote, spellings := lang.NewQuote(text), slices.Compact([]string{text, escaped(text)})
 	return locked(g, func() (best []Quoted) {
 		score, tries := 0.0, map[string]int{}
 		budget, searched, isExplained := maxQuoteCatalogs, 0, false
-		for _, id := range g.w.catalogsNear(text) {
+		for _, id := range g.w.catalogsNear(spellings) {
 			shelf, _ := lang.ShelfOf(g.w.s.Path(id))
 			if tries[shelf]++; tries[shelf] > maxShelfCatalogs {
 				// Many languages share the stems of a short text, so the right one may come late.
-				if searched++; isExplained || searched > maxSearched || !g.w.spells(id, text) {
+				if searched++; isExplained || searched > maxSearched || !g.w.spells(id, spellings) {
 					continue
 				}
 			}
@@ -72,10 +72,11 @@ func (g *Graph) FindText(text string) []Quoted {
 	})
 }
 
-// spells reports whether a file has a text letter for letter, which is much cheaper than reading its messages.
-func (w *workspace) spells(id index.FileID, text string) bool {
+// spells reports whether a file has one of a text's spellings letter for letter, which is much
+// cheaper than reading its messages.
+func (w *workspace) spells(id index.FileID, spellings []string) bool {
 	content, err := w.s.Text(id)
-	return err == nil && (bytes.Contains(content, []byte(text)) || bytes.Contains(content, []byte(escaped(text))))
+	return err == nil && slices.ContainsFunc(spellings, func(s string) bool { return bytes.Contains(content, []byte(s)) })
 }
 
 // withoutTranslations keeps the first of the messages that have one key in one catalog.
@@ -89,15 +90,15 @@ func withoutTranslations(all []Quoted) []Quoted {
 	})
 }
 
-// catalogsNear returns the catalogs of messages that have a third of a text's words, and nearly
-// as many as any has. Those with the most come first, and then the originals.
-func (w *workspace) catalogsNear(text string) []index.FileID {
+// catalogsNear returns the catalogs of messages that have a third of the words in one of a text's
+// spellings, and nearly as many as any has. Those with the most come first, and then the originals.
+func (w *workspace) catalogsNear(spellings []string) []index.FileID {
 	catalogs, shares := w.catalogs(lang.Message), map[index.FileID]float64{}
 	if len(catalogs) == 0 {
 		return nil
 	}
 	top := 0.0
-	for _, spelling := range slices.Compact([]string{text, escaped(text)}) {
+	for _, spelling := range spellings {
 		words, counts := map[terms.Term]bool{}, map[index.FileID]int{}
 		for _, word := range terms.Words(spelling) {
 			words[terms.Whole(word)] = true
