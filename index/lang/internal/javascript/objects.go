@@ -163,6 +163,21 @@ func visitTupleType(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return facts.Unknown
 }
 
+// visitUnion sees through "T | null" and "T | undefined".
+func visitUnion(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if value := extract.FirstChild(x, n); n.Last().TextIs("null") || n.Last().TextIs("undefined") {
+		return value
+	}
+	return facts.Unknown
+}
+
+func visitPredefinedType(x *extract.Extractor, n syntax.Node) facts.ExprID {
+	if n.TextIs("any") || n.TextIs("unknown") || n.TextIs("object") {
+		return facts.Unknown
+	}
+	return extract.Builtin(x, n)
+}
+
 func visitIntersection(x *extract.Extractor, n syntax.Node) facts.ExprID {
 	return x.Both(x.Visit(n.First()), x.Visit(n.Last()))
 }
